@@ -1,0 +1,1 @@
+"""Turn game transcripts into a cited wiki that you approve and own."""

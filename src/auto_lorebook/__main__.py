@@ -1,0 +1,3 @@
+from auto_lorebook.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Parse, ask and print: the only code that touches the terminal."""

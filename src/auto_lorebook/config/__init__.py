@@ -1,0 +1,1 @@
+"""Per-user state: the registry of wikis, options and keys."""

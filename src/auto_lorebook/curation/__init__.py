@@ -1,0 +1,1 @@
+"""Changes to canon that a person asks for directly."""

@@ -1,0 +1,1 @@
+"""Engines propose claims from a source. `protocol` says what each must do."""

@@ -1,0 +1,1 @@
+"""The disposable SQLite index over a wiki's entity files."""

@@ -1,0 +1,53 @@
+"""What an engine finds in a source, before anyone has decided on it."""
+
+from pydantic import Field
+
+from auto_lorebook.lore.entity import (
+    DEFAULT_SECTION,
+    AnyCategory,
+    AnyStatus,
+    Relation,
+    WorldDate,
+)
+from auto_lorebook.lore.record import Record
+
+
+class Claim(Record):
+    """Standing knowledge about the world, in words that make sense alone."""
+
+    text: str
+    subject: str = ""  # a name
+    quote: str = ""  # unbroken words of the source, as the engine was shown them
+    # The first and last turn that hold the quote, counted from 0.
+    first_turn: int | None = None
+    last_turn: int | None = None
+    about: list[str] = Field(default=[])  # other names whose pages should show it
+    relation: Relation | None = None  # from the subject to a name
+    date: WorldDate | None = None  # when the subject, an event, happened
+    section: str = DEFAULT_SECTION
+    status: AnyStatus = "authoritative"
+    status_reason: str | None = None
+    speaker: str | None = None  # only where the turn's own label is missing or misleading
+    secret: bool = False
+    flags: list[str] = Field(default=[])  # doubts that a person must see; `--yes` skips these
+    weight: float = 0  # orders the claims about one subject, highest first
+
+
+class Name(Record):
+    """Someone or something that claims are about. Known entities go by the wiki's name."""
+
+    name: str
+    category: AnyCategory = "concepts"
+    aliases: list[str] = Field(default=[])
+    weight: float = 0  # orders subjects in review, highest first
+
+
+class Segment(Record):
+    """A run of turns on one topic. A source's segments cover it in order, with no gap."""
+
+    first_turn: int
+    last_turn: int
+    title: str
+    speaker: str | None = None
+    claims: list[Claim] = Field(default=[])
+    doubts: list[str] = Field(default=[])  # names and speakers that a person should check

@@ -1,0 +1,39 @@
+"""Expected failures. Each message says what happened, where, and what to try."""
+
+from collections.abc import Iterable
+
+
+class LoreError(Exception):
+    """The root of every failure that is the input's fault rather than a bug."""
+
+
+class FileError(LoreError):
+    """A file that cannot be used as it stands."""
+
+    def __init__(self, path: str, problem: str, line: int | None = None) -> None:
+        super().__init__(f"{path}:{line}: {problem}" if line else f"{path}: {problem}")
+        self.path, self.problem, self.line = path, problem, line
+
+
+class NotFoundError(LoreError):
+    """A name or id that matches nothing."""
+
+
+class ConflictError(LoreError):
+    """A file changed between being read and being written. Nothing was written."""
+
+
+def nearest(wanted: str, known: Iterable[str]) -> str | None:
+    """The known spelling that `wanted` is most likely a slip for."""
+    from rapidfuzz import fuzz, process, utils
+
+    found = process.extractOne(
+        wanted, list(known), scorer=fuzz.WRatio, processor=utils.default_process, score_cutoff=70
+    )
+    return found[0] if found else None
+
+
+def did_you_mean(wanted: str, known: Iterable[str]) -> str:
+    """A sentence to append to an error, with its leading space; empty when nothing is near."""
+    guess = nearest(wanted, known)
+    return f' Did you mean "{guess}"?' if guess else ""

@@ -1,0 +1,115 @@
+"""How names are compared, found in text, and turned into file names."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+MAX_SLUG_BYTES = 120
+
+# Scripts written without spaces: each character counts as a word.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+# Accents and Indic vowel signs, which `\w` leaves out although they are part of a word.
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
+_WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_ACCENT = re.compile("(?<=[a-zA-Z\u0370-\u03ff])[\u0300-\u036f]+")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+@lru_cache(maxsize=1 << 16)
+def _fold(word: str) -> str:
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word))
+    return unicodedata.normalize("NFC", bare).casefold()
+
+
+def words(text: str) -> list[str]:
+    """The words of `text`, without case, punctuation or Latin accents."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return [_fold(word) for word in _WORD.findall(text)]
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each of `words(text)` stands in `text`."""
+    return [found.span() for found in (_ASCII_WORD if text.isascii() else _WORD).finditer(text)]
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share: "The Drowned Bell" and "drowned-bell" have one key."""
+    parts = words(name)
+    if len(parts) > 1 and parts[0] == "the":
+        del parts[0]
+    return " ".join(parts) or name.strip()
+
+
+def digest(*parts: str | bytes, length: int = 10) -> str:
+    data = b"\0".join(part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.sha256(data).hexdigest()[:length]
+
+
+def slugify(name: str) -> str:
+    """A file stem for `name` that keeps its script, and is safe on Windows and case-blind disks."""
+    plain = _fold(re.sub("['’]", "", name))
+    slug = re.sub(rf"(?:(?!{LETTER})[^{UNSPACED}])+", "-", plain)
+    slug = slug.encode()[:MAX_SLUG_BYTES].decode(errors="ignore").strip("-")
+    if not slug or _WINDOWS_DEVICE.fullmatch(slug):
+        return f"{slug or 'entity'}-{digest(name, length=6)}"
+    return slug
+
+
+class Spelling(NamedTuple):
+    """One name or alias, and whom it stands for."""
+
+    key: str
+    written: str
+    target: str
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    target: str
+
+
+def find_mentions(text: str, spelled: Callable[[str], Sequence[Spelling]]) -> Iterator[Mention]:
+    """The names in `text`, longest first and never overlapping.
+
+    `spelled` gives the spellings whose key starts with a word, in order of preference.
+    """
+    parts = words(text)
+    spans: list[tuple[int, int]] = []
+    free = 0
+    for at, word in enumerate(parts):
+        if at < free:
+            continue
+        best: tuple[int, str] | None = None
+        for key, written, target in spelled(word):
+            size = key.count(" ") + 1
+            if (best and size <= best[0]) or " ".join(parts[at : at + size]) != key:
+                continue
+            spans = spans or word_spans(text)
+            # A woman called Hope is not meant by every "hope".
+            if size > 1 or written.islower() or not text[spans[at][0]].islower():
+                best = size, target
+        if best:
+            free = at + best[0]
+            yield Mention(spans[at][0], spans[free - 1][1], best[1])
+
+
+class NameFinder:
+    """Finds a fixed set of names in text. Where two share a spelling, the first added wins."""
+
+    def __init__(self) -> None:
+        self._by_first_word: dict[str, list[Spelling]] = {}
+
+    def add(self, name: str, target: str) -> None:
+        key = name_key(name)
+        first = key.partition(" ")[0]
+        self._by_first_word.setdefault(first, []).append(Spelling(key, name, target))
+
+    def find(self, text: str) -> list[Mention]:
+        return list(find_mentions(text, lambda word: self._by_first_word.get(word, ())))

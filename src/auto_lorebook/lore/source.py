@@ -1,0 +1,66 @@
+"""What is known about a source and the setting that it belongs to."""
+
+from typing import ClassVar
+
+from pydantic import AliasChoices, Field
+
+from auto_lorebook.lore.record import Many, Record
+
+
+class Speaker(Record):
+    """Who is behind a label in a source, and whom they play."""
+
+    shorthand: ClassVar[str] = "name"
+
+    label: str | None = None
+    name: str | None = None
+    role: str | None = None
+    character: str | None = Field(
+        default=None, validation_alias=AliasChoices("character", "usual_character")
+    )
+
+    def answers_to(self, label: str) -> bool:
+        return label.casefold() in {(self.label or "").casefold(), (self.name or "").casefold()}
+
+
+class SourceContext(Record):
+    perspective: str | None = None
+    source_nature: str | None = None
+    speakers: Many[Speaker] = Field(default=[])
+    notes: str | None = None
+
+
+class SourceInfo(Record):
+    """`sources/<id>/info.yaml`."""
+
+    source_id: str = ""
+    source_type: str = "text"  # the format that the file is read as
+    title: str = ""
+    source_url: str | None = None
+    session_date: str | None = None
+    duration_seconds: float | None = None
+    caption_type: str | None = None
+    fetched_at: str | None = None
+    transcript_filename: str = "transcript.en.srt"
+    encoding: str | None = None  # kept where it was guessed or given, so that quotes stay put
+    context: SourceContext = SourceContext()
+    name_corrections: dict[str, str] = Field(default={})
+
+
+class Setting(Record):
+    shorthand: ClassVar[str] = "name"
+
+    name: str | None = None
+    description: str | None = None
+    tags: Many[str] = Field(default=[])
+
+
+class WikiContext(Record):
+    """`.wiki-context.yaml`: what a game master tells the engines about the world."""
+
+    setting: Setting = Setting()
+    naming_conventions: Many[str] = Field(default=[])
+    interpretation_defaults: Many[str] = Field(default=[])
+    recurring_speakers: Many[Speaker] = Field(default=[])
+    # Additions to the offline engine's word lists, by list name.
+    word_lists: dict[str, Many[str]] = Field(default={})

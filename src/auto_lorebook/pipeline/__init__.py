@@ -1,0 +1,1 @@
+"""From a file to proposals: ingest, read, plan and extract."""

@@ -1,0 +1,1 @@
+"""A person's decisions on proposals, turned into changes."""

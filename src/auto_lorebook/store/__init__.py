@@ -1,0 +1,1 @@
+"""A wiki's files: YAML in and out, the lock and the journal."""
