@@ -1,0 +1,1 @@
+"""One module for each format, loaded when `detect` first asks for it."""

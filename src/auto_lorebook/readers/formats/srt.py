@@ -1,0 +1,102 @@
+"""SubRip captions: a turn for each cue. A damaged block is reported, and its words are kept.
+
+The `srt` package reads the times. Blocks are found here, because `srt.parse` gives no line
+numbers, glues a damaged block to the cue above, and takes quadratic time on blank runs.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import srt
+
+from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.readers.cues import Cue, cue_turns
+from auto_lorebook.readers.lines import Line, plain_lines
+from auto_lorebook.readers.source_file import SourceFile
+
+_TIME = r"(?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{1,2}(?:[,.:，．。][0-9]{1,6})?"
+_TIMING = re.compile(rf"({_TIME}) ?(?:-[ -]?|[–—]) ?> ?({_TIME})(?: |$)")
+_BROKEN_TIMING = re.compile(r"\d\d:\w\w:\w\w[,.]\d|\w\w?:\S{1,15} ?-->|--> ?\d\d?:")
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+def recognises(file: SourceFile) -> bool:
+    lines = list(plain_lines(file.sample))
+    timings = [n for n, line in enumerate(lines) if _TIMING.match(line.text)]
+    # Notes that merely quote a cue are not captions.
+    return bool(timings) and (timings[0] < 2 or len(timings) * 8 >= len(lines))
+
+
+def read(file: SourceFile) -> list[Turn]:
+    cues: list[Cue] = []
+    for block in _blocks(list(plain_lines(file.lines))):
+        if cue := _cue(file, block, cues[-1] if cues else None):
+            cues.append(cue)
+    return cue_turns(cues)
+
+
+def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Each cue's lines, from its number if it has one. Blank lines alone cannot be trusted."""
+    block: list[Line] = []
+    for at, line in enumerate(lines):
+        follows_number = len(block) == 1 and _NUMBER.fullmatch(block[0].text)
+        if block and (_is_cue_number(lines, at) or (_is_timing(line) and not follows_number)):
+            yield block
+            block = []
+        block.append(line)
+    yield block
+
+
+def _is_timing(line: Line) -> bool:
+    return bool(_TIMING.match(line.text) or _BROKEN_TIMING.match(line.text))
+
+
+def _is_cue_number(lines: Sequence[Line], at: int) -> bool:
+    """Tell a cue's number from a number that somebody said."""
+    line = lines[at]
+    if not _NUMBER.fullmatch(line.text):
+        return False
+    is_only_text = at > 0 and _is_timing(lines[at - 1])
+    if at + 1 == len(lines):
+        return line.opens and not is_only_text
+    below = lines[at + 1]
+    adjoins = below.number == line.number + 1
+    if not _is_timing(below):
+        return line.opens and adjoins
+    is_numbered = bool(_NUMBER.fullmatch(lines[0].text))
+    return (adjoins and (line.opens or is_numbered)) or (line.opens and is_numbered)
+
+
+def _cue(file: SourceFile, block: Sequence[Line], above: Cue | None) -> Cue | None:
+    numbered = bool(_NUMBER.fullmatch(block[0].text))
+    head, *rows = block[numbered:] or block
+    if timing := _TIMING.match(head.text):
+        start = _seconds(timing[1])
+        end = max(start, _seconds(timing[2]))
+        _report_gap(file, rows)
+    elif numbered or _is_timing(head):
+        file.warn("this block has no readable time; placed after the cue above.", block[0].number)
+        start = end = above.end if above else 0.0
+        rows = rows if _is_timing(head) or len(block) == 1 else [head, *rows]
+    else:
+        file.warn("left out text that comes before the first cue.", head.number)
+        return None
+    first, last = (rows[0], rows[-1]) if rows else (head, head)
+    return Cue(start, end, first.number, last.number, [row.text for row in rows])
+
+
+def _report_gap(file: SourceFile, rows: Sequence[Line]) -> None:
+    # Where the first row is set apart too, the whole file is double-spaced.
+    for above, row in pairwise(rows if rows and not rows[0].opens else ()):
+        if row.number > above.number + 1:
+            file.warn("this text has no time of its own; read with the cue above.", row.number)
+
+
+def _seconds(time: str) -> float:
+    fields = re.split(r"\D", time)
+    has_fraction = len(fields) == 4 or not time.replace(":", "").isdigit()
+    fraction = fields.pop() if has_fraction else "0"
+    whole = srt.srt_timestamp_to_timedelta(":".join(["0", *fields][-3:]) + ",0")
+    # The package takes `,5` for five milliseconds.
+    return round(float(whole.total_seconds()) + float(f"0.{fraction}"), 3)
