@@ -1,0 +1,102 @@
+"""The offline engine. The same assignment always gives the same findings."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+from auto_lorebook.engines.offline import matching
+from auto_lorebook.engines.offline.census import Census
+from auto_lorebook.engines.offline.claims import Proposer, mishearing
+from auto_lorebook.engines.offline.lexicon import Lexicon, unknown_lists
+from auto_lorebook.engines.offline.sentences import Script
+from auto_lorebook.engines.offline.subjects import Subject
+from auto_lorebook.engines.offline.table import Table
+from auto_lorebook.engines.offline.topics import Topics
+from auto_lorebook.engines.protocol import Assignment, Comparison, Findings, Stranger, Verdict
+from auto_lorebook.lore.claim import Claim, Name, Segment
+from auto_lorebook.lore.names import name_key
+
+
+class OfflineEngine:
+    name = "offline"
+
+    def read(self, assignment: Assignment) -> Findings:
+        lexicon = Lexicon(assignment.context.word_lists)
+        script = Script(assignment.turns, assignment.passages)
+        speakers = [*assignment.speakers, *assignment.context.recurring_speakers]
+        table = Table(script, speakers, lexicon)
+        census = Census(assignment, script, table, lexicon)
+        claims = Proposer(assignment, script, table, census, lexicon).claims()
+        return Findings(
+            segments=_segments(
+                assignment, Topics(script, table, census, lexicon), claims, _doubts(script, census)
+            ),
+            names=_names(census.subjects, claims, assignment.ignored),
+            warnings=unknown_lists(assignment.context.word_lists),
+        )
+
+    def identify(self, strangers: Sequence[Stranger]) -> list[int | None]:
+        lexicon = Lexicon()
+        return [matching.identify(stranger, lexicon) for stranger in strangers]
+
+    def compare(self, comparisons: Sequence[Comparison]) -> list[Verdict | None]:
+        return [matching.compare(comparison) for comparison in comparisons]
+
+
+def _segments(
+    job: Assignment, topics: Topics, claims: list[Claim], doubts: dict[int, list[str]]
+) -> list[Segment]:
+    quoted = [range(claim.first_turn or 0, (claim.last_turn or 0) + 1) for claim in claims]
+    starts = [run.start for run in quoted]
+    return [
+        Segment(
+            first_turn=run.start,
+            last_turn=run.stop - 1,
+            title=topics.title(run),
+            claims=claims[bisect_left(starts, run.start) : bisect_left(starts, run.stop)],
+            doubts=list(dict.fromkeys(doubt for turn in run for doubt in doubts.get(turn, ()))),
+        )
+        for run in job.passages or topics.cut(quoted)
+    ]
+
+
+def _doubts(script: Script, census: Census) -> dict[int, list[str]]:
+    doubts = defaultdict(list)
+    for number, uses in census.uses.items():
+        doubts[script.sentences[number].turn] += filter(None, map(mishearing, uses))
+    return doubts
+
+
+def _names(subjects: list[Subject], claims: list[Claim], ignored: frozenset[str]) -> list[Name]:
+    """The names that the claims use. Those with most to say come first, not the most mentioned."""
+    weights: dict[str, list[float]] = defaultdict(list)
+    for claim in claims:
+        weights[claim.subject].append(max(claim.weight, 0))
+    used = {name for claim in claims for name in (claim.subject, *claim.about)}
+    names = [
+        Name(
+            name=subject.name,
+            category=subject.category,
+            aliases=_aliases(subject, ignored),
+            weight=_importance(weights[subject.name], len(subject.uses)),
+        )
+        for subject in subjects
+        if subject.name in used
+    ]
+    return sorted(names, key=lambda name: -name.weight)
+
+
+def _importance(weights: list[float], mentions: int) -> float:
+    best = sorted(weights, reverse=True)
+    lore = sum(weight * 0.4**place for place, weight in enumerate(best[:4]))
+    return round(lore + 0.5 * math.log(min(mentions, 20)), 2)
+
+
+def _aliases(subject: Subject, ignored: frozenset[str]) -> list[str]:
+    unwanted = {name_key(subject.name), *subject.misheard}
+    return [
+        written
+        for key, written in subject.spellings.items()
+        if key not in unwanted and key not in ignored and not written.islower()
+    ]

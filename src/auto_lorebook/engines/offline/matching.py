@@ -1,0 +1,91 @@
+"""Matches names to names and claims to facts, in clear cases only."""
+
+from difflib import SequenceMatcher
+
+from auto_lorebook.engines.offline.lexicon import Lexicon
+from auto_lorebook.engines.offline.variants import is_courtesy
+from auto_lorebook.engines.protocol import Comparison, Stranger, Verdict
+from auto_lorebook.lore.claim import Name
+from auto_lorebook.lore.names import name_key, words
+
+# Words whose coming or going leaves a claim as it was.
+_SLIGHT = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "and",
+        "so",
+        "well",
+        "just",
+        "really",
+        "actually",
+        "basically",
+        "also",
+        "that",
+        "uh",
+        "um",
+        "oh",
+        "okay",
+        "indeed",
+    ]
+)
+
+
+def identify(stranger: Stranger, lexicon: Lexicon) -> int | None:
+    """The one candidate whose name is the stranger's, give or take a title or a surname."""
+    fits = [
+        at
+        for at, candidate in enumerate(stranger.candidates)
+        if _same(stranger.who.name, candidate.name, lexicon)
+    ]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _same(one: Name, other: Name, lexicon: Lexicon) -> bool:
+    ours = name_key(one.name)
+    keys = [name_key(name) for name in (other.name, *other.aliases)]
+    if any(ours.replace(" ", "") == key.replace(" ", "") for key in keys):
+        return True
+    if one.category != other.category:
+        return False
+    if one.category == "characters":
+        # Aliases are left out: Maren Holt is not Maren Vale, who is also called Maren.
+        return _same_person(ours, keys[0], lexicon)
+    short, long = sorted((ours.split(), keys[0].split()), key=len)
+    return len(short) > 1 and short == long[:-1] and lexicon.kind(long[-1]) == one.category
+
+
+def _same_person(one: str, other: str, lexicon: Lexicon) -> bool:
+    ours, theirs = lexicon.untitled(one), lexicon.untitled(other)
+    titles = one.removesuffix(ours), other.removesuffix(theirs)
+    if all(titles) and titles[0] != titles[1] and (is_courtesy(one) or is_courtesy(other)):
+        return False
+    short, long = sorted((ours.split(), theirs.split()), key=len)
+    if short == long:
+        return len(short) > 1 or not all(titles) or titles[0] == titles[1]
+    if len(short) != 1 or "s" in long:
+        return False
+    return short[0] == long[0] or (short[0] == long[-1] and all(titles) and titles[0] == titles[1])
+
+
+def compare(comparison: Comparison) -> Verdict | None:
+    """The first fact that has the claim's words in the claim's order, slight words aside."""
+    claim = _gist(comparison.claim)
+    for at, fact in enumerate(comparison.facts):
+        if claim and _repeats(claim, _gist(fact), set(words(comparison.subject))):
+            return Verdict("repeats", at)
+    return None
+
+
+def _gist(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _SLIGHT]
+
+
+def _repeats(claim: list[str], fact: list[str], subject: set[str]) -> bool:
+    """One changed word can be a "not" or a number, so only the subject's name may be shortened."""
+    for change, low, high, start, end in SequenceMatcher(None, claim, fact).get_opcodes():
+        differing = {*claim[low:high], *fact[start:end]}
+        if change == "replace" or (change != "equal" and not differing <= subject):
+            return False
+    return claim == fact or not (subject.isdisjoint(claim) or subject.isdisjoint(fact))

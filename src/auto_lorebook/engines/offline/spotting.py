@@ -1,0 +1,158 @@
+"""Finds the phrases that are capitalised as names are."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from auto_lorebook.engines.offline.lexicon import (
+    Lexicon,
+    commonness,
+    fold,
+    is_given_name,
+    is_inflected,
+)
+from auto_lorebook.engines.offline.sentences import Script
+from auto_lorebook.lore.names import LETTER
+
+SHORT_SOURCE = 2500  # words; in less, a name may well be said only once
+LONGEST_NAME = 7  # words
+
+_TOKEN = re.compile(rf"{LETTER}+(?:['’-]{LETTER}+)*")
+_CLITIC = re.compile(r"['’](?:s|ll|d|ve|re|m)$", re.IGNORECASE)
+_OPENS = re.compile(r"""(?:["“«(\[:|—–]|--|\.\.\.|…|\s[-'‘])[\s*_]*$""")
+_LINKS = frozenset(
+    {"of", "the", "of the", "de", "del", "da", "di", "du", "von", "van", "der", "al"}
+)
+_STATES = frozenset({"is", "was", "has", "had", "are", "were"})
+
+
+class Token(NamedTuple):
+    start: int
+    end: int  # before any "'s"
+    key: str
+    capital: bool
+    opening: bool  # where any word would have a capital
+    joined: bool  # only a space parts it from the token before
+    possessive: bool
+
+
+class Sighting(NamedTuple):
+    sentence: int
+    written: str
+
+
+def tokens(text: str) -> list[Token]:
+    found: list[Token] = []
+    done = 0
+    for match in _TOKEN.finditer(text):
+        word, gap = _CLITIC.sub("", match[0]), text[done : match.start()]
+        short_title = gap == ". " and bool(found) and len(found[-1].key) <= 4
+        found.append(
+            Token(
+                start=match.start(),
+                end=match.start() + len(word),
+                key=fold(word),
+                capital=word[0].isupper(),
+                opening=not found or (gap != " " and bool(_OPENS.search(gap[-8:]))),
+                joined=bool(found) and (gap == " " or short_title),
+                possessive=word != match[0],
+            )
+        )
+        done = match.end()
+    return found
+
+
+class Capitals:
+    """Tells a name from a word that only opens a sentence, by how the source writes it elsewhere."""
+
+    def __init__(self, script: Script, lexicon: Lexicon) -> None:
+        self._script, self._lexicon = script, lexicon
+        self._tokens = [tokens(sentence.text) for sentence in script.sentences]
+        self.lower: Counter[str] = Counter()
+        self.upper: Counter[str] = Counter()
+        for sentence, row in zip(script.sentences, self._tokens, strict=True):
+            if not script.turns[sentence.turn].heading:
+                self.lower.update(token.key for token in row if not token.capital)
+                self.upper.update(t.key for t in row if t.capital and not t.opening)
+        familiar = sum(count for key, count in self.lower.items() if commonness(key) > 3.5)
+        self.english = familiar >= 0.6 * self.lower.total()
+
+    def sightings(self) -> Iterator[Sighting]:
+        for number, sentence in enumerate(self._script.sentences):
+            row = self._tokens[number]
+            for run in self._runs(row):
+                for first, last in self._split(row, run):
+                    written = sentence.text[row[first].start : row[last].end]
+                    if last - first < LONGEST_NAME and not (written.isupper() and len(written) > 3):
+                        yield Sighting(number, written)
+
+    def _runs(self, row: Sequence[Token]) -> Iterator[list[int]]:
+        """The positions of capitalised words that follow each other, or a link such as "of"."""
+        run: list[int] = []
+        for at, token in enumerate(row):
+            if not token.capital or not self._may_be_name(row, at):
+                continue
+            if run and not self._continues(row, run[-1], at):
+                yield run
+                run = []
+            run.append(at)
+        if run:
+            yield run
+
+    def _continues(self, row: Sequence[Token], last: int, at: int) -> bool:
+        if at - last > 3 or not all(token.joined for token in row[last + 1 : at + 1]):
+            return False
+        link = " ".join(token.key for token in row[last + 1 : at])
+        if row[last].possessive:
+            # "The Drover's Rest" is one name, and "Maren's Tuppence" is two.
+            return not link and commonness(row[at].key) > 3.5
+        if link in ("of", "of the"):
+            return commonness(row[last].key) > 2.8 and not is_given_name(row[last].key)
+        if link == "the":
+            return commonness(row[at].key) > 3 and not self._lexicon.kind(row[last].key)
+        return not link or link in _LINKS
+
+    def _split(self, row: Sequence[Token], run: list[int]) -> Iterator[tuple[int, int]]:
+        """Parts a title from a name that it only describes, and a name said twice from itself."""
+        keys = [row[at].key for at in run]
+        if len(set(keys)) < len(keys):
+            yield from ((at, at) for at in run)
+        else:
+            yield run[0], run[-1]
+
+    def _may_be_name(self, row: Sequence[Token], at: int) -> bool:
+        token = row[at]
+        if token.key in self._lexicon.common_words or not token.key[:1].isalpha():
+            return False
+        if not token.opening:
+            return True
+        following = row[at + 1] if at + 1 < len(row) and row[at + 1].joined else None
+        leads = following is not None and following.capital and following.key != "i"
+        if leads and self._lexicon.is_title(token.key):
+            return True
+        if self.upper[token.key]:
+            return self.upper[token.key] * 2 > self.lower[token.key]
+        if following and following.key == "of" and at + 2 < len(row) and row[at + 2].capital:
+            return self._lexicon.kind(token.key) is not None
+        if self.lower[token.key]:
+            return False
+        return self._opens_as_name(token, following, leads)
+
+    def _opens_as_name(self, token: Token, following: Token | None, leads: bool) -> bool:
+        """Judges a word that the source only ever writes at the start of a sentence."""
+        short = self._script.size < SHORT_SOURCE
+        if not self.english:
+            return leads
+        if is_given_name(token.key):
+            return True
+        rarity = commonness(token.key)
+        if leads:
+            return rarity < 4.2 and not token.key.endswith(("ing", "ly", "ed"))
+        if rarity < 2.6 and not is_inflected(token.key):
+            return True
+        verb = following is not None and (
+            following.key in _STATES or following.key in self._lexicon.lasting_verbs
+        )
+        plain = rarity >= 4 or (" " not in token.key and is_inflected(token.key))
+        return short and verb and not plain

@@ -1,0 +1,98 @@
+"""Who is at the table, who narrates, and when the talk has left the game."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, fold
+from auto_lorebook.engines.offline.sentences import Script, Sentence
+from auto_lorebook.lore.source import Speaker
+
+ASIDE_GAP = 130  # words between two signs of one stretch of table talk
+ASIDE_SIGNS = 4  # different signs that make a stretch
+
+_JOINT_LABEL = re.compile(r"\s*(?:[&,/+]|\band\b)\s*", re.IGNORECASE)
+
+
+class Table:
+    def __init__(self, script: Script, speakers: Sequence[Speaker], lexicon: Lexicon) -> None:
+        self._script, self._speakers, self._lexicon = script, speakers, lexicon
+        self._said: Counter[str] = Counter()
+        for sentence in script.sentences:
+            if label := self.label(sentence):
+                self._said[label] += len(sentence.words)
+        self._narrators = self._find_narrators()
+        self.characters = [speaker.character for speaker in speakers if speaker.character]
+        self.people = self._find_people() - set(map(fold, self.characters))
+        self.asides = _asides(script.sentences, lexicon)
+
+    def label(self, sentence: Sentence) -> str | None:
+        return self._script.turns[sentence.turn].speaker
+
+    def narrates(self, sentence: Sentence) -> bool:
+        label = self.label(sentence)
+        return not label or label in self._narrators
+
+    @property
+    def has_players(self) -> bool:
+        return len(self._said) > len(self._narrators)
+
+    def character(self, label: str) -> str | None:
+        return next((s.character for s in self._speakers if s.answers_to(label)), None)
+
+    def _find_narrators(self) -> set[str]:
+        if named := {label for label in self._said if self._is_game_master(label)}:
+            return named
+        ranked = self._said.most_common(2)
+        if not ranked or self.character(ranked[0][0]):
+            return set()
+        unlabelled = self._script.size - self._said.total()
+        runner_up = max(unlabelled, ranked[1][1] if len(ranked) > 1 else 0)
+        return {ranked[0][0]} if ranked[0][1] >= 1.2 * runner_up else set()
+
+    def _is_game_master(self, label: str) -> bool:
+        roles = [speaker.role or "" for speaker in self._speakers if speaker.answers_to(label)]
+        roles += re.split(r"[()\[\]]", label)
+        return any(fold(role).removeprefix("the ") in self._lexicon.narrators for role in roles)
+
+    def _find_people(self) -> set[str]:
+        """The folded names of real people, whole and by first name."""
+        names = [name for s in self._speakers for name in (s.name, s.label) if name]
+        played = self._labels_of_characters()
+        for label in self._said:
+            if label not in played:
+                names += _JOINT_LABEL.split(label.partition("(")[0])
+        keys = {fold(name) for name in names} - {""}
+        return keys | {key.split()[0] for key in keys if not self._lexicon.is_title(key.split()[0])}
+
+    def _labels_of_characters(self) -> set[str]:
+        """Chat logs and some scripts label a line with the character, whom the story then names."""
+        turns = self._script.turns
+        spoken = Counter(turn.speaker for turn in turns)
+        chat = any(turn.place and turn.place[0] == "message" for turn in turns)
+        told = Counter(
+            word for s in self._script.sentences if self.narrates(s) for word in set(s.words)
+        )
+        played = set()
+        for label in self._said:
+            first = self._lexicon.untitled(fold(label)).partition(" ")[0]
+            invented = chat or commonness(first) < 3
+            if invented and told[first] >= 0.1 * spoken[label] and not _JOINT_LABEL.search(label):
+                played.add(label)
+        return played
+
+
+def _asides(sentences: Sequence[Sentence], lexicon: Lexicon) -> set[int]:
+    """The numbers of the sentences that stand in announcements, adverts and breaks."""
+    signs: list[tuple[int, int, str]] = []
+    position = 0
+    for number, sentence in enumerate(sentences):
+        signs += [(position, number, term) for term in lexicon.table_talk.found(sentence.words)]
+        position += len(sentence.words)
+    cuts = [n for n in range(1, len(signs)) if signs[n][0] - signs[n - 1][0] > ASIDE_GAP]
+    asides: set[int] = set()
+    for low, high in pairwise([0, *cuts, len(signs)]):
+        if len({term for _, _, term in signs[low:high]}) >= ASIDE_SIGNS:
+            asides.update(range(signs[low][1], signs[high - 1][1] + 1))
+    return asides

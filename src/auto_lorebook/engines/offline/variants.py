@@ -1,0 +1,174 @@
+"""Groups the spellings of one name: with a title, by first name, as a nickname, or misspelt."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
+from auto_lorebook.engines.offline.sounds import SoundIndex
+
+
+class Variants:
+    """Groups name keys. Two keys that belong to different entities of the wiki never meet."""
+
+    def __init__(self, counts: Counter[str], owners: Mapping[str, str], lexicon: Lexicon) -> None:
+        self._counts, self._lexicon = counts, lexicon
+        self._parent = {key: key for key in counts}
+        self._owner = {key: owners[key] for key in counts if key in owners}
+        first: dict[str, str] = {}
+        for key, owner in list(self._owner.items()):
+            self.join(key, first.setdefault(owner, key))
+        self._join_titled()
+        self._join_shortened()
+        self._join_misspelt()
+
+    def root(self, key: str) -> str:
+        while self._parent[key] != key:
+            key = self._parent[key]
+        return key
+
+    def join(self, key: str, into: str) -> None:
+        key, into = self.root(key), self.root(into)
+        ours, theirs = self._owner.get(key), self._owner.get(into)
+        if ours and theirs and ours != theirs:
+            return
+        self._parent[key] = into
+        if ours:
+            self._owner[into] = ours
+
+    def groups(self) -> list[list[str]]:
+        return list(_grouped(self._counts, lambda key: [self.root(key)]).values())
+
+    def _join_only(self, key: str, others: Sequence[str]) -> bool:
+        """Joins `key` to the others, if they are all one name."""
+        roots = {self.root(other) for other in others} - {self.root(key)}
+        if len(roots) == 1:
+            self.join(key, roots.pop())
+            return True
+        return False
+
+    def _join_titled(self) -> None:
+        untitled = self._lexicon.untitled
+        for core, keys in _grouped(self._counts, lambda key: [untitled(key)]).items():
+            titled = [key for key in keys if key != core]
+            # Lord Ash and Lady Ash are two people, and plain Ash could be either.
+            if len(titled) == 1 or " " in core or not any(map(is_courtesy, titled)):
+                for key in keys[1:]:
+                    self.join(key, keys[0])
+
+    def _join_shortened(self) -> None:
+        longer = _grouped(self._counts, self._short_forms)
+        for key in sorted(self._counts, key=lambda key: -len(key)):
+            if not self._join_only(key, longer.get(key, [])):
+                core = self._lexicon.untitled(key)
+                fuller = [o for o in longer.get(core, []) if self._lexicon.untitled(o) == o]
+                if core != key and not is_courtesy(key):
+                    self._join_only(key, fuller)
+
+    def _short_forms(self, key: str) -> list[str]:
+        """What a name is called for short: "Maren" or "Vale", but never "Gullwick" for its inn."""
+        core = self._lexicon.untitled(key)
+        parts, title = core.split(), key.removesuffix(core)
+        if len(parts) < 2 or "s" in parts[:2]:
+            return []
+        forms = [" ".join(parts[:size]) for size in range(2, len(parts))]
+        forms += [" ".join(parts[-2:])] if len(parts) > 2 and "of" not in parts else []
+        if "of" in parts:
+            return forms
+        kind = self._lexicon.kind(parts[-1])
+        if kind is None or parts[-2] == "the" or parts[-1] in _LANDMARKS:
+            forms += [parts[0], title + parts[0]]
+        if parts[-2] != "the" and (kind or commonness(parts[-1]) < 4):
+            forms += [parts[-1], title + parts[-1]]
+        return forms
+
+    def _join_misspelt(self) -> None:
+        index = SoundIndex()
+        for key, count in self._counts.most_common():
+            other = index.nearest(key)
+            slip = other is not None and count <= 2 and self._counts[other] >= 2 * count
+            if other and (slip or other.replace(" ", "") == key.replace(" ", "")):
+                self.join(key, other)
+            index.add(key)
+            # A family, as in "the Vales", is not the one member who goes by the surname.
+            if f"{key}s" in self._counts and self.root(key) == key:
+                self.join(key, f"{key}s")
+
+    def join_nicknames(self, people: Iterable[str]) -> None:
+        """Among people's names, joins "Bart" to "Bartholomew" and "Gwenny" to "Gwendolyn"."""
+        firsts = {key: self._lexicon.untitled(key).split()[0] for key in people}
+        longer = _grouped(firsts, lambda key: _nicknames(firsts[key]))
+        for key, first in firsts.items():
+            if key == first:
+                self._join_only(key, longer.get(key, []))
+
+
+# Nouns that are left off in speech, and so name the same thing with or without.
+_LANDMARKS = frozenset(
+    [
+        "lake",
+        "river",
+        "mountains",
+        "forest",
+        "woods",
+        "desert",
+        "sea",
+        "valley",
+        "bay",
+        "basin",
+        "inn",
+        "tavern",
+        "vale",
+        "hill",
+    ]
+)
+_COURTESIES = frozenset(
+    [
+        "lord",
+        "lady",
+        "mr",
+        "mrs",
+        "miss",
+        "ms",
+        "king",
+        "queen",
+        "prince",
+        "princess",
+        "duke",
+        "duchess",
+        "count",
+        "countess",
+        "baron",
+        "baroness",
+        "emperor",
+        "empress",
+        "brother",
+        "sister",
+        "father",
+        "mother",
+        "uncle",
+        "aunt",
+        "sir",
+        "dame",
+        "old",
+        "young",
+    ]
+)
+
+
+def is_courtesy(key: str) -> bool:
+    """Whether a name starts with a title that tells members of one family apart."""
+    return key.partition(" ")[0] in _COURTESIES
+
+
+def _nicknames(name: str) -> list[str]:
+    stems = [name[:size] for size in range(3, len(name) - 1)]
+    pet_names = [stem + ending for stem in stems[1:] for ending in ("y", "ie", f"{stem[-1]}y")]
+    return [stem for stem in stems if len(stem) > 3 or len(name) > 5] + pet_names
+
+
+def _grouped(keys: Iterable[str], labels: Callable[[str], list[str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = defaultdict(list)
+    for key in keys:
+        for label in dict.fromkeys(labels(key)):
+            groups[label].append(key)
+    return groups

@@ -1,0 +1,90 @@
+"""Scores how much a sentence says about a name that will still be true next week."""
+
+import re
+from collections.abc import Sequence
+
+from auto_lorebook.engines.offline import phrases
+from auto_lorebook.engines.offline.lexicon import Lexicon
+from auto_lorebook.engines.offline.sentences import Sentence
+from auto_lorebook.engines.offline.subjects import Use
+
+_OPENS_CLAUSE = re.compile(r"(?:^|,|\b(?:and|but|that|so|because|know|as|where))(?: ?\bthe)?$")
+_STATE = re.compile(r"(?:, )?(?:who |which )?(?:is|was|are|were|has|had|have)\b(?! \w+ing\b)")
+_CLAUSE = re.compile(r"(?:, )?(?:who|which|whose|where)\b")
+_PRESENTED = re.compile(
+    r"\b(?:this is|i am|i m|introduces? \w+ as|call (?:me|him|her|it))(?: the)?$"
+)
+_FLEETING = re.compile(
+    r"\b(?:going to|gonna|want to|wanna|let s|right now|at the moment|as you|i ll|we ll|we should"
+    r"|we can|we could|we need|can i|can we|try to|trying to|you guys|you see|you watch|you hear"
+    r"|for a second|for a moment|begins? to|starts? to|if)\b"
+)
+_PERSONAL = frozenset({"i", "me", "we", "us", "you"})
+_COARSE = frozenset({"fuck", "fucking", "shit", "oh", "like", "yeah", "okay", "just"})
+
+
+def link(use: Use, lexicon: Lexicon) -> float:
+    """How directly the words around a name tell of it, rather than merely mention it."""
+    following = use.after.split()
+    if following[:1] == ["s"] and not phrases.defined_as(use, lexicon):
+        return 1.5 if any(word in lexicon.kinship for word in following[1:3]) else 0
+    leads = bool(_OPENS_CLAUSE.search(use.before))
+    defined, named = phrases.defined_as(use, lexicon), phrases.named_as(use, lexicon)
+    clause = bool(_CLAUSE.match(use.after))
+    verb = phrases.next_verb(
+        use._replace(after=use.after.removeprefix(", ") if clause else use.after)
+    )
+    signs = [
+        0 if defined is None else (4 if defined else 2.5) * (1 if leads or clause else 0.5),
+        0 if named is None else 3.5 if named else 2.5,
+        2.5 * bool(phrases.described_as(use, lexicon)),
+        (3 if leads or clause else 1.5) * bool(lexicon.lasting_verbs.size_at(verb, 0)),
+        1.5 * bool(_PRESENTED.search(use.before)),
+        1.5 * clause,
+        1.2 * bool(leads and _STATE.match(use.after)),
+        1.5 * _is_object(use, lexicon),
+        0.3 * leads,
+    ]
+    best, second = sorted(signs, reverse=True)[:2]
+    if best < 2 and phrases.is_addressed(use):
+        return -2
+    if best < 2 and following[:1] and following[0] in lexicon.passing_verbs:
+        return -1
+    return best + 0.3 * second
+
+
+def _is_object(use: Use, lexicon: Lexicon) -> bool:
+    """Whether the name ends "founded the", "lives in" or "daughter of"."""
+    parts = use.before.removesuffix(" the").split()
+    if parts[-1:] == ["of"] and len(parts) > 1:
+        return parts[-2] in lexicon.kinship or parts[-2] in lexicon.offices
+    if parts and parts[-1] in ("in", "at", "by", "to", "for", "from"):
+        del parts[-1]
+    return bool(parts) and parts[-1] in lexicon.lasting_verbs
+
+
+def substance(sentence: Sentence, lexicon: Lexicon) -> float:
+    """How much a sentence reads like lore, whoever it is about."""
+    parts = sentence.words
+    score = 0.6 * min(len(lexicon.lasting_verbs.found(parts)), 2)
+    score += 0.4 * min(len(set(lexicon.lasting_words.found(parts))), 3)
+    score += 0.25 * min(len({word for word in parts if lexicon.kind(word)}), 4)
+    score += 0.5 * any(word in lexicon.kinship for word in parts)
+    return score - noise(sentence, lexicon) - _awkwardness(parts)
+
+
+def noise(sentence: Sentence, lexicon: Lexicon) -> float:
+    """How much a sentence reads like dice, chatter, a question or a passing moment."""
+    parts, ending = sentence.words, sentence.text.rstrip("\"”' ")
+    score = 1.5 * min(len(lexicon.dice_talk.found(parts)), 3)
+    score += 1.0 * len(lexicon.table_talk.found(parts))
+    score += 0.6 * min(len(_FLEETING.findall(" ".join(parts))), 3)
+    score += 0.5 * min(len(lexicon.passing_verbs.found(parts)), 3)
+    score += 0.3 * min(sum(word in _PERSONAL for word in parts), 4)
+    score += 0.4 * min(sum(word in _COARSE for word in parts), 3)
+    score += 3 * ending.endswith(("?", "？")) + 0.5 * ending.endswith("!")
+    return score + 1.5 * ending.endswith("--") + 0.5 * min(ending.count("-- "), 2)
+
+
+def _awkwardness(parts: Sequence[str]) -> float:
+    return 0.6 * max(0, 6 - len(parts)) + 0.03 * max(0, len(parts) - 40)
