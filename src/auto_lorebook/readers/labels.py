@@ -56,40 +56,44 @@ def _is_capitalised(label: str) -> bool:
     return all(name and not name[0][0].islower() and not name[-1][0].islower() for name in words)
 
 
+def _recurs(label: str, count: int) -> bool:
+    # A phrase such as "he says" comes before a colon now and then by chance.
+    return count > (1 if _is_capitalised(label) or " " not in label else 4)
+
+
 class Cast:
     """The speakers of one file."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        spellings = Counter(found.label for found in map(split_label, texts) if found)
-        counts: Counter[str] = Counter()
+        labelled = [found for found in map(split_label, texts) if found]
         self._usual: dict[str, str] = {}
-        for label, count in spellings.most_common():
-            counts[label.casefold()] += count
+        for label, _ in Counter(found.label for found in labelled).most_common():
             self._usual.setdefault(label.casefold(), label)
-        self.regulars = {
-            key
-            for key, count in counts.items()
-            if count > 1 and (_is_capitalised(self._usual[key]) or " " not in key or count > 4)
-        }
-        self._in_capitals = bool(self.regulars) and all(
-            self._usual[key].isupper() for key in self.regulars
-        )
+        counts = Counter(found.label.casefold() for found in labelled)
+        self.regulars = {key for key, count in counts.items() if _recurs(self._usual[key], count)}
+        # `GM` is in capitals whatever the style of the file.
+        styled = [self._usual[key] for key in self.regulars if len(key) > 2]
+        self._in_capitals = bool(styled) and all(map(str.isupper, styled))
         self._in_lower_case = any(self._usual[key].islower() for key in self.regulars)
+        speeches = [found.words for found in labelled if self.is_regular(found.label)]
+        self._in_sentences = sum(words[:1].islower() for words in speeches) * 5 < len(speeches)
 
     def split(self, text: str) -> Labelled | None:
         """The speaker and their words, if the line opens with a speaker."""
         found = split_label(text)
-        if not found or not self._speaks(found.label):
+        if not found or not self._speaks(*found):
             return None
         return Labelled(self._usual.get(found.label.casefold(), found.label), found.words)
 
     def is_regular(self, label: str) -> bool:
         return label.casefold() in self.regulars
 
-    def _speaks(self, label: str) -> bool:
+    def _speaks(self, label: str, words: str) -> bool:
         if self.is_regular(label) or all(map(self.is_regular, _names(label))):
             return True
         # A label seen once is a guest only if it is written as the regulars' are.
         if self._in_capitals:
             return label.partition("(")[0].replace(" and ", " ").isupper()
+        if self._in_sentences and words[:1].islower() and not label.isupper():
+            return False  # "Listen: it hums."
         return _is_capitalised(label) or (self._in_lower_case and " " not in label)

@@ -7,13 +7,15 @@ from auto_lorebook.readers.inline import plain_words
 from auto_lorebook.readers.lines import Line, collapse
 from auto_lorebook.readers.source_file import SourceFile
 
-_SIGN = re.compile(r"^#{1,6} \S|^```|^> ?\[!\w|\[\[\w|\]\(http|\*\*\w|(?<!\S)%%|<!--")
+# Marks that speech does not produce by accident, and marks that it sometimes does.
+_SURE_SIGN = re.compile(r"^#{1,6} \S|^```|^> ?\[!\w|^%%|%%[^%]++%%|<!--")
+_LIKELY_SIGN = re.compile(r"\[\[[^\W\d]|\]\(http|\*\*[^\W_][^*]*+\*\*")
 _KEY = re.compile(r"[\w\"'][^:]{0,80}:(?: |$)")
-_QUOTES = re.compile(r"(?:> ?){0,20}")
+_QUOTES = re.compile(r"(?:(?:[-*+] )?> ?){0,20}")
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _CALLOUT = re.compile(r"\[!([\w-]{1,40})[^\]]{0,40}\][-+]? ?")
 _SECRET_KIND = re.compile(r"spoiler|secret|hidden|private|\b[gd]m", re.IGNORECASE)
-_COMMENT = re.compile(r"(%%|<!--|-->)")
+_COMMENT = re.compile(r"(`%%`|`<!--`|%%|<!--|-->)")
 _COMMENT_ENDS = {"%%": "%%", "<!--": "-->"}
 _HEADING = re.compile(r"#{1,6}(?: |$)")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) (?:\[[ xX]\] )?")
@@ -23,7 +25,9 @@ _LINK_TARGET = re.compile(r"\[[^\]^]{1,100}\]: \S*[/.]\w\S*$")
 
 
 def looks_marked_up(lines: Sequence[str]) -> bool:
-    return _front_matter_length(lines) > 0 or any(map(_SIGN.search, lines))
+    if _front_matter_length(lines) or any(map(_SURE_SIGN.search, lines)):
+        return True
+    return sum(bool(_LIKELY_SIGN.search(line)) for line in lines) * 20 > len(lines)
 
 
 def marked_up_lines(file: SourceFile) -> list[Line]:
@@ -76,7 +80,7 @@ class Scanner:
             self._opens = True
             return
         # An unmarked line straight after a quoted one still belongs to the quote.
-        if depth < self._secret_depth and (self._opens or not body or _HEADING.match(body)):
+        if depth < self._secret_depth and (not body or _HEADING.match(body) or _ITEM.match(body)):
             self._secret_depth = 0
         self._opens |= depth > self._depth
         self._depth = depth

@@ -26,7 +26,8 @@ def recognises(file: SourceFile) -> bool:
     # The fields of a note (`Ruler:`) recur too, but only once under each heading.
     talkers = {label for section in sections for label, count in section.items() if count > 1}
     if talkers:
-        return speeches * (5 if len(talkers) > 1 else 2) >= blocks
+        return speeches * (5 if len(talkers) > 1 else 3) >= blocks
+    # Too short for anyone to speak twice: every paragraph must look like a speech.
     return speeches >= max(1, blocks) and all(
         label.isupper() or (len(sections) == 1 and speeches > 1 and _is_speech(lines))
         for section in sections
@@ -72,12 +73,10 @@ def _attribute(lines: Sequence[Line], cast: Cast) -> Iterator[Line]:
         if line.heading:
             speaker = None
         elif found := cast.split(line.text):
-            if line.secret:
-                # A speech inside a comment does not take over from the one around it.
-                line.speaker, line.text, line.opens = found.label, found.words, True
-                yield line
-                continue
-            speaker, line.text, line.opens = found.label, found.words, True
-        line.speaker = speaker
-        line.opens |= speaker is None
+            line.speaker, line.text, line.opens = found.label, found.words, True
+            # A speech inside a comment does not take over from the one around it.
+            speaker = speaker if line.secret else found.label
+        else:
+            line.speaker = speaker
+            line.opens |= speaker is None
         yield line
