@@ -17,6 +17,7 @@ _CUES: list[tuple[re.Pattern[str], Category, float]] = [
         ("in|into|inside|within|throughout|across|near|outside|outside of", "locations", 1.5),
         ("(?:north|south|east|west|outskirts|streets|center|centre|people) of", "locations", 2),
         ("(?:go|going|went|back|head|heading|travel|way|road|return|get|been) to", "locations", 1),
+        ("(?:streets|gates|walls|city|town|map|whole|all) of", "locations", 0.8),
         ("from|reach|reached|leave|left|visit|toward|towards|at", "locations", 0.4),
         ("members? of|join|joined|joins|founded|leader of|agents? of|part of", "factions", 2),
         ("during|celebrate|celebrates|since", "events", 1.5),
@@ -42,7 +43,8 @@ def categorise(subject: Subject, lexicon: Lexicon) -> Category:
 
 
 def takes_article(subject: Subject) -> bool:
-    return 2 * sum(use.before.split()[-1:] == ["the"] for use in subject.uses) > len(subject.uses)
+    definite = sum(use.before.split()[-1:] == ["the"] for use in subject.uses)
+    return definite > 0.4 * len(subject.uses)
 
 
 def _by_name(subject: Subject, lexicon: Lexicon) -> Iterator[Vote]:
@@ -50,8 +52,11 @@ def _by_name(subject: Subject, lexicon: Lexicon) -> Iterator[Vote]:
     parts = key.split()
     head = parts[parts.index("of") - 1] if "of" in parts[1:] else parts[-1]
     article = takes_article(subject)
-    if lexicon.untitled(key) != key and not (article and lexicon.kind(head)):
+    titled = any(lexicon.untitled(other) != other for other in subject.spellings)
+    if titled and not (article and (lexicon.kind(head) or not lexicon.kind(parts[0]))):
         yield "characters", 6
+    elif head.endswith("guard") and (article or len(parts) == 1):
+        yield "factions", 6
     elif kind := lexicon.kind(head):
         # Vale, Hill and Stone are surnames too.
         surname = len(parts) == 2 and not article and is_given_name(parts[0])
@@ -65,15 +70,14 @@ def _by_name(subject: Subject, lexicon: Lexicon) -> Iterator[Vote]:
     if not article:
         yield "characters", 1.5 if is_given_name(parts[0]) else 1
     elif head.endswith("s") and not head.endswith("ss"):
-        yield "factions", 1.5
+        yield "factions", 1.5 if len(parts) > 1 else 1.5 * len(subject.uses) ** 0.7
     else:
         yield "locations" if commonness(head) < 3 or len(parts) > 1 else "concepts", 0.8
 
 
 def _compound_kind(word: str, lexicon: Lexicon) -> Category | None:
     kinds = (lexicon.kind(word[at:]) for at in range(3, len(word) - 3))
-    kind = next(filter(None, kinds), None)
-    return "factions" if word.endswith("guard") else kind
+    return next(filter(None, kinds), None)
 
 
 def _by_use(use: Use, lexicon: Lexicon) -> Iterator[Vote]:
@@ -95,6 +99,10 @@ def _by_use(use: Use, lexicon: Lexicon) -> Iterator[Vote]:
         yield "characters", 1.5
     elif use.after.startswith(("who ", ", who ", "and i ", "was born")):
         yield "characters", 2
+    elif use.after.startswith(("are ", "have ", "were ")) and not use.before.endswith(
+        (" and", " of")
+    ):
+        yield "factions", 1
     elif use.after.startswith(("is held", "was fought", "took place", "takes place")):
         yield "events", 4
     elif phrases.is_addressed(use) and (use.before or use.after):

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from auto_lorebook.engines.offline import stance, worth
 from auto_lorebook.engines.offline.census import Census
 from auto_lorebook.engines.offline.lexicon import Lexicon, fold
+from auto_lorebook.engines.offline.passages import Passage, Passages
 from auto_lorebook.engines.offline.relations import relation
 from auto_lorebook.engines.offline.sentences import Script, Sentence
 from auto_lorebook.engines.offline.spotting import SHORT_SOURCE
@@ -20,21 +20,32 @@ WORDS_PER_CLAIM = 330  # of play; a four-hour game has 25,000 to 45,000 words
 WORDS_PER_CLAIM_IN_NOTES = 40
 FEWEST_ALLOWED = 60
 GOOD = 3.0  # the score that any passage is proposed at
-PASSABLE = -0.5  # the score that a subject's only passage is proposed at
-LONGEST_PASSAGE = 60  # words
-
-_PRONOUNS = {
-    "characters": frozenset({"he", "she", "his", "her"}),
-    "factions": frozenset({"they", "their", "it", "its"}),
-}
-_NEUTER = frozenset({"it", "its"})
-_POINTS_BACK = frozenset({"he", "she", "his", "her", "it", "they", "their", "which"})
+FAIR = 0.8  # the score that a subject's best passage is proposed at
+POOR = -2.0  # the same, for a subject that no other claim would name
 
 
-class Passage(NamedTuple):
-    score: float
-    use: Use
-    sentences: range
+class _Picks:
+    """The passages chosen so far. None overlaps or repeats another."""
+
+    def __init__(self, script: Script, census: Census) -> None:
+        self._script, self._census = script, census
+        self._taken: set[int] = set()
+        self._said: set[str] = set()
+        self.passages: list[Passage] = []
+        self.count: Counter[Subject] = Counter()
+        self.named: set[Subject] = set()
+
+    def take(self, passage: Passage) -> None:
+        wording = " ".join(self._script.sentences[passage.use.sentence].words)
+        if wording in self._said or not self._taken.isdisjoint(passage.sentences):
+            return
+        self._said.add(wording)
+        self._taken.update(passage.sentences)
+        self.passages.append(passage)
+        self.count[passage.use.subject] += 1
+        self.named.add(passage.use.subject)
+        for number in passage.sentences:
+            self.named.update(use.subject for use in self._census.uses.get(number, ()))
 
 
 class Proposer:
@@ -52,32 +63,24 @@ class Proposer:
 
     def claims(self) -> list[Claim]:
         """The claims, in the order of the source."""
-        chosen = sorted(self._choose(), key=lambda passage: passage.sentences.start)
-        return [self._claim(passage) for passage in chosen]
+        chosen = sorted(self._choose(), key=lambda passage: passage.start)
+        covered = {passage.use.subject for passage in chosen}
+        return [self._claim(passage, covered) for passage in chosen]
 
     def _choose(self) -> list[Passage]:
         ranked = sorted(self._passages(), key=lambda passage: -passage.score)
         slack = 0.8 * self._effort + 2.0 * (self._script.size < SHORT_SOURCE) + self._notes
-        chosen: list[Passage] = []
-        taken: set[int] = set()
-        said: set[str] = set()
-        count: Counter[Subject] = Counter()
-
-        def take(passage: Passage) -> None:
-            wording = " ".join(self._script.sentences[passage.use.sentence].words)
-            if wording not in said and taken.isdisjoint(passage.sentences):
-                chosen.append(passage)
-                taken.update(passage.sentences)
-                said.add(wording)
-                count[passage.use.subject] += 1
-
+        picks = _Picks(self._script, self._census)
         for passage in ranked:
-            if passage.score >= GOOD - slack + 0.1 * min(count[passage.use.subject], 5):
-                take(passage)
+            if passage.score >= GOOD - slack + 0.05 * min(picks.count[passage.use.subject], 10):
+                picks.take(passage)
         for passage in ranked:
-            if not count[passage.use.subject] and passage.score >= PASSABLE - 0.5 * self._effort:
-                take(passage)
-        return _best(chosen, self._allowance())
+            if passage.score >= FAIR - slack and not picks.count[passage.use.subject]:
+                picks.take(passage)
+        for passage in ranked:
+            if passage.score >= POOR and passage.use.subject not in picks.named:
+                picks.take(passage)
+        return _best(picks.passages, self._allowance())
 
     def _allowance(self) -> int:
         size = sum(len(s.words) for s in self._script.sentences if self._is_assigned(s))
@@ -88,61 +91,26 @@ class Proposer:
         return not self._job.passages or sentence.turn in self._turns
 
     def _passages(self) -> Iterator[Passage]:
-        for number, uses in self._census.uses.items():
-            sentence = self._script.sentences[number]
-            if not self._is_assigned(sentence):
-                continue
-            base = worth.substance(sentence, self._lexicon)
-            base += 1.0 if self._table.narrates(sentence) else -0.5
-            base += 1.5 * min(len(self._hinted.intersection(sentence.words)), 2)
-            base -= 4 * (number in self._table.asides)
-            for place, use in enumerate(uses):
-                span = self._span(use)
-                if self._script.turns[self._script.sentences[span[-1]].turn].heading:
-                    continue
-                if sum(len(self._script.sentences[n].words) for n in span) < 3:
-                    continue
-                score = base + worth.link(use, self._lexicon) - 0.1 * place
-                yield Passage(score + 0.7 * (span[-1] - number), use, span)
+        for passage in Passages(self._script, self._table, self._census, self._lexicon):
+            sentences = [self._script.sentences[number] for number in passage.sentences]
+            if self._is_assigned(sentences[0]):
+                hits = self._hinted.intersection(word for s in sentences for word in s.words)
+                yield passage._replace(score=passage.score + 1.5 * min(len(hits), 2))
 
-    def _span(self, use: Use) -> range:
-        """A sentence, with those after it that go on about the same subject without naming it."""
-        sentences = self._script.sentences
-        first = last = use.sentence
-        size = len(sentences[first].words)
-        while last + 1 < len(sentences) and last - first < 2 and self._goes_on(use, last + 1):
-            size += len(sentences[last + 1].words)
-            if size > LONGEST_PASSAGE:
-                break
-            last += 1
-        return range(first, last + 1)
-
-    def _goes_on(self, use: Use, number: int) -> bool:
-        before, sentence = self._script.sentences[number - 1 : number + 1]
-        if sentence.speech != before.speech or worth.noise(sentence, self._lexicon) > 0.7:
-            return False
-        pronouns = _PRONOUNS.get(use.subject.category, _NEUTER)
-        rivals = [
-            other
-            for other in self._census.uses[use.sentence]
-            if other.subject is not use.subject and other.subject.category == use.subject.category
-        ]
-        return (
-            sentence.words[0] in pronouns
-            and not rivals
-            and worth.substance(sentence, self._lexicon) >= 0.25
-        )
-
-    def _claim(self, passage: Passage) -> Claim:
+    def _claim(self, passage: Passage, covered: set[Subject]) -> Claim:
         script, lexicon, use = self._script, self._lexicon, passage.use
         sentence = script.sentences[use.sentence]
-        start = script.sentences[passage.sentences[0]].start
-        end = script.sentences[passage.sentences[-1]].end
+        start, end = passage.start, passage.end
         first, last = script.turn_at(start), script.turn_at(end - 1)
         turns = script.turns[first : last + 1]
         uses = [other for n in passage.sentences for other in self._census.uses.get(n, ())]
-        tie = relation(use, self._census.uses[use.sentence], sentence, lexicon)
-        about = [other for other in uses if self._tells_of(other, tie.to if tie else None)]
+        tie = relation(use, self._census.uses.get(use.sentence, ()), sentence, lexicon)
+        about = [
+            other
+            for other in uses
+            # A name with no claim of its own is best served by the passage that mentions it.
+            if other.subject not in covered or self._tells_of(other, tie.to if tie else None)
+        ]
         names = dict.fromkeys(other.subject.name for other in about)
         status, reason = stance.status(use, sentence, self._table, lexicon)
         doubts = [*filter(None, map(mishearing, [use, *about])), *(turn.doubt for turn in turns)]
@@ -163,7 +131,7 @@ class Proposer:
         )
 
     def _tells_of(self, use: Use, related: str | None) -> bool:
-        if use.subject.name == related or len(use.subject.uses) <= 2:
+        if use.subject.name == related:
             return True
         return worth.link(use, self._lexicon) >= (1 if self._script.size >= SHORT_SOURCE else 0)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from auto_lorebook.engines.offline import matching
 from auto_lorebook.engines.offline.census import Census
 from auto_lorebook.engines.offline.claims import Proposer, mishearing
-from auto_lorebook.engines.offline.lexicon import Lexicon, unknown_lists
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name, unknown_lists
 from auto_lorebook.engines.offline.sentences import Script
 from auto_lorebook.engines.offline.subjects import Subject
 from auto_lorebook.engines.offline.table import Table
@@ -98,5 +98,10 @@ def _aliases(subject: Subject, ignored: frozenset[str]) -> list[str]:
     return [
         written
         for key, written in subject.spellings.items()
-        if key not in unwanted and key not in ignored and not written.islower()
+        if key not in unwanted and key not in ignored and _is_distinctive(key, written)
     ]
+
+
+def _is_distinctive(key: str, written: str) -> bool:
+    """Whether a spelling can stand for the name in any later source, as "Empire" cannot."""
+    return not written.islower() and (" " in key or commonness(key) < 3.7 or is_given_name(key))

@@ -88,6 +88,7 @@ class Lexicon:
         self.passing_verbs = terms("passing_verbs")
         self.rumour_cues = terms("rumour_cues")
         self.guess_cues = terms("guess_cues")
+        self.recap_cues = terms("recap_cues")
         self.fillers = terms("fillers")
         self.openers = terms("openers")
         self.narrators = terms("narrators")

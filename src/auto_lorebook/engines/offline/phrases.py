@@ -67,6 +67,9 @@ def described_as(use: Use, lexicon: Lexicon) -> str | None:
             return None
         if found[2] == " of":
             return parts[-1] if parts[-1] in _NAMED_WITH_OF else None
+        # In "my good friend, Maren" the noun says nothing lasting, or she is spoken to.
+        if found[0].startswith("my ") and parts[-1] in ("friend", "ally", "man"):
+            return None
         if not found[2] or use.after[:1] in ("", ","):
             return parts[-1] if not use.before.endswith(" the") else None
     return None

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name, is_inflected
 from auto_lorebook.engines.offline.sentences import Script
-from auto_lorebook.engines.offline.spotting import SHORT_SOURCE, Sighting, Token, tokens
+from auto_lorebook.engines.offline.spotting import SHORT_SOURCE, Token, tokens
 
 # What stands before a common noun or a verb, and seldom before a name.
 _NOT_BEFORE_NAMES = frozenset(
@@ -47,15 +48,14 @@ class RareWords:
 
     def _tally(self, keys: Sequence[str]) -> None:
         self._count.update(keys)
+        self._pairs.update(pairwise(keys))
         for at in range(1, len(keys)):
             before, key = keys[at - 1], keys[at]
             self._as_noun[key] += before in _NOT_BEFORE_NAMES
             self._after_the[key] += before == "the"
-            place = before == "of" and self._lexicon.kind(keys[at - 2]) == "locations"
-            if place or before in _NAMING or (self._lexicon.kind(before) and self._titles(before)):
+            place = before == "of" and at > 1 and self._lexicon.kind(keys[at - 2]) == "locations"
+            if place or before in _NAMING or self._titles(before):
                 self._introduced.add(key)
-            if at > 1 and keys[at - 2] == "the":
-                self._pairs[before, key] += 1
 
     def _titles(self, word: str) -> bool:
         return self._lexicon.is_title(word) and self._lexicon.kind(word) == "characters"
@@ -73,7 +73,7 @@ class RareWords:
             return self._after_the[key] <= 0.2 * count and (
                 short or count > 1 or key in self._introduced
             )
-        if is_inflected(key) and count < 8:
+        if is_inflected(key) and (count < 8 or (rarity > 2 and key.endswith(("s", "ing", "ed")))):
             return False
         if rarity < 1.5:
             return short or count > 1 or key in self._introduced or len(key) > 5
@@ -83,14 +83,14 @@ class RareWords:
         bare = self._after_the[key] + self._as_noun[key] <= 0.1 * count
         return rarity < 4 and count >= 6 and count > 100 * expected and bare
 
-    def sightings(self) -> Iterator[Sighting]:
-        for number, row in enumerate(self._tokens):
-            text, at = self._script.sentences[number].text, 0
+    def sightings(self) -> Iterator[str]:
+        for sentence, row in zip(self._script.sentences, self._tokens, strict=True):
+            at = 0
             while at < len(row):
                 size = self._size_at(row, at)
                 if size:
-                    written = text[row[at].start : row[at + size - 1].end]
-                    yield Sighting(number, " ".join(map(str.capitalize, written.split())))
+                    written = sentence.text[row[at].start : row[at + size - 1].end]
+                    yield " ".join(map(str.capitalize, written.split()))
                 at += size or 1
 
     def _size_at(self, row: Sequence[Token], at: int) -> int:
@@ -104,15 +104,19 @@ class RareWords:
         return int(key in self._names)
 
     def _is_pair(self, first: str, second: str) -> bool:
-        """Whether two words are one name: "maren vale", or "the lamp widow" said again and again."""
-        if first == second or any(word in self._lexicon.common_words for word in (first, second)):
+        """Whether two words are one name: "maren vale", or "the lamp widow" said repeatedly."""
+        lexicon, together = self._lexicon, self._pairs[first, second]
+        if first == second or any(word in lexicon.common_words for word in (first, second)):
             return False
-        if first in self._names and self._count[first] <= 2 and self._count[second] <= 2:
-            return second in self._names or self._lexicon.kind(second) == "locations"
-        together = self._pairs[first, second]
-        return (
-            together >= 2
-            and together >= 0.6 * self._count[first]
-            and commonness(first) < 4
-            and self._lexicon.kind(second) in ("locations", "factions", "characters")
-        )
+        if first in self._names and second in self._names:
+            return together >= 0.6 * min(self._count[first], self._count[second], 20) and (
+                together > 1 or max(self._count[first], self._count[second]) < 8
+            )
+        place = lexicon.kind(second) == "locations"
+        if first in self._names:
+            return together >= 0.6 * self._count[first] and (place or together > 2)
+        if together < 2 or together < 0.5 * self._count[first] or commonness(first) > 4.3:
+            return False
+        definite = self._after_the[first] >= 0.6 * together and not self._as_noun[first]
+        noun = lexicon.kind(second) in ("locations", "factions") or self._titles(second)
+        return definite and (noun or together > 3)

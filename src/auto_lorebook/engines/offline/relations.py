@@ -36,7 +36,7 @@ def relation(
 ) -> Relation | None:
     """The tie from `use` to the name after it. The type says what the first is to the second."""
     other = next((other for other in others if other.start >= use.end), None)
-    if other is None or other.subject is use.subject or sentence.text.endswith("?"):
+    if other is None or other.subject is use.subject:
         return None
     between = sentence.text[use.end : other.start]
     kind = _kind(fold(between), other, lexicon)

@@ -37,11 +37,6 @@ class Token(NamedTuple):
     possessive: bool
 
 
-class Sighting(NamedTuple):
-    sentence: int
-    written: str
-
-
 def tokens(text: str) -> list[Token]:
     found: list[Token] = []
     done = 0
@@ -64,7 +59,7 @@ def tokens(text: str) -> list[Token]:
 
 
 class Capitals:
-    """Tells a name from a word that only opens a sentence, by how the source writes it elsewhere."""
+    """Tells a name from a word that only opens a sentence, by how it is written elsewhere."""
 
     def __init__(self, script: Script, lexicon: Lexicon) -> None:
         self._script, self._lexicon = script, lexicon
@@ -78,14 +73,12 @@ class Capitals:
         familiar = sum(count for key, count in self.lower.items() if commonness(key) > 3.5)
         self.english = familiar >= 0.6 * self.lower.total()
 
-    def sightings(self) -> Iterator[Sighting]:
-        for number, sentence in enumerate(self._script.sentences):
-            row = self._tokens[number]
+    def sightings(self) -> Iterator[str]:
+        for sentence, row in zip(self._script.sentences, self._tokens, strict=True):
             for run in self._runs(row):
-                for first, last in self._split(row, run):
-                    written = sentence.text[row[first].start : row[last].end]
-                    if last - first < LONGEST_NAME and not (written.isupper() and len(written) > 3):
-                        yield Sighting(number, written)
+                written = sentence.text[row[run[0]].start : row[run[-1]].end]
+                if len(run) <= LONGEST_NAME and not (written.isupper() and len(written) > 3):
+                    yield written
 
     def _runs(self, row: Sequence[Token]) -> Iterator[list[int]]:
         """The positions of capitalised words that follow each other, or a link such as "of"."""
@@ -93,14 +86,17 @@ class Capitals:
         for at, token in enumerate(row):
             if not token.capital or not self._may_be_name(row, at):
                 continue
-            if run and not self._continues(row, run[-1], at):
+            if run and not self._continues(row, run, at):
                 yield run
                 run = []
             run.append(at)
         if run:
             yield run
 
-    def _continues(self, row: Sequence[Token], last: int, at: int) -> bool:
+    def _continues(self, row: Sequence[Token], run: list[int], at: int) -> bool:
+        last = run[-1]
+        if row[last].key == row[at].key:
+            return False
         if at - last > 3 or not all(token.joined for token in row[last + 1 : at + 1]):
             return False
         link = " ".join(token.key for token in row[last + 1 : at])
@@ -108,22 +104,22 @@ class Capitals:
             # "The Drover's Rest" is one name, and "Maren's Tuppence" is two.
             return not link and commonness(row[at].key) > 3.5
         if link in ("of", "of the"):
-            return commonness(row[last].key) > 2.8 and not is_given_name(row[last].key)
+            # "The Order of Ash" is one name, and "Maren of Gullwick" is two.
+            plain = all(commonness(row[n].key) > 2.3 and not is_given_name(row[n].key) for n in run)
+            return plain or (
+                self._lexicon.kind(row[last].key) == "factions" and commonness(row[at].key) > 2.3
+            )
         if link == "the":
-            return commonness(row[at].key) > 3 and not self._lexicon.kind(row[last].key)
+            return commonness(row[at].key) > 2.5 and not self._lexicon.kind(row[last].key)
         return not link or link in _LINKS
-
-    def _split(self, row: Sequence[Token], run: list[int]) -> Iterator[tuple[int, int]]:
-        """Parts a title from a name that it only describes, and a name said twice from itself."""
-        keys = [row[at].key for at in run]
-        if len(set(keys)) < len(keys):
-            yield from ((at, at) for at in run)
-        else:
-            yield run[0], run[-1]
 
     def _may_be_name(self, row: Sequence[Token], at: int) -> bool:
         token = row[at]
+        if token.key.endswith(" like"):
+            return False
         if token.key in self._lexicon.common_words or not token.key[:1].isalpha():
+            return False
+        if token.key in self._lexicon.fillers:
             return False
         if not token.opening:
             return True
@@ -131,6 +127,8 @@ class Capitals:
         leads = following is not None and following.capital and following.key != "i"
         if leads and self._lexicon.is_title(token.key):
             return True
+        if token.key in self._lexicon.real_world:
+            return False
         if self.upper[token.key]:
             return self.upper[token.key] * 2 > self.lower[token.key]
         if following and following.key == "of" and at + 2 < len(row) and row[at + 2].capital:

@@ -3,16 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, fold
 from auto_lorebook.engines.offline.sentences import Script, Sentence
 from auto_lorebook.lore.source import Speaker
 
 ASIDE_GAP = 130  # words between two signs of one stretch of table talk
+ASIDE_BRIDGE = 700  # words between two stretches of a long game that make them one
+LONG_GAME = 10_000  # words
+LONGEST_RECAP = 30  # sentences
 ASIDE_SIGNS = 4  # different signs that make a stretch
 
 _JOINT_LABEL = re.compile(r"\s*(?:[&,/+]|\band\b)\s*", re.IGNORECASE)
+
+
+class _Sign(NamedTuple):
+    position: int  # in words
+    sentence: int
+    term: str
 
 
 class Table:
@@ -25,7 +35,10 @@ class Table:
         self._narrators = self._find_narrators()
         self.characters = [speaker.character for speaker in speakers if speaker.character]
         self.people = self._find_people() - set(map(fold, self.characters))
-        self.asides = _asides(script.sentences, lexicon)
+        self.asides = _asides(script, lexicon)
+        self.recap = self._find_recap()
+        if self.recap and script.size > LONG_GAME and min(self.asides, default=1e9) < self.recap[0]:
+            self.asides = self.asides.union(range(self.recap[0])).difference(self.recap)
 
     def label(self, sentence: Sentence) -> str | None:
         return self._script.turns[sentence.turn].speaker
@@ -34,9 +47,17 @@ class Table:
         label = self.label(sentence)
         return not label or label in self._narrators
 
-    @property
-    def has_players(self) -> bool:
-        return len(self._said) > len(self._narrators)
+    def _find_recap(self) -> range:
+        """The sentences in which the narrator tells the story so far."""
+        sentences = self._script.sentences
+        for first, sentence in enumerate(sentences[: len(sentences) // 4]):
+            cues = self._lexicon.recap_cues.found(sentence.words)
+            if cues and self.narrates(sentence):
+                told = list(takewhile(self.narrates, sentences[first : first + LONGEST_RECAP]))
+                chatter = any(self._lexicon.table_talk.found(s.words) for s in told[1:3])
+                if sum(len(s.words) for s in told[:6]) > 55 and not chatter:
+                    return range(first, first + len(told))
+        return range(0)
 
     def character(self, label: str) -> str | None:
         return next((s.character for s in self._speakers if s.answers_to(label)), None)
@@ -83,16 +104,23 @@ class Table:
         return played
 
 
-def _asides(sentences: Sequence[Sentence], lexicon: Lexicon) -> set[int]:
+def _asides(script: Script, lexicon: Lexicon) -> set[int]:
     """The numbers of the sentences that stand in announcements, adverts and breaks."""
-    signs: list[tuple[int, int, str]] = []
+    signs: list[_Sign] = []
     position = 0
-    for number, sentence in enumerate(sentences):
-        signs += [(position, number, term) for term in lexicon.table_talk.found(sentence.words)]
+    for number, sentence in enumerate(script.sentences):
+        signs += [
+            _Sign(position, number, term) for term in lexicon.table_talk.found(sentence.words)
+        ]
         position += len(sentence.words)
-    cuts = [n for n in range(1, len(signs)) if signs[n][0] - signs[n - 1][0] > ASIDE_GAP]
-    asides: set[int] = set()
-    for low, high in pairwise([0, *cuts, len(signs)]):
-        if len({term for _, _, term in signs[low:high]}) >= ASIDE_SIGNS:
-            asides.update(range(signs[low][1], signs[high - 1][1] + 1))
-    return asides
+    stretches = [
+        run for run in _runs(signs, ASIDE_GAP) if len({sign.term for sign in run}) >= ASIDE_SIGNS
+    ]
+    if script.size > LONG_GAME:
+        stretches = _runs([sign for run in stretches for sign in run], ASIDE_BRIDGE)
+    return {n for run in stretches for n in range(run[0].sentence, run[-1].sentence + 1)}
+
+
+def _runs(signs: list[_Sign], gap: int) -> list[list[_Sign]]:
+    cuts = [n for n in range(1, len(signs)) if signs[n].position - signs[n - 1].position > gap]
+    return [signs[low:high] for low, high in pairwise([0, *cuts, len(signs)]) if low < high]

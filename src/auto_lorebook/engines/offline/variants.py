@@ -2,24 +2,34 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import permutations
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
 from auto_lorebook.engines.offline.sounds import SoundIndex
+from auto_lorebook.lore.entity import Category
 
 
 class Variants:
     """Groups name keys. Two keys that belong to different entities of the wiki never meet."""
 
-    def __init__(self, counts: Counter[str], owners: Mapping[str, str], lexicon: Lexicon) -> None:
-        self._counts, self._lexicon = counts, lexicon
+    def __init__(
+        self,
+        counts: Counter[str],
+        categories: Mapping[str, Category],
+        owners: Mapping[str, str],
+        lexicon: Lexicon,
+    ) -> None:
+        self._counts, self._categories, self._lexicon = counts, categories, lexicon
         self._parent = {key: key for key in counts}
         self._owner = {key: owners[key] for key in counts if key in owners}
         first: dict[str, str] = {}
         for key, owner in list(self._owner.items()):
             self.join(key, first.setdefault(owner, key))
         self._join_titled()
+        self._join_middle_names()
         self._join_shortened()
         self._join_misspelt()
+        self._join_nicknames()
 
     def root(self, key: str) -> str:
         while self._parent[key] != key:
@@ -38,13 +48,15 @@ class Variants:
     def groups(self) -> list[list[str]]:
         return list(_grouped(self._counts, lambda key: [self.root(key)]).values())
 
-    def _join_only(self, key: str, others: Sequence[str]) -> bool:
-        """Joins `key` to the others, if they are all one name."""
-        roots = {self.root(other) for other in others} - {self.root(key)}
-        if len(roots) == 1:
-            self.join(key, roots.pop())
-            return True
-        return False
+    def _join_only(self, key: str, others: Sequence[str]) -> None:
+        """Joins `key` to the others, if they are all one name or the rest are said just once."""
+        said: Counter[str] = Counter()
+        for other in others:
+            said[self.root(other)] += self._counts[other]
+        said.pop(self.root(key), None)
+        ranked = said.most_common(2)
+        if len(ranked) == 1 or (ranked and ranked[0][1] >= 3 and ranked[1][1] == 1):
+            self.join(key, ranked[0][0])
 
     def _join_titled(self) -> None:
         untitled = self._lexicon.untitled
@@ -55,14 +67,26 @@ class Variants:
                 for key in keys[1:]:
                     self.join(key, keys[0])
 
+    def _join_middle_names(self) -> None:
+        people = (key for key in self._counts if self._categories[key] == "characters")
+        for keys in _grouped(people, lambda key: key.split()[:1]).values():
+            for short, long in permutations(keys[:20], 2):
+                if " " in short and set(short.split()) < set(long.split()):
+                    self.join(short, long)
+
     def _join_shortened(self) -> None:
         longer = _grouped(self._counts, self._short_forms)
         for key in sorted(self._counts, key=lambda key: -len(key)):
-            if not self._join_only(key, longer.get(key, [])):
-                core = self._lexicon.untitled(key)
+            fuller = longer.get(key, [])
+            core = self._lexicon.untitled(key)
+            if not fuller and core != key and not is_courtesy(key):
                 fuller = [o for o in longer.get(core, []) if self._lexicon.untitled(o) == o]
-                if core != key and not is_courtesy(key):
-                    self._join_only(key, fuller)
+            self._join_only(key, [other for other in fuller if self._may_shorten(other, key)])
+
+    def _may_shorten(self, long: str, short: str) -> bool:
+        if " " in short or self._counts[short] <= 2 or long.split()[-1] in _LANDMARKS:
+            return True
+        return self._categories[long] == self._categories[short]
 
     def _short_forms(self, key: str) -> list[str]:
         """What a name is called for short: "Maren" or "Vale", but never "Gullwick" for its inn."""
@@ -71,9 +95,10 @@ class Variants:
         if len(parts) < 2 or "s" in parts[:2]:
             return []
         forms = [" ".join(parts[:size]) for size in range(2, len(parts))]
+        forms += [title + form for form in forms]
         forms += [" ".join(parts[-2:])] if len(parts) > 2 and "of" not in parts else []
         if "of" in parts:
-            return forms
+            return forms + parts[:1] * (commonness(parts[0]) < 3)
         kind = self._lexicon.kind(parts[-1])
         if kind is None or parts[-2] == "the" or parts[-1] in _LANDMARKS:
             forms += [parts[0], title + parts[0]]
@@ -93,13 +118,15 @@ class Variants:
             if f"{key}s" in self._counts and self.root(key) == key:
                 self.join(key, f"{key}s")
 
-    def join_nicknames(self, people: Iterable[str]) -> None:
+    def _join_nicknames(self) -> None:
         """Among people's names, joins "Bart" to "Bartholomew" and "Gwenny" to "Gwendolyn"."""
+        people = [key for key in self._counts if self._categories[key] == "characters"]
         firsts = {key: self._lexicon.untitled(key).split()[0] for key in people}
         longer = _grouped(firsts, lambda key: _nicknames(firsts[key]))
         for key, first in firsts.items():
-            if key == first:
-                self._join_only(key, longer.get(key, []))
+            # A nickname is what a person is usually called, so once is no evidence of one.
+            if key == first and self._counts[key] > 1:
+                self._join_only(key, [o for o in longer.get(key, []) if o != f"{key}s"])
 
 
 # Nouns that are left off in speech, and so name the same thing with or without.

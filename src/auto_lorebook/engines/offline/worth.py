@@ -10,16 +10,23 @@ from auto_lorebook.engines.offline.subjects import Use
 
 _OPENS_CLAUSE = re.compile(r"(?:^|,|\b(?:and|but|that|so|because|know|as|where))(?: ?\bthe)?$")
 _STATE = re.compile(r"(?:, )?(?:who |which )?(?:is|was|are|were|has|had|have)\b(?! \w+ing\b)")
+_ACTING = re.compile(
+    r"(?:, who |and \w+ )?(?:is|s|are) (?:(?:now|still|just|currently) )?"
+    r"(?!missing)(?:\w{2,}ing|now|still|just|up|in the process)\b"
+)
 _CLAUSE = re.compile(r"(?:, )?(?:who|which|whose|where)\b")
 _PRESENTED = re.compile(
     r"\b(?:this is|i am|i m|introduces? \w+ as|call (?:me|him|her|it))(?: the)?$"
 )
+_EXISTS = re.compile(r"\bthere (?:s|is)(?: also)? the$")
 _FLEETING = re.compile(
     r"\b(?:going to|gonna|want to|wanna|let s|right now|at the moment|as you|i ll|we ll|we should"
     r"|we can|we could|we need|can i|can we|try to|trying to|you guys|you see|you watch|you hear"
+    r"|should|would|could|^you (?:guys |all )?(?:go|get|make|look|walk|head|take|pull|turn)"
     r"|for a second|for a moment|begins? to|starts? to|if)\b"
 )
 _PERSONAL = frozenset({"i", "me", "we", "us", "you"})
+_UNFINISHED = frozenset({"a", "the", "and", "but", "of", "to", "s", "is", "that", "with"})
 _COARSE = frozenset({"fuck", "fucking", "shit", "oh", "like", "yeah", "okay", "just"})
 
 
@@ -36,21 +43,22 @@ def link(use: Use, lexicon: Lexicon) -> float:
     )
     signs = [
         0 if defined is None else (4 if defined else 2.5) * (1 if leads or clause else 0.5),
-        0 if named is None else 3.5 if named else 2.5,
-        2.5 * bool(phrases.described_as(use, lexicon)),
+        0 if named is None else 3.5 if named else 2,
+        2.5 * (lexicon.kind(phrases.described_as(use, lexicon) or "") == use.subject.category),
         (3 if leads or clause else 1.5) * bool(lexicon.lasting_verbs.size_at(verb, 0)),
         1.5 * bool(_PRESENTED.search(use.before)),
         1.5 * clause,
-        1.2 * bool(leads and _STATE.match(use.after)),
+        1.5 * bool(leads and _STATE.match(use.after)),
+        1.5 * bool(_EXISTS.search(use.before)),
         1.5 * _is_object(use, lexicon),
         0.3 * leads,
     ]
     best, second = sorted(signs, reverse=True)[:2]
     if best < 2 and phrases.is_addressed(use):
         return -2
-    if best < 2 and following[:1] and following[0] in lexicon.passing_verbs:
-        return -1
-    return best + 0.3 * second
+    if _ACTING.match(use.after) or (following and following[0] in lexicon.passing_verbs):
+        return best - 1.5
+    return best + 0.3 * second + 0.5 * (use.before in ("", "the") and best >= 2)
 
 
 def _is_object(use: Use, lexicon: Lexicon) -> bool:
@@ -70,7 +78,12 @@ def substance(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 0.4 * min(len(set(lexicon.lasting_words.found(parts))), 3)
     score += 0.25 * min(len({word for word in parts if lexicon.kind(word)}), 4)
     score += 0.5 * any(word in lexicon.kinship for word in parts)
-    return score - noise(sentence, lexicon) - _awkwardness(parts)
+    score += 0.35 * min(sum(map(_is_past, parts)), 3)
+    return score - noise(sentence, lexicon) - brevity(parts) - 0.02 * max(0, len(parts) - 45)
+
+
+def _is_past(word: str) -> bool:
+    return word in ("was", "were", "had", "been") or (len(word) > 5 and word.endswith("ed"))
 
 
 def noise(sentence: Sentence, lexicon: Lexicon) -> float:
@@ -82,9 +95,15 @@ def noise(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 0.5 * min(len(lexicon.passing_verbs.found(parts)), 3)
     score += 0.3 * min(sum(word in _PERSONAL for word in parts), 4)
     score += 0.4 * min(sum(word in _COARSE for word in parts), 3)
-    score += 3 * ending.endswith(("?", "？")) + 0.5 * ending.endswith("!")
+    score += 3 * is_question(sentence) + 0.5 * ending.endswith("!")
+    score += 2.5 * (ending[-1:].isalpha() and ending[:1].isupper() and parts[-1] in _UNFINISHED)
     return score + 1.5 * ending.endswith("--") + 0.5 * min(ending.count("-- "), 2)
 
 
-def _awkwardness(parts: Sequence[str]) -> float:
-    return 0.6 * max(0, 6 - len(parts)) + 0.03 * max(0, len(parts) - 40)
+def brevity(parts: Sequence[str]) -> float:
+    """What a sentence loses for being too short to stand alone."""
+    return 0.6 * max(0, 6 - len(parts))
+
+
+def is_question(sentence: Sentence) -> bool:
+    return sentence.text.rstrip("\"”' ").endswith(("?", "？", "?!"))
