@@ -32,6 +32,12 @@ class Claim(Record):
     flags: list[str] = Field(default=[])  # doubts that a person must see; `--yes` skips these
     weight: float = 0  # orders the claims about one subject, highest first
 
+    @property
+    def turns(self) -> range:
+        if self.first_turn is None:
+            return range(0)
+        return range(self.first_turn, max(self.first_turn, self.last_turn or 0) + 1)
+
 
 class Name(Record):
     """Someone or something that claims are about. Known entities go by the wiki's name."""

@@ -90,6 +90,7 @@ class Fact(Record):
     section: str = DEFAULT_SECTION
     status: AnyStatus = "authoritative"
     status_reason: str | None = None
+    status_before: AnyStatus | None = None  # kept when a later fact supersedes this one
     secret: bool = False
     known_to: Many[str] = Field(default=[])
     supersedes: Many[str] = Field(default=[])

@@ -1,10 +1,12 @@
 """What is known about a source and the setting that it belongs to."""
 
+import re
 from typing import ClassVar
 
 from pydantic import AliasChoices, Field
 
 from auto_lorebook.lore.record import Many, Record
+from auto_lorebook.lore.transcript import locator_seconds
 
 
 class Speaker(Record):
@@ -45,6 +47,28 @@ class SourceInfo(Record):
     encoding: str | None = None  # kept where it was guessed or given, so that quotes stay put
     context: SourceContext = SourceContext()
     name_corrections: dict[str, str] = Field(default={})
+
+    @property
+    def story_order(self) -> tuple[str, str, str]:
+        """By the day of play, then by when it was ingested."""
+        ingested = self.fetched_at or ""
+        numbered = re.sub(r"\d+", lambda digits: digits[0].zfill(9), self.title)
+        return self.session_date or ingested[:10], ingested, numbered
+
+
+def moment_url(info: SourceInfo, locator: str | None) -> str | None:
+    """The source's web address, opening at the cited moment where it can."""
+    url = info.source_url or ""
+    if not re.fullmatch(r"https?://\S+", url, re.IGNORECASE):
+        return None
+    if (seconds := locator_seconds(locator)) is None:
+        return url
+    url = url.partition("#")[0]
+    if not re.match(r"https?://(\w+\.)?(youtube\.com|youtu\.be|twitch\.tv)/", url):
+        return f"{url}#t={int(seconds)}"
+    address, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and not pair.startswith("t=")]
+    return f"{address}?{'&'.join([*kept, f't={int(seconds)}s'])}"
 
 
 class Setting(Record):

@@ -1,0 +1,100 @@
+"""`config`: options, and the key for the model's server."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.asking import ask, has_terminal
+from auto_lorebook.cli.options import Json, flag, new_app
+from auto_lorebook.cli.output import say, show, show_json, show_table
+from auto_lorebook.config.credentials import key_for, origin, store_key
+from auto_lorebook.config.settings import OPENROUTER_URL, Home, Settings
+from auto_lorebook.lore.errors import LoreError
+
+app = new_app()
+app.info.no_args_is_help = False
+
+Key = Annotated[
+    str, typer.Argument(metavar="OPTION", autocompletion=lambda: list(Settings().options()))
+]
+
+
+@app.callback(invoke_without_command=True)
+def config(ctx: typer.Context, as_json: Json = False) -> None:
+    """Show and set options. Alone, it shows them all.
+
+    Example: auto-lorebook config set models.concurrency 4
+    """
+    if ctx.invoked_subcommand is None:
+        show_options(as_json)
+
+
+@app.command("show")
+def show_options(as_json: Json = False) -> None:
+    """Show every option. A key is never shown, only whether there is one.
+
+    Example: auto-lorebook config show --json
+    """
+    home = Home()
+    settings = home.settings()
+    options, url = settings.options(), settings.models.base_url or OPENROUTER_URL
+    has_key = key_for(home, url) is not None
+    if as_json:
+        show_json({name: value for name, (value, _) in options.items()} | {"has_key": has_key})
+        return
+    rows = [
+        (name, str("-" if value is None else value), about)
+        for name, (value, about) in options.items()
+    ]
+    show_table(("Option", "Value", "Meaning"), rows)
+    say(f"\nKey for {origin(url)}: {'set' if has_key else 'none'}. File: {home.config_path}")
+
+
+@app.command()
+def get(key: Key) -> None:
+    """Print one option's value.
+
+    Example: auto-lorebook config get models.primary
+    """
+    value = Home().settings().option(key)
+    show("" if value is None else str(value))
+
+
+@app.command("set")
+def set_option(key: Key, value: Annotated[str, typer.Argument(metavar="VALUE")]) -> None:
+    """Set an option.
+
+    Example: auto-lorebook config set models.base_url http://localhost:11434/v1
+    """
+    home = Home()
+    home.set_option(key, value)
+    say(f"{key} is now {home.settings().option(key)}.")
+
+
+@app.command()
+def unset(key: Key) -> None:
+    """Put an option back to its default.
+
+    Example: auto-lorebook config unset models.base_url
+    """
+    Home().set_option(key, None)
+    say(f"{key} is back to its default.")
+
+
+@app.command("key")
+def set_key(forget: Annotated[bool, flag("--forget", "Delete the stored key.")] = False) -> None:
+    """Store the key for the model's server, from a prompt or standard input.
+
+    The key is sent only to the server that is configured now.
+
+    Example: auto-lorebook config key
+    """
+    home = Home()
+    url, key = home.settings().models.base_url or OPENROUTER_URL, None
+    if not forget:
+        key = ask(f"Key for {origin(url)}", hidden=True) if has_terminal() else sys.stdin.readline()
+        if not (key := (key or "").strip()):
+            raise LoreError("No key was given. Type it at the prompt, or pipe it in.")
+    store_key(home, url, key)
+    say(f"{'Stored' if key else 'Forgot'} the key for {origin(url)}.")

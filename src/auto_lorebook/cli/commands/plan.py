@@ -1,0 +1,24 @@
+"""`plan`: from a reading to routed claims."""
+
+import typer
+
+from auto_lorebook.cli.driver import Driver, chosen_sources
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import AnySource, EngineName, Yes, new_app
+
+app = new_app()
+
+
+@app.command()
+def plan(
+    ctx: typer.Context, source: AnySource = None, engine: EngineName = None, yes: Yes = False
+) -> None:
+    """Route a reading's claims to entities, and mark repeats and contradictions.
+
+    Example: auto-lorebook plan session-01
+    """
+    with opened(ctx, yes) as wiki:
+        driver = Driver(ctx, wiki, yes)
+        for info in chosen_sources(wiki, source, "plan"):
+            driver.plan(info)
+            driver.say_next(info)

@@ -1,0 +1,66 @@
+"""`read`: from a source to an approved reading."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.driver import Driver, chosen_sources
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import AnySource, EngineName, Yes, flag, new_app, option
+from auto_lorebook.pipeline.read import Request
+
+app = new_app()
+
+
+@app.command()
+def read(
+    ctx: typer.Context,
+    source: AnySource = None,
+    again: Annotated[
+        bool, flag("--again", "Read it all afresh. Your own bullets are kept.")
+    ] = False,
+    segments: Annotated[
+        str | None, option("--segments", metavar="3,5-7", help="Read only these again.")
+    ] = None,
+    hint: Annotated[
+        str | None, option("--hint", metavar="TEXT", help="Advice for the engine.")
+    ] = None,
+    lines: Annotated[
+        str | None, option("--lines", metavar="A-B", help="Draw lore from these lines of the file.")
+    ] = None,
+    focus: Annotated[
+        str | None, option("--focus", metavar="TOPIC", help="The one topic to draw lore about.")
+    ] = None,
+    engine: EngineName = None,
+    yes: Yes = False,
+) -> None:
+    """Cut a source into segments and find its claims; then accept, edit, skip or redo each.
+
+    Example: auto-lorebook read session-01 --lines 200-260 --focus "the flood"
+    """
+    if source is None and (again or segments or lines):
+        raise typer.BadParameter("name the SOURCE to read again.")
+    if sum(map(bool, (again, segments, lines))) > 1:
+        raise typer.BadParameter("give only one of --again, --segments and --lines.")
+    whole = again or bool((hint or focus) and source and not segments and not lines)
+    request = Request(
+        whole, _segments(segments or ""), _span(lines) if lines else None, hint, focus
+    )
+    with opened(ctx, yes) as wiki:
+        driver = Driver(ctx, wiki, yes)
+        for info in chosen_sources(wiki, source, "read"):
+            if driver.read(info, request):
+                driver.say_next(info)
+
+
+def _span(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", text.strip())
+    if not found or int(found[2] or found[1]) < int(found[1]):
+        raise typer.BadParameter(f'"{text}" is not a range. Write it like 200-260.')
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _segments(text: str) -> list[str]:
+    spans = (_span(part.replace("seg-", "")) for part in text.split(",") if part.strip())
+    return [str(n) for first, last in spans for n in range(first, min(last, first + 9999) + 1)]

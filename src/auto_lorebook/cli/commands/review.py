@@ -1,0 +1,25 @@
+"""`review`: from proposals to canon."""
+
+import typer
+
+from auto_lorebook.cli.driver import Driver, pending_proposals
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import AnySource, Yes, new_app
+from auto_lorebook.cli.output import say
+
+app = new_app()
+
+
+@app.command()
+def review(ctx: typer.Context, source: AnySource = None, yes: Yes = False) -> None:
+    """Decide on each proposal with one key. Every decision is saved at once.
+
+    With --yes, every proposal that is not flagged is approved.
+
+    Example: auto-lorebook review
+    """
+    with opened(ctx, yes) as wiki:
+        if proposals := pending_proposals(wiki, source):
+            Driver(ctx, wiki, yes).review(proposals)
+        else:
+            say("There is nothing to review. See `auto-lorebook status`.")

@@ -1,0 +1,75 @@
+"""`run`: the whole pipeline."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli import intake
+from auto_lorebook.cli.completion import source_ids
+from auto_lorebook.cli.driver import Driver, chosen_sources
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import EngineName, Yes, new_app
+from auto_lorebook.cli.output import say
+from auto_lorebook.lore.errors import NotFoundError
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.wiki.wiki import Wiki
+
+app = new_app()
+
+
+@app.command()
+def run(
+    ctx: typer.Context,
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="FILE|SOURCE...",
+            help="Left out: every source that is unfinished.",
+            autocompletion=source_ids,
+        ),
+    ] = None,
+    title: intake.Title = None,
+    date: intake.Date = None,
+    url: intake.Url = None,
+    perspective: intake.Perspective = None,
+    nature: intake.Nature = None,
+    speakers: intake.Speakers = None,
+    source_id: intake.SourceId = None,
+    format: intake.Format = None,
+    encoding: intake.Encoding = None,
+    engine: EngineName = None,
+    yes: Yes = False,
+) -> None:
+    """Ingest, read, plan, extract and review, resuming wherever it stopped.
+
+    With --yes, every segment is accepted and every proposal that is not flagged is approved.
+
+    Example: auto-lorebook run session-01.srt
+    """
+    given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
+    with opened(ctx, yes) as wiki:
+        known = {target: _source(wiki, target) for target in targets or ()}
+        files = [target for target, info in known.items() if info is None]
+        uploads = intake.uploads(files, intake.Opening(format, encoding))
+        infos = [info for info in known.values() if info] if targets else chosen_sources(wiki, None)
+        infos += [intake.take_in(wiki, upload, given, yes) for upload in uploads]
+        driver = Driver(ctx, wiki, yes)
+        for info in infos:
+            driver.run(info)
+        if wiki.last_change:
+            entities, facts = wiki.index.counts()
+            say(f"{wiki.root} holds {counted(entities, 'entity')} and {counted(facts, 'fact')}.")
+
+
+def _source(wiki: Wiki, target: str) -> SourceInfo | None:
+    """The source that `target` names, or None if it is to be read as a file."""
+    if Path(target).is_file() or "/" in target:
+        return None
+    try:
+        return wiki.sources.find(target)
+    except NotFoundError:
+        if Path(target).suffix or Path(target).exists() or target == "-":
+            return None
+        raise

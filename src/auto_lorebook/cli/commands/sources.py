@@ -1,0 +1,132 @@
+"""`sources`: what has been ingested."""
+
+from typing import Annotated, Any
+
+import typer
+
+from auto_lorebook.cli import intake
+from auto_lorebook.cli.asking import confirm
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import Json, SourceName, Yes, new_app, option
+from auto_lorebook.cli.output import say, show, show_json, show_lines, show_table, warn
+from auto_lorebook.curation.sources import describe_source, remove_source
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.transcript import Turn, clock
+
+app = new_app("List, show, describe or remove sources.")
+
+
+def _row(info: SourceInfo) -> dict[str, Any]:
+    return {
+        "source_id": info.source_id,
+        "title": info.title,
+        "date": info.session_date,
+        "format": info.source_type,
+        "url": info.source_url,
+    }
+
+
+@app.command("list")
+def list_sources(ctx: typer.Context, as_json: Json = False) -> None:
+    """List the sources, in the order of the story.
+
+    Example: auto-lorebook sources list
+    """
+    with opened(ctx) as wiki:
+        (infos, problems), cited = wiki.sources.all(), wiki.index.citation_counts()
+    for problem in problems:
+        warn(problem)
+    rows = [_row(info) | {"fact_count": cited.get(info.source_id, 0)} for info in infos]
+    if as_json:
+        show_json(rows)
+    elif rows:
+        keys = ("source_id", "title", "date", "format", "fact_count")
+        show_table(
+            ("Source", "Title", "Date", "Format", "Facts"), ([r[k] for k in keys] for r in rows)
+        )
+    else:
+        say("There are no sources yet. Add one with `auto-lorebook run FILE`.")
+
+
+@app.command("show")
+def show_source(ctx: typer.Context, source: SourceName, as_json: Json = False) -> None:
+    """Show a source's details, and its turns as they were read.
+
+    Example: auto-lorebook sources show session-01 | less
+    """
+    with opened(ctx) as wiki:
+        info = wiki.sources.find(source)
+        turns = wiki.sources.turns(info)
+    if as_json:
+        rows = [
+            {"speaker": t.speaker, "start": t.start, "text": t.text, "line": t.line} for t in turns
+        ]
+        show_json(_row(info) | info.context.model_dump() | {"turns": rows})
+        return
+    show((info.title, "bold"), (f"  {info.source_id}", "dim"))
+    context = info.context
+    details = [info.session_date, info.source_url, context.source_nature, context.perspective]
+    show(" · ".join(filter(None, [info.source_type, *details])), "\n")
+    show_lines(map(_line, turns))
+
+
+def _line(turn: Turn) -> str:
+    place = str(turn.line) if turn.start is None else clock(turn.start)
+    return f"{place:>7}  {f'{turn.speaker}: ' if turn.speaker else ''}{turn.text}"
+
+
+def _correction(text: str) -> str:
+    if not all(part.strip() for part in text.partition("=")):
+        raise ValueError(f'"{text}" is not a correction. Write it as WRONG=RIGHT.')
+    return text
+
+
+@app.command("set")
+def set_source(
+    ctx: typer.Context,
+    source: SourceName,
+    title: intake.Title = None,
+    date: intake.Date = None,
+    url: intake.Url = None,
+    perspective: intake.Perspective = None,
+    nature: intake.Nature = None,
+    speakers: intake.Speakers = None,
+    corrections: Annotated[
+        list[str] | None,
+        option(
+            "--correct",
+            metavar="WRONG=RIGHT",
+            help="A name misheard in this source alone. Repeatable.",
+            parse=_correction,
+        ),
+    ] = None,
+) -> None:
+    """Change what is known about a source. Its file is never changed.
+
+    Example: auto-lorebook sources set session-01 --speaker SPEAKER_00=Anna:Wren
+    """
+    given = intake.stated(title, date, url, perspective, nature, speakers)
+    pairs = (text.partition("=") for text in corrections or ())
+    given.name_corrections = {wrong.strip(): right.strip() for wrong, _, right in pairs}
+    if not given.data():
+        raise typer.BadParameter("say what to set, such as --title or --speaker.")
+    with opened(ctx) as wiki:
+        info = wiki.sources.find(source)
+        with wiki.changing(f"Describe {info.title}") as draft:
+            describe_source(draft, info.source_id, given)
+    say("Updated ", (info.source_id, "bold"), ".")
+
+
+@app.command()
+def remove(ctx: typer.Context, source: SourceName, yes: Yes = False) -> None:
+    """Delete a source that no fact cites, with its reading and proposals.
+
+    Example: auto-lorebook sources remove session-01
+    """
+    with opened(ctx) as wiki:
+        info = wiki.sources.find(source)
+        draft = wiki.draft(f"Remove {info.title}")
+        remove_source(wiki, draft, info.source_id)
+        confirm(f"Delete {info.title} ({info.source_id}), with its reading and proposals?", yes)
+        wiki.commit(draft.change())
+    say("Removed ", (info.title, "bold"), ".")

@@ -1,0 +1,78 @@
+"""`status`: where everything stands."""
+
+from typing import Any
+
+import typer
+
+from auto_lorebook.cli.opening import opened, suggestion
+from auto_lorebook.cli.options import Json, new_app
+from auto_lorebook.cli.output import show, show_json, show_table, warn
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.pipeline.stages import standing
+from auto_lorebook.wiki.wiki import Wiki
+
+app = new_app()
+
+
+@app.command()
+def status(ctx: typer.Context, as_json: Json = False) -> None:
+    """Show each source's stage, anything stale, and the next command to run.
+
+    Example: auto-lorebook status
+    """
+    with opened(ctx) as wiki:
+        report = _report(ctx, wiki)
+    if as_json:
+        show_json(report)
+        return
+    counts = [counted(report["entities"], "entity"), counted(report["facts"], "fact")]
+    show((report["path"], "bold"), f": {', '.join(counts)}")
+    if report["sources"]:
+        show()
+        rows = [(s["source_id"], s["title"], _stage(s)) for s in report["sources"]]
+        show_table(("Source", "Title", "Stage"), rows)
+    for source in report["sources"]:
+        if source["stale"]:
+            show(
+                ("Stale: ", "yellow"),
+                f"{source['title']}: {source['stale']}. Run: {source['next']}",
+            )
+    if report["stale_pages"]:
+        pages = counted(report["stale_pages"], "page")
+        show(("Stale: ", "yellow"), f"{pages} behind the YAML. Run: {suggestion(ctx, 'render')}")
+    show("\nNext: ", (report["next"], "bold"))
+
+
+def _stage(source: dict[str, Any]) -> str:
+    waiting = f" ({counted(source['proposals'], 'proposal')})" if source["proposals"] else ""
+    return f"{source['stage']}{waiting}"
+
+
+def _report(ctx: typer.Context, wiki: Wiki) -> dict[str, Any]:
+    infos, unreadable = wiki.sources.all()
+    problems: list[LoreError] = [*unreadable]
+    sources = []
+    for info in infos:
+        try:
+            now = standing(wiki, info)
+        except LoreError as problem:
+            problems.append(problem)
+            continue
+        command = now.step and suggestion(ctx, *now.step.split(), info.source_id)
+        row = {"source_id": info.source_id, "title": info.title, "stage": now.stage}
+        sources.append(row | {"proposals": now.proposals, "stale": now.stale, "next": command})
+    for fault in problems:
+        warn(fault)
+    entities, facts = wiki.index.counts()
+    stale_pages = len(wiki.index.stale_pages())
+    idle = suggestion(ctx, "render") if stale_pages else suggestion(ctx, "run", "FILE")
+    return {
+        "path": str(wiki.root),
+        "entities": entities,
+        "facts": facts,
+        "sources": sources,
+        "stale_pages": stale_pages,
+        "problems": [str(fault) for fault in (*wiki.index.problems(), *problems)],
+        "next": next((source["next"] for source in sources if source["next"]), idle),
+    }

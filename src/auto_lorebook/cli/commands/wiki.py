@@ -1,0 +1,121 @@
+"""`wiki`: the registry of wikis."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from auto_lorebook.cli.completion import nicknames
+from auto_lorebook.cli.opening import register
+from auto_lorebook.cli.options import Json, new_app, option
+from auto_lorebook.cli.output import say, show, show_indented, show_json, track
+from auto_lorebook.config.registry import Registry, looks_like_path
+from auto_lorebook.config.settings import Home, Registered
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.wiki.wiki import Wiki
+
+app = new_app("Start a wiki, or switch between yours.")
+
+Nickname = Annotated[str, typer.Argument(metavar="NICKNAME", autocompletion=nicknames)]
+NewName = Annotated[
+    str | None, option("--name", metavar="NICKNAME", help="Its nickname, if not the folder's name.")
+]
+
+
+@app.command()
+def use(
+    target: Annotated[str, typer.Argument(metavar="PATH|NICKNAME", autocompletion=nicknames)],
+    name: NewName = None,
+) -> None:
+    """Make a wiki the active one. A path is created and registered if need be.
+
+    Example: auto-lorebook wiki use ./saltmarch
+    """
+    registry = Registry(Home())
+    is_nickname = any(entry.nickname == target for entry in registry.home.settings().wikis)
+    if not is_nickname and (looks_like_path(target) or (target and Path(target).is_dir())):
+        target = register(registry, Path(target), name).nickname
+    registry.activate(target)
+    say("Using ", (target, "bold"), f" at {registry.folder(registry.named(target))}")
+
+
+@app.command()
+def add(path: Annotated[Path, typer.Argument(metavar="PATH")], name: NewName = None) -> None:
+    """Register a wiki, creating it if need be, without switching to it.
+
+    Example: auto-lorebook wiki add ~/wikis/scifi
+    """
+    entry = register(Registry(Home()), path, name)
+    say("Registered ", (entry.nickname, "bold"), f" at {entry.path}")
+
+
+@app.command()
+def remove(nickname: Nickname) -> None:
+    """Forget a wiki. Its folder is not touched.
+
+    Example: auto-lorebook wiki remove scifi
+    """
+    registry = Registry(Home())
+    entry = registry.remove(nickname)
+    say("Forgot ", (nickname, "bold"), f". Its files are still at {registry.folder(entry)}")
+    if not registry.home.settings().active_wiki:
+        say("No wiki is active. Choose one with `auto-lorebook wiki use NICKNAME`.")
+
+
+@app.command()
+def rename(nickname: Nickname, new: Annotated[str, typer.Argument(metavar="NEW")]) -> None:
+    """Change a wiki's nickname.
+
+    Example: auto-lorebook wiki rename scifi long-orbit
+    """
+    Registry(Home()).rename(nickname, new)
+    say(f"{nickname} is now ", (new, "bold"), ".")
+
+
+@app.command("list")
+def list_wikis(as_json: Json = False) -> None:
+    """List your wikis, with their descriptions, tags and counts.
+
+    Example: auto-lorebook wiki list
+    """
+    registry = Registry(Home())
+    settings = registry.home.settings()
+    rows = [_row(registry, entry, settings.active_wiki) for entry in settings.wikis]
+    if as_json:
+        return show_json(rows)
+    if not rows:
+        say("You have no wikis yet. Start one with `auto-lorebook wiki use ./FOLDER`.")
+    for row in rows:
+        show(
+            "* " if row["active"] else "  ", (row["nickname"], "bold"), (f"  {row['path']}", "dim")
+        )
+        if row["description"]:
+            show_indented("    ", row["description"])
+        if row["tags"]:
+            show_indented("    ", (f"Tags: {', '.join(row['tags'])}", "cyan"))
+        nouns = {"entities": "entity", "facts": "fact", "sources": "source"}
+        counts = [counted(row[key], noun) for key, noun in nouns.items() if row[key] is not None]
+        counts += [f"{row['proposals']} to review"] if row["proposals"] else []
+        show_indented("    ", (row["problem"], "red") if row["problem"] else ", ".join(counts))
+    return None
+
+
+def _row(registry: Registry, entry: Registered, active: str | None) -> dict[str, Any]:
+    folder = registry.folder(entry)
+    row: dict[str, Any] = {"nickname": entry.nickname, "path": str(folder), "tags": []}
+    row |= dict.fromkeys(("description", "entities", "facts", "sources", "proposals", "problem"))
+    row["active"] = entry.nickname == active
+    if not folder.is_dir():
+        return row | {"problem": "The folder is missing."}
+    try:
+        with Wiki(folder, progress=track) as wiki:
+            row["entities"], row["facts"] = wiki.index.counts()
+            row["sources"] = len(wiki.sources.ids())
+            row["proposals"] = sum(len(wiki.pending.ids(s)) for s in wiki.pending.source_ids())
+            context = wiki.context()
+    except (LoreError, OSError) as error:
+        return row | {"problem": str(error)}
+    description = one_line(context.setting.description or context.setting.name or "")
+    return row | {"description": description or None, "tags": context.setting.tags}

@@ -1,0 +1,125 @@
+"""The entry point. It loads only the command that is run, and prints every expected failure."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from auto_lorebook.lore.errors import LoreError, did_you_mean
+
+COMMANDS = {
+    "Start": {
+        "demo": "Try it all on a sample game.",
+        "wiki": "Start a wiki, or switch between yours.",
+        "status": "Show where each source stands, and what to run next.",
+        "config": "Show and set options.",
+    },
+    "From a transcript to canon": {
+        "run": "Take a file through every stage below, or resume.",
+        "ingest": "Store a file as a source.",
+        "read": "Cut a source into segments and find its claims.",
+        "plan": "Route the claims to entities.",
+        "extract": "Find each claim's quote, and write proposals.",
+        "review": "Decide on the proposals, a key each.",
+        "proposals": "List, approve or reject proposals from a script.",
+        "sources": "List, show, describe or remove sources.",
+        "reject-ingest": "Take out everything that one source added.",
+        "seed-ingest": "Add a sample source, to try one stage.",
+    },
+    "Canon": {
+        "entities": "List, show or add people, places and things.",
+        "render": "Write every Markdown page afresh.",
+    },
+}
+_NAMES = [name for group in COMMANDS.values() for name in group]
+
+
+class _LazyGroup(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _NAMES:
+            if cmd_name.startswith("-") or ctx.resilient_parsing:
+                return None
+            ctx.fail(f'No command is called "{cmd_name}".{did_you_mean(cmd_name, _NAMES)}')
+        module = import_module(f"auto_lorebook.cli.commands.{cmd_name.replace('-', '_')}")
+        command = typer.main.get_command(module.app)
+        command.name = cmd_name
+        return command
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _NAMES))
+        for title, commands in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+
+
+app = typer.Typer(
+    cls=_LazyGroup,
+    rich_markup_mode=None,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"auto-lorebook {version('auto-lorebook')}")
+        raise typer.Exit
+
+
+def _nicknames(incomplete: str) -> list[str]:
+    from auto_lorebook.cli.completion import nicknames
+
+    return nicknames(incomplete)
+
+
+@app.callback()
+def _root(
+    wiki: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NICKNAME", help="Use this wiki, just this once.", autocompletion=_nicknames
+        ),
+    ] = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Turn game transcripts into a cited wiki that you approve and own.
+
+    \b
+    New here?  auto-lorebook demo
+    Then:      auto-lorebook wiki use ./my-campaign
+               auto-lorebook run session-01.srt
+    """
+
+
+def _wiki_first(args: list[str]) -> list[str]:
+    """Lets `--wiki` stand after the command too, where people tend to type it."""
+    for at, arg in enumerate(args[: args.index("--") if "--" in args else None]):
+        size = 2 if arg == "--wiki" and args[at + 1 :] else int(arg.startswith("--wiki="))
+        if size:
+            return [*args[at : at + size], *args[:at], *args[at + size :]]
+    return args
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")  # a name must not crash a console that is not UTF-8
+    try:
+        given = sys.argv[1:] if args is None else args
+        typer.main.get_command(app).main(_wiki_first(list(given)), prog_name="auto-lorebook")
+    except (LoreError, OSError) as error:
+        from auto_lorebook.cli.output import fail
+
+        fail(error)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The full-screen views, driven by single keys."""

@@ -1,0 +1,138 @@
+"""Draws one proposal so that the claim, its flags and its quote always fit first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from auto_lorebook.cli.output import Piece, styled
+from auto_lorebook.cli.screens.page import Page
+from auto_lorebook.lore.entity import Fact
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.wording import key_words
+from auto_lorebook.review.card import Card, Line
+
+_QUOTE = "bold yellow"
+_LABEL_WIDTH = 12
+
+
+def draw_card(page: Page, card: Card, progress: str, height: int) -> None:
+    proposal, entity = card.proposal, card.entity
+    kind = entity.category[:-1] if entity else f"new {(proposal.category or 'concepts')[:-1]}"
+    name = entity.name if entity else proposal.entity
+    page.add_title(
+        styled((name, "bold cyan"), "  ", (kind, "dim" if entity else "green")), progress
+    )
+    aliases = [*(entity.names[1:] if entity else ()), *proposal.confirmed_aliases]
+    if aliases:
+        page.add_cut((f"also called {', '.join(aliases)}", "dim"))
+    page.add()
+    page.add((proposal.text, "bold"))
+    _draw_details(page, card)
+    known = _most_relevant(entity.facts if entity else [], proposal.text)
+    upcoming = [other.text for other in card.upcoming]
+    lists = sum(min(len(texts), 2) + 1 for texts in (known, upcoming) if texts)
+    where = [card.source_title, proposal.locator, proposal.speaker]
+    page.add_rule(" · ".join(filter(None, where)))
+    _draw_passage(page, card.lines, min(height - len(page.lines) - lists - 1, 14))
+    if card.link:
+        page.add_cut((card.link, "dim underline"))
+    room = height - len(page.lines)
+    _draw_list(page, "The wiki says", known, room - min(len(upcoming) + bool(upcoming), room // 2))
+    _draw_list(page, f"Next for {name}", upcoming, height - len(page.lines))
+
+
+def _draw_details(page: Page, card: Card) -> None:
+    proposal = card.proposal
+    status = proposal.status + (f" ({proposal.status_reason})" if proposal.status_reason else "")
+    details: list[Piece] = [(f"{proposal.section} · ", "dim")]
+    details.append((status, "dim" if proposal.status == "authoritative" else "magenta"))
+    details += [(" · ", "dim"), ("SECRET", "bold red")] if proposal.secret else []
+    extras = ["edited"] if proposal.text_source else []
+    extras += ["quote is a near match"] if proposal.match == "close" else []
+    extras += [f"{proposal.relation.type} → {proposal.relation.to}"] if proposal.relation else []
+    if proposal.date:
+        extras.append(f"dated {'/'.join(map(str, proposal.date.data().values()))}")
+    about = [f"{other.name} (new)" if other.create_as else other.name for other in proposal.about]
+    extras += [f"also on {', '.join(about)}"] if about else []
+    page.add(*details, *((f" · {extra}", "dim") for extra in extras))
+    for flag in proposal.flags:
+        page.add((flag, "yellow"), indent=("! ", "bold yellow"))
+    if card.suggested_aliases:
+        names = ", ".join(card.suggested_aliases)
+        page.add(f"Also called {names}? ", ("y", "bold cyan"), " confirms.")
+    if card.counterpart and proposal.contradicts:
+        _draw_conflict(page, card, card.counterpart.fact)
+    elif card.counterpart:
+        page.add(("Known already, so approving adds only a citation to:", "green"))
+        page.add(card.counterpart.fact.text, indent="  ")
+    page.add()
+
+
+def _draw_conflict(page: Page, card: Card, old: Fact) -> None:
+    page.add(("This contradicts the wiki.", "bold red"))
+    columns = []
+    for title, side in (("In the wiki", old), ("Proposed", card.proposal)):
+        column = Page((page.width - 3) // 2)
+        column.add_cut(
+            (title, "underline"), (f"  {side.source_id or ''} {side.locator or ''}", "dim")
+        )
+        column.add(side.text)
+        if side.raw_transcript_span:
+            column.add((f"“{one_line(side.raw_transcript_span)}”", "yellow"))
+        columns.append(column)
+    page.add_beside(*columns)
+
+
+def _most_relevant(facts: Sequence[Fact], claim: str) -> list[str]:
+    said = key_words(claim)
+    ranked = sorted(facts[::-1], key=lambda fact: -len(said & key_words(fact.text)))
+    return [f.text if f.status == "authoritative" else f"({f.status}) {f.text}" for f in ranked]
+
+
+def _draw_list(page: Page, title: str, texts: Sequence[str], rows: int) -> None:
+    if texts and rows > 1:
+        page.add_rule(f"{title} ({len(texts)})")
+        for text in texts[: rows - 1]:
+            page.add_cut(("• ", "dim"), one_line(text))
+
+
+def _draw_passage(page: Page, lines: Sequence[Line], rows: int) -> None:
+    """The whole quote, with as much on either side as there is room for."""
+    lines = _joined(lines)
+    width = min(max((len(line.speaker or "") for line in lines), default=0), _LABEL_WIDTH)
+    passage, marked = Page(page.width), []
+    for line in lines:
+        label = (line.speaker or "")[:width].ljust(width + 2) if width else ""
+        first = len(passage.lines)
+        # More than a screenful on either side would only be wrapped to be thrown away.
+        before, after = line.before[-2000:], line.after[:2000]
+        passage.add((before, "dim"), (line.quoted, _QUOTE), (after, "dim"), indent=(label, "cyan"))
+        marked += [(row, label) for row in range(first, len(passage.lines))]
+    quoted = [
+        row
+        for row, text in enumerate(passage.lines)
+        if any(span.style == _QUOTE for span in text.spans)
+    ] or [0]
+    spare = max(rows - len(quoted), 0)
+    below = min(spare // 3, len(passage.lines) - quoted[-1] - 1)
+    low = max(quoted[0] - (spare - below), 0)
+    shown = passage.lines[low : max(low + rows, quoted[-1] + 1)]
+    if shown and (label := marked[low][1]):
+        shown[0] = styled((label, "cyan"), shown[0][len(label) :])
+    page.lines += shown
+
+
+def _joined(lines: Sequence[Line]) -> list[Line]:
+    """Caption cues from one speaker read better as one paragraph."""
+    joined: list[Line] = []
+    for line in lines:
+        if not joined or joined[-1].speaker != line.speaker:
+            joined.append(line)
+            continue
+        last = joined[-1]
+        if not last.quoted:
+            joined[-1] = replace(line, before=f"{last.before} {line.before}")
+        elif line.quoted:
+            joined[-1] = replace(last, quoted=f"{last.quoted} {line.quoted}", after=line.after)
+        else:
+            joined[-1] = replace(last, after=f"{last.after} {line.before}")
+    return joined

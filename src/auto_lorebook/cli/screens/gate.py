@@ -1,0 +1,118 @@
+"""The segment gate by keyboard: a look over the reading before any fact is proposed."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from prompt_toolkit.application import run_in_terminal
+
+from auto_lorebook.cli.output import styled
+from auto_lorebook.cli.screens.page import Page
+from auto_lorebook.cli.screens.screen import Key, Screen
+from auto_lorebook.files.yaml_read import decode
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.markdown import unescape
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.pipeline.gate import Gate
+from auto_lorebook.pipeline.read import Request
+from auto_lorebook.pipeline.reading import Part
+
+
+class GateScreen(Screen):
+    def __init__(self, gate: Gate, redo: Callable[[Request], None]) -> None:
+        super().__init__()
+        self._gate, self._read_again = gate, redo
+        self._parts = gate.parts()
+        self.message = ("Check the reading, or press A: you still review every fact next.", "dim")
+
+    @property
+    def _part(self) -> Part:
+        return next((part for part in self._parts if part.is_open), self._parts[-1])
+
+    def draw(self, page: Page, height: int) -> None:
+        part = self._part
+        place = f"segment {self._parts.index(part) + 1} of {len(self._parts)}"
+        page.add_title(styled((part.front.title, "bold cyan")), place)
+        facts = [self._gate.info.title, part.locator, counted(len(part.bullets), "claim")]
+        page.add_cut((" · ".join(filter(None, facts)), "dim"))
+        page.add()
+        for line in part.body.splitlines():
+            if line.startswith("> "):
+                page.add((unescape(line[2:]), "yellow"), indent=("! ", "bold yellow"))
+        for bullet in part.bullets:
+            tags = f" ({', '.join(bullet.tags)})" if bullet.tags else ""
+            subject = (bullet.subject, "bold"), (tags, "magenta"), ": " if bullet.subject else ""
+            page.add(*subject, bullet.text, indent=("• ", "dim"))
+        if not part.bullets and part.state != "failed":
+            page.add(("Nothing lasting was found here.", "dim"))
+
+    def keys(self) -> Sequence[Key]:
+        return [
+            Key("a", "accept", "Accept this segment.", lambda: self._decide("accepted")),
+            Key("A", "accept all", "Accept this segment and all that follow.", self._accept_all),
+            Key(
+                "e",
+                "edit",
+                "Edit its claims in $EDITOR: reword, delete or add bullets.",
+                self._edit,
+            ),
+            Key(
+                "s",
+                "skip",
+                "Skip it: nothing is proposed from it.",
+                lambda: self._decide("skipped"),
+            ),
+            Key("r", "redo", "Have it read again, with a hint if you like.", self._redo),
+            Key("u", "undo", "Undo the last accept or skip.", lambda: self._then(self._gate.undo)),
+            Key("q", "quit", "Quit. What is undecided waits for next time.", self.close),
+        ]
+
+    def _then(self, act: Callable[[], None]) -> None:
+        act()
+        self._parts = self._gate.parts()
+        if not any(part.is_open for part in self._parts):
+            self.close()
+
+    def _decide(self, state: Literal["accepted", "skipped"]) -> None:
+        if state == "accepted" and self._part.state == "failed":
+            raise LoreError("This segment was not read. Redo it, edit it or skip it.")
+        self._then(lambda: self._gate.decide([self._part.id], state))
+
+    def _accept_all(self) -> None:
+        self._then(self._gate.accept_all)
+
+    def _redo(self) -> None:
+        def redo(hint: str) -> str:
+            request = Request(segments=[self._part.id], hint=hint.strip() or None)
+            self._then(lambda: self._read_again(request))
+            return "Read again."
+
+        self.ask("A hint, such as a name to look for (optional)", redo)
+
+    def _edit(self) -> None:
+        part = self._part
+
+        def edit() -> None:
+            self._then(lambda: self._gate.rewrite(part.id, _in_editor(part.body, f"{part.id}.md")))
+
+        run_in_terminal(lambda: self.attempt(edit))
+
+
+def _in_editor(text: str, name: str) -> str:
+    fallback = "notepad" if os.name == "nt" else "vi"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or fallback
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / name
+        path.write_text(text, encoding="utf-8")
+        try:
+            command = [word.strip('"') for word in shlex.split(editor, posix=os.name != "nt")]
+            subprocess.run([*command, str(path)], check=True)
+        except (OSError, ValueError, subprocess.CalledProcessError):
+            raise LoreError(
+                f'The editor "{editor}" failed, so nothing changed. Set $EDITOR.'
+            ) from None
+        return decode(path.read_bytes(), name)[0].replace("\r\n", "\n")

@@ -1,0 +1,152 @@
+"""`config.yaml`: its shape, its options, and edits that keep a person's comments."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, Field, ValidationError
+
+from auto_lorebook.files.atomic import read_if_there, replace_private
+from auto_lorebook.files.yaml_read import decode, explain, load, validate
+from auto_lorebook.lore.entity import Filled
+from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError, did_you_mean
+from auto_lorebook.lore.record import Record
+
+OPENROUTER_URL = "https://openrouter.ai/api/v1"
+
+
+def _web_address(url: str) -> str:
+    from urllib.parse import urlsplit
+
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError(f'"{url}" is not a web address such as http://localhost:11434/v1.')
+    if parts.username or parts.query:
+        raise ValueError("the address must not hold a key. Use `auto-lorebook config key`.")
+    return url.rstrip("/")
+
+
+def _variable_name(name: str) -> str:
+    if not name.isidentifier():
+        raise ValueError("give the name of an environment variable here, never the key itself.")
+    return name
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+VariableName = Annotated[str, AfterValidator(_variable_name)]
+
+
+class Registered(Record):
+    nickname: Filled
+    path: Filled
+
+
+class OpenRouter(Record):
+    api_key_env: VariableName = Field(
+        default="OPENROUTER_API_KEY", description="The variable that holds the OpenRouter key"
+    )
+
+
+class Models(Record):
+    primary: Filled = Field(default="~anthropic/claude-sonnet-latest", description="The model")
+    primary_context_window: int = Field(
+        default=200_000, ge=1024, description="The model's context, in tokens"
+    )
+    base_url: WebAddress | None = Field(
+        default=None, description="An OpenAI-compatible server to use instead of OpenRouter"
+    )
+    concurrency: int | None = Field(
+        default=None, ge=1, le=64, description="Calls at once: 8 hosted and 1 local, if unset"
+    )
+
+
+class Preamble(Record):
+    budget_fraction: float = Field(
+        default=0.8, gt=0, le=1, description="The share of the context that a call may use"
+    )
+
+
+class Settings(Record):
+    schema_version: ClassVar[int] = 2
+
+    active_wiki: str | None = None
+    wikis: list[Registered] = Field(default=[])
+    openrouter: OpenRouter = OpenRouter()
+    models: Models = Models()
+    preamble: Preamble = Preamble()
+
+    def options(self) -> dict[str, tuple[Any, str]]:
+        """Each option's value and meaning, by its dotted name."""
+        return {
+            f"{section}.{name}": (getattr(group, name), field.description or "")
+            for section, group in self
+            if isinstance(group, Record)
+            for name, field in type(group).model_fields.items()
+        }
+
+    def option(self, key: str) -> Any:
+        options = self.options()
+        if key not in options:
+            hint = did_you_mean(key, options)
+            raise NotFoundError(f'No option is called "{key}".{hint} See `auto-lorebook config`.')
+        return options[key][0]
+
+
+class Home:
+    """The folder of per-user state."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        named = os.environ.get("AUTO_LOREBOOK_HOME") or "~/.auto-lorebook"
+        self.folder = folder or Path(named).expanduser()
+        self.config_path = self.folder / "config.yaml"
+
+    def is_set_up(self) -> bool:
+        return self.config_path.exists()
+
+    def settings(self) -> Settings:
+        return self._read()[2]
+
+    def _read(self) -> tuple[str, dict[str, Any], Settings]:
+        path = str(self.config_path)
+        text = decode(read_if_there(self.config_path) or b"", path)[0]
+        data = load(text, path)
+        if str(data.get("schema_version")) == "1" or "wiki_repo_path" in data:
+            raise FileError(
+                path,
+                "this is a version 1 config, which has no registry of wikis. Delete it and run "
+                f"set-up again: `auto-lorebook wiki use {data.get('wiki_repo_path') or 'PATH'}`. "
+                "The wiki itself is not affected.",
+            )
+        return text, data, validate(Settings, data, path, text)
+
+    @contextmanager
+    def editing(self) -> Iterator[tuple[dict[str, Any], Settings]]:
+        """Yields the file's data to change in place, and the settings as they stood."""
+        from filelock import FileLock
+
+        from auto_lorebook.files.yaml_edit import rewrite
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / ".lock", timeout=10):
+            text, data, settings = self._read()
+            data.setdefault("schema_version", Settings.schema_version)
+            yield data, settings
+            replace_private(self.config_path, rewrite(text, data, str(self.config_path)).encode())
+
+    def set_option(self, key: str, value: str | None) -> None:
+        """Sets an option from its text, or with None puts it back to its default."""
+        with self.editing() as (data, settings):
+            settings.option(key)
+            section, name = key.split(".")
+            data[section] = dict(data.get(section) or {})
+            if value is None:
+                data[section].pop(name, None)
+                if not data[section]:
+                    del data[section]
+                return
+            try:
+                data[section][name] = Settings.model_validate({section: {name: value}}).option(key)
+            except ValidationError as error:
+                raise LoreError(f"{key} was not set: {explain(error)}") from None

@@ -1,0 +1,1 @@
+"""YAML and bytes on disk: safe to read, edited without a stray diff, replaced atomically."""

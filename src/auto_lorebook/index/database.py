@@ -1,0 +1,65 @@
+"""The index's SQLite file, which is replaced whenever it is damaged or of another version."""
+
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+# Raise this whenever the tables, or what is derived into them, change.
+VERSION = 1
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS files (
+    path TEXT PRIMARY KEY, stamp TEXT, digest TEXT, problem TEXT, line INTEGER) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS files_broken ON files (path) WHERE problem NOT NULL;
+CREATE TABLE IF NOT EXISTS entities (
+    id TEXT PRIMARY KEY, name TEXT, category TEXT, fact_count INTEGER, head TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS names (
+    first TEXT, key TEXT, written TEXT, entity TEXT, is_alias INTEGER);
+CREATE INDEX IF NOT EXISTS names_first ON names (first, key);
+CREATE INDEX IF NOT EXISTS names_entity ON names (entity);
+CREATE TABLE IF NOT EXISTS facts (
+    n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT);
+CREATE INDEX IF NOT EXISTS facts_entity ON facts (entity, position);
+CREATE INDEX IF NOT EXISTS facts_id ON facts (id);
+CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, source))
+    WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS cites_source ON cites (source);
+CREATE VIRTUAL TABLE IF NOT EXISTS fact_words USING fts5 (
+    words, content='', tokenize='porter unicode61');
+CREATE TABLE IF NOT EXISTS links (
+    fact INTEGER, target TEXT, is_about INTEGER, PRIMARY KEY (fact, target)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS links_target ON links (target);
+CREATE TABLE IF NOT EXISTS stale (page TEXT PRIMARY KEY) WITHOUT ROWID;
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+def connect(path: Path | None, *, afresh: bool = False) -> sqlite3.Connection:
+    """Opens the index. Where it cannot be kept on disk, it is built in memory."""
+    if path:
+        if not afresh:
+            with suppress(sqlite3.DatabaseError):
+                return _open(str(path))
+        with suppress(sqlite3.DatabaseError, OSError):
+            for suffix in ("", "-wal", "-shm"):
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            return _open(str(path))
+    return _open(":memory:")
+
+
+def _open(place: str) -> sqlite3.Connection:
+    db = sqlite3.connect(place, timeout=120, isolation_level=None)
+    try:
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version == 0:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.executescript(_SCHEMA)
+        elif version != VERSION:
+            raise sqlite3.DatabaseError("the index is of another version")
+        db.execute("PRAGMA synchronous = NORMAL")
+    except sqlite3.DatabaseError:
+        db.close()
+        raise
+    return db

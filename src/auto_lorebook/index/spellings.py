@@ -1,0 +1,33 @@
+"""Looks names up in the index, one word at a time, so that cost follows the text."""
+
+import sqlite3
+
+from auto_lorebook.lore.entity import CATEGORIES
+from auto_lorebook.lore.names import Mention, Spelling, find_mentions, name_key
+
+
+class Spellings:
+    """Remembers what it has looked up, so make a new one after the index changes."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._seen: dict[str, list[Spelling]] = {}
+
+    def _starting(self, word: str) -> list[Spelling]:
+        if word not in self._seen:
+            rows = self._db.execute(
+                "SELECT key, written, entity FROM names WHERE first = ? ORDER BY is_alias, entity",
+                (word,),
+            )
+            self._seen[word] = [Spelling(*row) for row in rows]
+        return self._seen[word]
+
+    def mentions(self, text: str) -> list[Mention]:
+        return list(find_mentions(text, self._starting))
+
+    def target(self, reference: str) -> str | None:
+        """The id that an `about` or `to` stands for. People may write a name there."""
+        if reference.partition("/")[0] in CATEGORIES and "/" in reference:
+            return reference.removesuffix(".yaml")
+        key = name_key(reference)
+        return next((s.target for s in self._starting(key.partition(" ")[0]) if s.key == key), None)

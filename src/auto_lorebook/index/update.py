@@ -1,0 +1,132 @@
+"""Brings the index into line with changed files, and notes which pages that makes stale."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from typing import Any
+
+from auto_lorebook.index.spellings import Spellings
+from auto_lorebook.lore.entity import Entity
+from auto_lorebook.lore.names import name_key, words
+
+# Stands for `index.md` among the ids of stale pages.
+CONTENTS = "index"
+
+
+def _references(fact: dict[str, Any]) -> list[str]:
+    return [*fact.get("about", ()), *([fact["relation"]["to"]] if "relation" in fact else ())]
+
+
+def _words(fact: dict[str, Any]) -> str:
+    return " ".join(words(" ".join([fact["text"], *_references(fact)])))
+
+
+class Update:
+    """One batch of changes, inside the caller's transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._from_nothing = not db.execute("SELECT 1 FROM files LIMIT 1").fetchone()
+        self._unlinked: set[int] = set()
+        self._changed_names: set[str] = set()
+        self.stale: set[str] = set()
+
+    def put(self, entity_id: str, entity: Entity | None) -> None:
+        """Stores an entity, or with None forgets it."""
+        data = entity.data() if entity else {}
+        facts = data.pop("facts", [])
+        head = json.dumps(data) if entity else None
+        old = self._db.execute("SELECT head FROM entities WHERE id = ?", (entity_id,)).fetchone()
+        self.stale.add(entity_id)
+        if head != (old and old[0]):
+            self._put_names(entity_id, entity)
+            self.stale.add(CONTENTS)
+            self._mark_neighbours(entity_id)
+        self._db.execute("DELETE FROM entities WHERE id = ?", (entity_id,))
+        if entity:
+            row = (entity_id, entity.name, entity.category, len(facts), head)
+            self._db.execute("INSERT INTO entities VALUES (?, ?, ?, ?, ?)", row)
+        self._put_facts(entity_id, facts)
+
+    def _put_names(self, entity_id: str, entity: Entity | None) -> None:
+        old = self._db.execute("DELETE FROM names WHERE entity = ? RETURNING key", (entity_id,))
+        self._changed_names.update(key for (key,) in old.fetchall())
+        for position, name in enumerate(entity.names if entity else ()):
+            key = name_key(name)
+            self._changed_names.add(key)
+            row = (key.partition(" ")[0], key, name, entity_id, position > 0)
+            self._db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?)", row)
+
+    def _mark_neighbours(self, entity_id: str) -> None:
+        """Pages that show this entity's name: those it links to, and those that link to it."""
+        rows = self._db.execute(
+            "SELECT target FROM links JOIN facts ON n = fact WHERE entity = ?", (entity_id,)
+        )
+        self.stale.update(target for (target,) in rows)
+        rows = self._db.execute("SELECT fact FROM links WHERE target = ?", (entity_id,))
+        self._unlinked.update(n for (n,) in rows)
+
+    def _put_facts(self, entity_id: str, facts: list[dict[str, Any]]) -> None:
+        # Facts that have not changed keep their rows, so one approval touches one fact.
+        old = defaultdict(list)
+        for n, was, data in self._db.execute(
+            "SELECT n, position, data FROM facts WHERE entity = ?", (entity_id,)
+        ):
+            old[data].append((n, was))
+        for position, fact in enumerate(facts):
+            data = json.dumps(fact, separators=(",", ":"))
+            if not old.get(data):
+                self._add_fact(entity_id, position, fact, data)
+                continue
+            n, was = old[data].pop(0)
+            if was != position:
+                self._db.execute("UPDATE facts SET position = ? WHERE n = ?", (position, n))
+                self._unlinked.add(n)
+        for data, rows in old.items():
+            for n, _ in rows:
+                self._drop_fact(n, json.loads(data))
+
+    def _add_fact(self, entity_id: str, position: int, fact: dict[str, Any], data: str) -> None:
+        row = (entity_id, position, fact["id"], data)
+        n = self._db.execute("INSERT INTO facts VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+        self._db.execute("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", (n, _words(fact)))
+        cited = (citation.get("source_id") for citation in (fact, *fact.get("also_cited", ())))
+        for source in {*cited, fact.get("created_by_ingest")} - {None}:
+            self._db.execute("INSERT INTO cites VALUES (?, ?)", (n, source))
+        self._unlinked.add(n)
+
+    def _drop_fact(self, n: int, fact: dict[str, Any]) -> None:
+        self._unlink(n)
+        self._unlinked.discard(n)
+        self._db.execute("DELETE FROM facts WHERE n = ?", (n,))
+        self._db.execute("DELETE FROM cites WHERE fact = ?", (n,))
+        self._db.execute(
+            "INSERT INTO fact_words (fact_words, rowid, words) VALUES ('delete', ?, ?)",
+            (n, _words(fact)),
+        )
+
+    def _unlink(self, n: int) -> None:
+        rows = self._db.execute("DELETE FROM links WHERE fact = ? RETURNING target", (n,))
+        self.stale.update(target for (target,) in rows.fetchall())
+
+    def finish(self) -> None:
+        """Links each new fact, and each old one that holds a name which came or went."""
+        for key in () if self._from_nothing else self._changed_names:
+            phrase = " ".join(words(key))
+            rows = self._db.execute("SELECT rowid FROM fact_words(?)", (f'"{phrase}"',))
+            self._unlinked.update(n for (n,) in rows)
+        spellings = Spellings(self._db)
+        for n in sorted(self._unlinked):
+            if not self._from_nothing:
+                self._unlink(n)
+            self._link(n, spellings)
+
+    def _link(self, n: int, spellings: Spellings) -> None:
+        owner, data = self._db.execute("SELECT entity, data FROM facts WHERE n=?", (n,)).fetchone()
+        fact = json.loads(data)
+        links = {mention.target: False for mention in spellings.mentions(fact["text"])}
+        links |= {to: True for ref in _references(fact) if (to := spellings.target(ref))}
+        links.pop(owner, None)
+        self.stale.update([owner, *links])
+        for target, is_about in links.items():
+            self._db.execute("INSERT INTO links VALUES (?, ?, ?)", (n, target, is_about))

@@ -1,0 +1,103 @@
+"""Proposed facts, and the lasting record of what was decided about them."""
+
+from typing import Any, ClassVar, Literal
+
+from pydantic import AliasChoices, Field
+
+from auto_lorebook.lore.entity import (
+    DEFAULT_SECTION,
+    AnyCategory,
+    AnyStatus,
+    Citation,
+    Filled,
+    Relation,
+    WorldDate,
+    fact_id,
+)
+from auto_lorebook.lore.names import digest, name_key
+from auto_lorebook.lore.record import Many, Record
+
+# How a quote was found in its source: word for word, nearly, or not at all.
+Match = Literal["exact", "close", "none"]
+
+
+class Linked(Record):
+    """Another entity that a proposal concerns."""
+
+    shorthand: ClassVar[str] = "name"
+
+    name: Filled
+    # Set when it is new and has no proposal of its own, so that approval has to create it.
+    create_as: AnyCategory | None = None
+
+
+class Proposal(Record):
+    id: str = Field(validation_alias=AliasChoices("id", "proposed_id"))
+    entity: Filled = Field(validation_alias=AliasChoices("entity", "target_entity"))
+    entity_id: str | None = None  # tells apart entities that share the name
+    category: AnyCategory | None = None
+    aliases: Many[str] = Field(default=[])  # suggested
+    confirmed_aliases: Many[str] = Field(default=[])
+    text: Filled
+    text_source: str | None = None
+    about: Many[Linked] = Field(default=[])
+    relation: Relation | None = None
+    date: WorldDate | None = None
+    section: str = DEFAULT_SECTION
+    status: AnyStatus = "authoritative"
+    status_reason: str | None = None
+    secret: bool = False
+    source_id: str
+    locator: str | None = None
+    speaker: str | None = None
+    raw_transcript_span: str | None = None
+    also_cited: Many[Citation] = Field(default=[])
+    match: Match = "exact"
+    flags: Many[str] = Field(default=[])
+    repeats: str | None = None  # a fact's id
+    contradicts: str | None = None
+    rank: int = 0
+    adjusted: bool = False  # by a person, so a new extraction leaves it alone
+    claim_group_id: str | None = None
+
+    @property
+    def fact_id(self) -> str:
+        """Earlier wikis number their proposals, and two sources may have used one number."""
+        if not self.claim_group_id:
+            return self.id
+        return fact_id(self.source_id, f"{self.id} {self.text_source or self.text}")
+
+    @property
+    def group(self) -> str:
+        """What the proposals for one entity share."""
+        return name_key(self.entity)
+
+    @property
+    def citation(self) -> Citation:
+        return Citation.model_validate(self.model_dump(include=set(Citation.model_fields)))
+
+
+class Rejection(Record):
+    text: str
+    locator: str | None = None
+
+
+class Decisions(Record):
+    """`.wiki-state/decisions/<source>.yaml`: why a claim is not proposed a second time."""
+
+    reviewed: str | None = None  # the digest of the reading whose proposals are all decided
+    ignored_names: Many[str] = Field(default=[])
+    drafted: str = ""  # a short digest of each claim that an engine put in the reading
+    approved: dict[str, str] = Field(default={})  # id: the fact's `fingerprint` when approved
+    rejected: dict[str, Rejection] = Field(default={})
+
+
+# Keys that later approvals add to a fact. They are no sign of a hand edit.
+_GROWS = frozenset({"about", "relation", "also_cited", "status_before"})
+
+
+def fingerprint(fact: dict[str, Any]) -> str:
+    """Changes when a person changes a stored fact."""
+    own = {key: value for key, value in fact.items() if key not in _GROWS}
+    own["status"] = fact.get("status_before") or fact.get("status") or "authoritative"
+    return digest(repr(sorted(own.items(), key=str)), length=8)

@@ -1,0 +1,32 @@
+"""Compares what two sentences say by the words that carry their meaning."""
+
+import re
+
+from auto_lorebook.lore.names import words
+
+_GLUE = frozenset("a an and of s that the".split())
+_COMMON = _GLUE | frozenset(
+    "about after also are as at be been but by for from had has have he her him his i in into is "
+    "it its me my on or our she so their them they this to us was we were which who with you "
+    "your".split()
+)
+
+
+def gist(text: str) -> tuple[str, ...]:
+    """Equal only for two wordings of one claim: tense, order, numbers and "not" all count."""
+    return tuple(word for word in words(text) if word not in _GLUE) or (text,)
+
+
+def key_words(text: str) -> set[str]:
+    """Words cut to a rough stem, so that "founded" meets "founder"."""
+    return {word[:5].removesuffix("s") or word for word in words(text) if word not in _COMMON}
+
+
+def overlap(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: "1 entity", "2 entities"."""
+    plural = re.sub(r"(?<=[^aeo])y$", "ie", re.sub(r"(s|ch)$", r"\1e", noun)) + "s"
+    return f"{number:,} {noun if number == 1 else plural}"

@@ -1,0 +1,84 @@
+"""Where each source stands in the pipeline, what has gone stale, and what to run next."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.store.frontmatter import split_page
+from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.sources import content_digest
+from auto_lorebook.wiki.wiki import Wiki
+
+Stage = Literal["ingested", "reading", "read", "planned", "review", "done"]
+Step = Literal["read", "read --again", "plan", "extract", "review"]
+
+
+class Inputs(Record):
+    """The digests that each stage's file keeps of what it was made from."""
+
+    source_digest: str | None = None
+    reading_digest: str | None = None
+    corrections_digest: str | None = None
+    plan_digest: str | None = None
+
+
+@dataclass(frozen=True)
+class Standing:
+    stage: Stage
+    step: Step | None  # what moves it on, or mends it
+    stale: str | None = None
+    proposals: int = 0
+
+
+def corrections_digest(wiki: Wiki, info: SourceInfo) -> str:
+    return digest(repr(sorted(wiki.sources.corrections(info).pairs.items())))
+
+
+def standing(wiki: Wiki, info: SourceInfo) -> Standing:
+    folder, paths = wiki.folder, SourcePaths(info.source_id)
+    waiting = len(wiki.pending.ids(info.source_id))
+    reading = folder.read(paths.reading)
+    if wiki.pending.has_open_segments(info.source_id) or not (reading or waiting):
+        started = folder.names(paths.segments)
+        now = Standing("reading" if started else "ingested", "read", None, waiting)
+        read_from = folder.record(Inputs, paths.structure).source_digest
+    else:
+        now = _after_reading(wiki, info, content_digest(reading), waiting)
+        read_from = split_page(Inputs, reading or b"", paths.reading)[0].source_digest
+    if read_from and read_from != content_digest(wiki.sources.content(info)):
+        return Standing(now.stage, "read --again", "the source changed after it was read", waiting)
+    return now
+
+
+def _after_reading(wiki: Wiki, info: SourceInfo, reading: str, waiting: int) -> Standing:
+    folder, paths = wiki.folder, SourcePaths(info.source_id)
+    planned = folder.record(Inputs, paths.plan)
+    if not planned.reading_digest:
+        return (
+            Standing("review", "review", None, waiting) if waiting else _idle(wiki, info, reading)
+        )
+    stage: Stage = "review" if waiting else "planned"
+    if planned.reading_digest != reading and folder.exists(paths.reading):
+        return Standing(stage, "plan", "the reading changed after it was planned", waiting)
+    if planned.corrections_digest != corrections_digest(wiki, info):
+        return Standing(stage, "plan", "the corrections changed after it was planned", waiting)
+    if not waiting:
+        return Standing(stage, "extract")
+    extracted = folder.record(Inputs, paths.extraction).plan_digest
+    if extracted != content_digest(folder.read(paths.plan)):
+        return Standing(stage, "extract", "the plan changed after it was extracted", waiting)
+    return Standing(stage, "review", None, waiting)
+
+
+def _idle(wiki: Wiki, info: SourceInfo, reading: str) -> Standing:
+    """A source with a reading, and neither a plan of ours nor a proposal."""
+    reviewed = wiki.pending.decisions(info.source_id).reviewed
+    if reviewed and reviewed != reading:
+        return Standing("done", "plan", "the reading changed after it was reviewed")
+    # Earlier wikis keep no record of decisions: that a source has facts shows it was reviewed.
+    recorded = wiki.folder.exists(SourcePaths(info.source_id).decisions)
+    if reviewed or (not recorded and wiki.index.is_cited(info.source_id)):
+        return Standing("done", None)
+    return Standing("read", "plan")

@@ -1,0 +1,175 @@
+"""Drafts what approving or rejecting one proposal does to the wiki."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from auto_lorebook.index.index import Held
+from auto_lorebook.lore.entity import Fact, Relation, entity_path
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.proposal import Decisions, Linked, Proposal, Rejection, fingerprint
+from auto_lorebook.lore.record import Record
+from auto_lorebook.store.draft import Draft, items, place
+from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.wiki import Wiki
+
+# How a claim stands to the fact that it repeats or contradicts. "separate": both hold.
+Resolution = Literal["supersedes", "hearsay", "separate"]
+
+
+class _Wait(Record):
+    fact: str
+    name: str
+    relation: str | None = None
+
+
+class _Waiting(Record):
+    """`waiting.yaml`: links from approved facts to entities that are not approved yet."""
+
+    links: list[_Wait] = Field(default=[])
+
+
+def entity_of(wiki: Wiki, proposal: Proposal) -> str | None:
+    """The id of the entity that a proposal is for, if it exists by now."""
+    if proposal.entity_id:
+        wiki.index.refresh([entity_path(proposal.entity_id)])
+        if wiki.index.name_of(proposal.entity_id):
+            return proposal.entity_id
+    ids = wiki.index.named(proposal.entity)
+    wiki.index.refresh(map(entity_path, ids))
+    ids = [entity_id for entity_id in ids if wiki.index.name_of(entity_id)]
+    return next((e for e in ids if e.startswith(f"{proposal.category}/")), ids[0] if ids else None)
+
+
+def counterpart(wiki: Wiki, proposal: Proposal) -> Held | None:
+    """The fact that a proposal repeats or contradicts, if it is still there."""
+    fact_id = proposal.contradicts or proposal.repeats
+    return wiki.index.fact(fact_id) if fact_id else None
+
+
+def reject(draft: Draft, proposal: Proposal) -> None:
+    rejection = Rejection(text=proposal.text_source or proposal.text, locator=proposal.locator)
+    _decided(draft, proposal, "rejected", rejection.data())
+
+
+def _decided(draft: Draft, proposal: Proposal, how: str, entry: object) -> None:
+    paths = SourcePaths(proposal.source_id)
+    draft.delete(paths.proposal(proposal.id))
+    decisions = draft.edit(paths.decisions, Decisions)
+    entries = {**(decisions.get(how) or {}), proposal.fact_id: entry}
+    place(decisions, how, entries, Decisions.model_fields)
+
+
+def rename_waiting(draft: Draft, source_id: str, old: str, new: str) -> None:
+    path = SourcePaths(source_id).waiting
+    for link in items(draft.edit(path, _Waiting), "links") if draft.exists(path) else ():
+        if name_key(str(link["name"])) == name_key(old):
+            link["name"] = new
+
+
+class Approval:
+    def __init__(self, wiki: Wiki, draft: Draft, proposal: Proposal) -> None:
+        self._wiki, self._draft, self._proposal = wiki, draft, proposal
+        self._source_id = proposal.source_id
+        self._waiting = SourcePaths(proposal.source_id).waiting
+
+    def make(self, resolution: Resolution | None = None, *, automatic: bool = False) -> None:
+        proposal = self._proposal
+        entity_id = entity_of(self._wiki, proposal)
+        other = counterpart(self._wiki, proposal)
+        if other and proposal.repeats and resolution is None:
+            self._cite_again(other)
+            _decided(self._draft, proposal, "approved", "cited")
+            return
+        entity = EntityDraft(self._draft, entity_id) if entity_id else self._create()
+        for alias in (*proposal.confirmed_aliases, *(proposal.aliases if automatic else ())):
+            if not self._wiki.index.named(alias):
+                entity.add_alias(alias, self._source_id)
+        if proposal.date and not entity.entity.date and not proposal.secret:
+            entity.set("date", proposal.date.data())
+        fact = self._fact(entity.id, automatic)
+        if other and resolution == "hearsay":
+            fact.status, fact.status_reason = "hearsay", "It conflicts with an earlier fact."
+        if other and resolution == "supersedes":
+            fact.supersedes = [other.fact.id]
+        if not entity.has_fact(fact.id):
+            entity.add_fact(fact.data())
+        _decided(self._draft, proposal, "approved", fingerprint(entity.fact(fact.id)))
+        if fact.supersedes and other:
+            self._disprove(other)
+        self._end_waits(proposal.entity, entity.id)
+
+    def _create(self) -> EntityDraft:
+        proposal = self._proposal
+        self._wiki.refuse_if_broken(proposal.entity_id or proposal.entity)
+        category = proposal.category or "concepts"
+        return EntityDraft.create(self._draft, proposal.entity, category, self._source_id)
+
+    def _fact(self, entity_id: str, automatic: bool) -> Fact:
+        proposal = self._proposal
+        copied = Fact.model_fields.keys() - {"id", "about", "relation"}
+        fact = Fact(
+            **proposal.model_dump(include=copied),
+            id=proposal.fact_id,
+            approved_at=self._wiki.now(),
+            approved_by="auto" if automatic else None,
+            created_by_ingest=self._source_id,
+        )
+        relation = proposal.relation
+        links = {name_key(linked.name): linked for linked in proposal.about}
+        if relation:
+            links.setdefault(name_key(relation.to), Linked(name=relation.to))
+        for key, linked in links.items():
+            kind = relation.type if relation and name_key(relation.to) == key else None
+            target = self._target(linked)
+            if target is None:
+                self._wait(_Wait(fact=fact.id, name=linked.name, relation=kind))
+            elif target != entity_id and target not in fact.about:
+                fact.about.append(target)
+                fact.relation = Relation(to=target, type=kind) if kind else fact.relation
+        return fact
+
+    def _target(self, linked: Linked) -> str | None:
+        if ids := self._wiki.index.named(linked.name):
+            return ids[0]
+        if not linked.create_as or name_key(linked.name) in self._wiki.pending.ignored_names():
+            return None
+        self._wiki.refuse_if_broken(linked.name)
+        created = EntityDraft.create(self._draft, linked.name, linked.create_as, self._source_id)
+        if self._proposal.secret:
+            created.set("secret", True)  # nothing but a secret says that it exists
+        return created.id
+
+    def _wait(self, link: _Wait) -> None:
+        waiting = self._draft.edit(self._waiting, _Waiting)
+        waiting["links"] = [*items(waiting, "links"), link.data()]
+
+    def _end_waits(self, name: str, entity_id: str) -> None:
+        """Gives facts that were approved before this entity existed their links to it."""
+        links = self._wiki.folder.record(_Waiting, self._waiting).links
+        for link in (link for link in links if name_key(link.name) == name_key(name)):
+            waiting = self._draft.edit(self._waiting)
+            waiting["links"] = [other for other in waiting["links"] if other != link.data()]
+            held = self._wiki.index.fact(link.fact)
+            if held is None or held.entity_id == entity_id or entity_id in held.fact.about:
+                continue
+            holder = EntityDraft(self._draft, held.entity_id)
+            holder.set_on_fact(
+                link.fact, about=[*items(holder.fact(link.fact), "about"), entity_id]
+            )
+            if link.relation and not held.fact.relation:
+                holder.set_on_fact(link.fact, relation={"to": entity_id, "type": link.relation})
+
+    def _cite_again(self, other: Held) -> None:
+        holder = EntityDraft(self._draft, other.entity_id)
+        cited = (self._proposal.citation, *self._proposal.also_cited)
+        fresh = [citation.data() for citation in cited if citation not in other.fact.citations]
+        earlier = items(holder.fact(other.fact.id), "also_cited")
+        holder.set_on_fact(other.fact.id, also_cited=[*earlier, *fresh])
+
+    def _disprove(self, other: Held) -> None:
+        if other.fact.status != "disproven":
+            EntityDraft(self._draft, other.entity_id).set_on_fact(
+                other.fact.id, status="disproven", status_before=other.fact.status
+            )

@@ -1,0 +1,79 @@
+"""What a person can say about a proposal. A keyboard, a flag or a test may supply any of these."""
+
+from dataclasses import dataclass
+
+from auto_lorebook.lore.entity import Category, Status
+from auto_lorebook.review.approval import Resolution
+
+
+@dataclass(frozen=True)
+class Approve:
+    resolution: Resolution | None = None
+    automatic: bool = False  # by `--yes`, which also takes the suggested aliases
+
+
+@dataclass(frozen=True)
+class Reject:
+    pass
+
+
+@dataclass(frozen=True)
+class Later:
+    pass
+
+
+@dataclass(frozen=True)
+class ApproveRest:
+    """Approves this proposal and the entity's others, except those that need a closer look."""
+
+
+@dataclass(frozen=True)
+class RejectRest:
+    pass
+
+
+@dataclass(frozen=True)
+class IgnoreName:
+    """Rejects the entity's proposals, and keeps its name out of future ones."""
+
+
+@dataclass(frozen=True)
+class Amend:
+    """Changes the proposal, and leaves it undecided."""
+
+    text: str | None = None
+    section: str | None = None
+    status: Status | None = None
+    secret: bool | None = None
+
+
+@dataclass(frozen=True)
+class Reroute:
+    """Gives the proposal, or all of its entity's, to another entity, which may be new."""
+
+    name: str
+    rest: bool = False
+
+
+@dataclass(frozen=True)
+class Recategorise:
+    category: Category
+
+
+@dataclass(frozen=True)
+class ConfirmAlias:
+    names: tuple[str, ...]
+
+
+Decision = (
+    Approve
+    | Reject
+    | Later
+    | ApproveRest
+    | RejectRest
+    | IgnoreName
+    | Amend
+    | Reroute
+    | Recategorise
+    | ConfirmAlias
+)

@@ -1,0 +1,58 @@
+"""Where things are in a wiki folder. Paths are from its root, with forward slashes."""
+
+import re
+
+from auto_lorebook.lore.errors import LoreError
+
+CONTEXT = ".wiki-context.yaml"
+CORRECTIONS = ".transcription-corrections.yaml"
+INDEX_PAGE = "index.md"
+SOURCES = "sources"
+STATE = ".wiki-state"
+CACHE = f"{STATE}/cache"
+DECISIONS = f"{STATE}/decisions"
+HISTORY = f"{STATE}/history"
+IGNORE = f"{STATE}/.gitignore"
+LAST_CONTEXT = f"{STATE}/last-context.yaml"
+PENDING = f"{STATE}/pending"
+
+_SOURCE_ID = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,78}[\w-])?")
+
+
+def is_folder_name(name: str) -> bool:
+    return bool(re.fullmatch(r"[^./\\\0][^/\\\0]{0,120}", name))
+
+
+def check_source_id(source_id: str) -> str:
+    if not _SOURCE_ID.fullmatch(source_id):
+        raise LoreError(
+            f'"{source_id}" cannot be a source id, because it names a folder. Use up to 80 '
+            "letters, digits, dots and hyphens, such as session-01."
+        )
+    return source_id
+
+
+class SourcePaths:
+    """The files of one source, at every stage."""
+
+    def __init__(self, source_id: str) -> None:
+        self.folder = f"{SOURCES}/{source_id}"
+        self.info = f"{self.folder}/info.yaml"
+        self.reading = f"{self.folder}/reading.md"
+        self.decisions = f"{DECISIONS}/{source_id}.yaml"
+        self.pending = f"{PENDING}/{source_id}"
+        self.draft_reading = f"{self.pending}/reading"
+        self.structure = f"{self.draft_reading}/structure.yaml"
+        self.bullets = f"{self.draft_reading}/bullets.yaml"
+        self.sidecar = f"{self.draft_reading}/reading.yaml"
+        self.segments = f"{self.draft_reading}/segments"
+        self.plan = f"{self.pending}/plan.yaml"
+        self.extraction = f"{self.pending}/extraction.yaml"
+        self.waiting = f"{self.pending}/waiting.yaml"
+        self.proposals = f"{self.pending}/proposals"
+
+    def segment(self, segment_id: str) -> str:
+        return f"{self.segments}/{segment_id}.md"
+
+    def proposal(self, proposal_id: str) -> str:
+        return f"{self.proposals}/{proposal_id}.yaml"

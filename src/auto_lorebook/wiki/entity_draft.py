@@ -1,0 +1,89 @@
+"""Edits one entity's file inside a draft, touching only what it is told to."""
+
+from typing import Any
+
+from auto_lorebook.index.entity_file import parse_entity
+from auto_lorebook.lore.entity import Alias, Category, Entity, Fact, entity_path
+from auto_lorebook.lore.errors import NotFoundError
+from auto_lorebook.lore.names import name_key, slugify
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.store.draft import Data, Draft, items, place
+
+_ENTITY_KEYS = [field.alias or name for name, field in Entity.model_fields.items()]
+
+
+class EntityDraft:
+    def __init__(self, draft: Draft, entity_id: str) -> None:
+        self.id, self.path = entity_id, entity_path(entity_id)
+        current = draft.read(self.path)
+        if current is None:
+            raise NotFoundError(f"{self.path} has gone. Restore it, or choose another entity.")
+        self.entity = parse_entity(current, self.path)  # as it was before these edits
+        self.data = draft.edit(self.path)
+        self._fact_ids = [fact.id for fact in self.entity.facts]
+
+    @classmethod
+    def create(
+        cls, draft: Draft, name: str, category: Category, ingest: str | None = None
+    ) -> "EntityDraft":
+        """A new entity, numbered if another name has taken its slug."""
+        slug = base = slugify(name)
+        number = 1
+        while draft.exists(entity_path(f"{category}/{slug}")):
+            holder = cls(draft, f"{category}/{slug}")
+            if name_key(holder.entity.name) == name_key(name):
+                return holder
+            number += 1
+            slug = f"{base}-{number}"
+        entity = Entity(name=one_line(name), category=category, slug=slug, created_by_ingest=ingest)
+        draft.put(entity_path(entity.id), entity)
+        return cls(draft, entity.id)
+
+    def set(self, key: str, value: Any) -> None:
+        """Sets a field. None or an empty list removes it."""
+        _set(self.data, key, value, _ENTITY_KEYS)
+
+    def add_alias(self, name: str, ingest: str | None = None) -> None:
+        aliases = items(self.data, "aliases")
+        known = [self.entity.name, *(Alias.model_validate(alias).name for alias in aliases)]
+        if name_key(name) not in map(name_key, known):
+            alias = Alias(name=name, added_by_ingest=ingest).data() if ingest else name
+            self.set("aliases", [*aliases, alias])
+
+    def has_fact(self, fact_id: str) -> bool:
+        return fact_id in self._fact_ids
+
+    def add_fact(self, fact: Data) -> None:
+        self.set("facts", [*items(self.data, "facts"), fact])
+        self._fact_ids.append(fact["id"])
+
+    def fact(self, fact_id: str) -> Data:
+        """A copy of a fact as it is stored."""
+        stored = items(self.data, "facts")[self._position(fact_id)]
+        return dict(stored) if isinstance(stored, dict) else {"text": stored}
+
+    def set_on_fact(self, fact_id: str, **fields: Any) -> None:
+        """A fact typed without an id is given its id now, since it may outlive its wording."""
+        fact = self.fact(fact_id)
+        for key, value in {"id": fact.get("id") or fact_id, **fields}.items():
+            _set(fact, key, value, list(Fact.model_fields))
+        facts = items(self.data, "facts")
+        facts[self._position(fact_id)] = fact
+        self.set("facts", facts)
+
+    def remove_fact(self, fact_id: str) -> None:
+        facts, position = items(self.data, "facts"), self._position(fact_id)
+        del facts[position], self._fact_ids[position]
+        self.set("facts", facts)
+
+    def _position(self, fact_id: str) -> int:
+        if fact_id not in self._fact_ids:
+            raise NotFoundError(f"{self.path} no longer has the fact {fact_id}.")
+        return self._fact_ids.index(fact_id)
+
+
+def _set(data: Data, key: str, value: Any, order: list[str]) -> None:
+    if value is None or value == []:
+        data.pop(key, None)
+    else:
+        place(data, key, value, order)

@@ -1,0 +1,108 @@
+"""Proposals that await a person, and the record of those already decided."""
+
+from pydantic import Field
+
+from auto_lorebook.lore.entity import AnyCategory
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.proposal import Decisions, Proposal
+from auto_lorebook.lore.record import Record
+from auto_lorebook.store import layout
+from auto_lorebook.store.draft import Draft, place
+from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.frontmatter import split_page
+from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.sources import content_digest
+
+
+class _NewEntity(Record):
+    name: str
+    category: AnyCategory
+    aliases_suggested: list[str] = Field(default=[])
+
+
+class _PlanHead(Record):
+    reading_digest: str | None = None
+    # Earlier wikis keep a new entity's category and aliases here, not in the proposal.
+    new_entities: list[_NewEntity] = Field(default=[])
+
+
+class _SegmentHead(Record):
+    segment_status: str = "draft"
+
+
+def _stems(names: list[str]) -> list[str]:
+    return [name.removesuffix(".yaml") for name in names if name.endswith(".yaml")]
+
+
+class Pending:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def source_ids(self) -> list[str]:
+        return [name for name in self._folder.names(layout.PENDING) if self.ids(name)]
+
+    def ids(self, source_id: str) -> list[str]:
+        return _stems(self._folder.names(SourcePaths(source_id).proposals))
+
+    def proposal(self, source_id: str, proposal_id: str) -> Proposal | None:
+        paths = SourcePaths(source_id)
+        if not self._folder.exists(paths.proposal(proposal_id)):
+            return None
+        proposal = self._folder.record(Proposal, paths.proposal(proposal_id))
+        proposal.id, proposal.source_id = proposal_id, source_id
+        if proposal.claim_group_id and not proposal.category:
+            for new in self._folder.record(_PlanHead, paths.plan).new_entities:
+                if new.name == proposal.entity:
+                    proposal.category, proposal.aliases = new.category, new.aliases_suggested
+        return proposal
+
+    def proposals(self, source_id: str) -> tuple[list[Proposal], list[FileError]]:
+        """A source's proposals in review order, and the faults of any that cannot be read."""
+        found: list[Proposal] = []
+        problems = []
+        for proposal_id in self.ids(source_id):
+            try:
+                found += filter(None, [self.proposal(source_id, proposal_id)])
+            except FileError as problem:
+                problems.append(problem)
+        found.sort(key=lambda proposal: (proposal.rank, proposal.claim_group_id or ""))
+        groups: dict[str, list[Proposal]] = {}
+        for proposal in found:
+            groups.setdefault(proposal.group, []).append(proposal)
+        return [proposal for group in groups.values() for proposal in group], problems
+
+    def planned_reading(self, source_id: str) -> str | None:
+        return self._folder.record(_PlanHead, SourcePaths(source_id).plan).reading_digest
+
+    def has_open_segments(self, source_id: str) -> bool:
+        folder = SourcePaths(source_id).segments
+        paths = (f"{folder}/{name}" for name in self._folder.names(folder) if name.endswith(".md"))
+        heads = (
+            split_page(_SegmentHead, self._folder.read(path) or b"", path)[0] for path in paths
+        )
+        return any(head.segment_status not in ("accepted", "skipped") for head in heads)
+
+    def decisions(self, source_id: str) -> Decisions:
+        return self._folder.record(Decisions, SourcePaths(source_id).decisions)
+
+    def ignored_names(self) -> frozenset[str]:
+        """The key of each name that is never to be proposed, from whichever source."""
+        sources = _stems(self._folder.names(layout.DECISIONS))
+        return frozenset(name_key(n) for s in sources for n in self.decisions(s).ignored_names)
+
+
+def finish_ingest(pending: Pending, draft: Draft, source_id: str) -> None:
+    """If the draft leaves a source no proposal, records it as reviewed and clears its drafts."""
+    paths = SourcePaths(source_id)
+    if draft.holds_any(paths.proposals):
+        return
+    reviewed = pending.planned_reading(source_id) or content_digest(draft.read(paths.reading))
+    place(draft.edit(paths.decisions, Decisions), "reviewed", reviewed, Decisions.model_fields)
+    is_current = reviewed == content_digest(draft.read(paths.reading))
+    # Quotes drafted for a reading that has moved on since are still needed.
+    if is_current and not pending.has_open_segments(source_id):
+        draft.delete_tree(paths.pending)
+    else:
+        for path in (paths.plan, paths.extraction, paths.waiting):
+            draft.delete(path)

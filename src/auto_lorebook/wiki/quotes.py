@@ -1,0 +1,128 @@
+"""Finds a quote in a source, and gives it back in the source's own words."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from auto_lorebook.lore.corrections import Corrections
+from auto_lorebook.lore.names import word_spans, words
+from auto_lorebook.lore.proposal import Match
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.transcript import Turn
+
+_NEARBY_TURNS = 3
+_CLOSE_ENOUGH = 80
+_FEWEST_WORDS_FOR_CLOSE = 4
+_PLACES_TRIED = 20
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    turns: range
+    start: int  # where it begins in its first turn
+    end: int  # where it ends in its last
+    match: Match
+
+
+class Quotes:
+    """Searches the text with corrections applied, since that is what engines and people quote."""
+
+    def __init__(self, turns: Sequence[Turn], corrections: Corrections | None = None) -> None:
+        self.turns = turns
+        self._corrections = corrections or Corrections()
+        self._texts = [self._corrections.apply(turn.text) for turn in turns]
+        self._joined = " ".join(self._texts)
+        self._starts = [0, *accumulate(len(text) + 1 for text in self._texts)]
+
+    @cached_property
+    def vocabulary(self) -> dict[str, list[int]]:
+        """The turns in which each word is said."""
+        found: dict[str, list[int]] = {}
+        for number, text in enumerate(self._texts):
+            for word in set(words(text)):
+                found.setdefault(word, []).append(number)
+        return found
+
+    def around(self, turns: range, reach: int) -> str:
+        return self._joined[slice(*self._bounds(turns, reach))]
+
+    def exact(self, quote: str, near: range) -> Quote | None:
+        """The same characters: in the cited turns, near them, or anywhere."""
+        quote = one_line(quote)
+        places = [self._bounds(near, 0), self._bounds(near, _NEARBY_TURNS)] if near else []
+        for low, high in [*places, (0, len(self._joined))] if quote else ():
+            if (at := self._joined.find(quote, low, high)) >= 0:
+                return self._quote(at, at + len(quote), "exact")
+        return None
+
+    def find(self, quote: str, near: range) -> Quote | None:
+        """The best match near the cited turns, or failing that anywhere."""
+        exact, wanted = self.exact(quote, near), words(quote)
+        if exact and (not near or abs(exact.turns.start - near.start) <= len(near) + _NEARBY_TURNS):
+            return exact
+        nearby = self._closest(wanted, [self._bounds(near, _NEARBY_TURNS)]) if near else None
+        if exact and not (nearby and nearby.match == "exact"):
+            return exact
+        return nearby or self._closest(wanted, list(self._likely_places(wanted, len(quote))))
+
+    def _bounds(self, turns: range, reach: int) -> tuple[int, int]:
+        last = len(self._texts)
+        low, high = min(max(turns.start - reach, 0), last), min(max(turns.stop + reach, 0), last)
+        return self._starts[low], self._starts[high]
+
+    def _likely_places(self, wanted: list[str], length: int) -> Iterator[tuple[int, int]]:
+        """Around the turns that hold the quote's rarest words, so a long source is not scanned."""
+        said = sorted(filter(None, map(self.vocabulary.get, dict.fromkeys(wanted))), key=len)
+        votes = Counter(number for turns in said[:6] for number in turns[:2000])
+        for number, _ in votes.most_common(_PLACES_TRIED):
+            yield max(self._starts[number] - length, 0), self._starts[number + 1] + length
+
+    def _closest(self, wanted: list[str], places: list[tuple[int, int]]) -> Quote | None:
+        found = [hit for low, high in places if wanted and (hit := self._align(wanted, low, high))]
+        if not found:
+            return None
+        score, start, end = max(found, key=lambda hit: hit[0])
+        if score < 100 and len(wanted) < _FEWEST_WORDS_FOR_CLOSE:
+            return None
+        end += self._joined[end : end + 1] in tuple(".!?。")
+        return self._quote(start, end, "exact" if score == 100 else "close")
+
+    def _align(self, wanted: list[str], low: int, high: int) -> tuple[float, int, int] | None:
+        """Compares words alone, so that case, accents and punctuation cost nothing."""
+        from rapidfuzz import fuzz
+
+        text = self._joined[low:high]
+        said, needle = words(text), " ".join(wanted)
+        plain = " ".join(said)
+        hit = fuzz.partial_ratio_alignment(needle, plain, score_cutoff=_CLOSE_ENOUGH)
+        if hit is None or not said:
+            return None
+        begin = hit.dest_start + (plain[hit.dest_start] == " ")
+        first, last = plain.count(" ", 0, begin), plain.count(" ", 0, hit.dest_end - 1)
+
+        def score(span: tuple[int, int]) -> float:
+            return fuzz.ratio(needle, " ".join(said[span[0] : span[1] + 1]))
+
+        # The match is as long as the quote; the source's words for it may be more or fewer.
+        starts = range(max(first - 4, 0), min(first + 3, len(said)))
+        first = max(starts, key=lambda at: score((at, last)))
+        ends = range(max(last - 2, first), min(max(last, first) + 5, len(said)))
+        last = max(ends, key=lambda at: score((first, at)))
+        if score((first, last)) < _CLOSE_ENOUGH:
+            return None
+        spans = word_spans(text)
+        return score((first, last)), low + spans[first][0], low + spans[last][1]
+
+    def _quote(self, start: int, end: int, match: Match) -> Quote:
+        first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1) - 1
+        texts = [turn.text for turn in self.turns[first : last + 1]]
+        begin, finish = start - self._starts[first], end - self._starts[last]
+        begin = self._corrections.original_span(texts[0], begin, begin)[0]
+        finish = self._corrections.original_span(texts[-1], finish, finish)[1]
+        texts[-1] = texts[-1][:finish]
+        texts[0] = texts[0][begin:]
+        return Quote(" ".join(texts), range(first, last + 1), begin, finish, match)

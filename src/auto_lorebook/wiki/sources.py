@@ -1,0 +1,112 @@
+"""A wiki's sources: what is known of each, its turns, and the corrections that apply to it."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from auto_lorebook.lore.corrections import Corrections, CorrectionsFile
+from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError, did_you_mean
+from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.store import layout
+from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.frontmatter import split_page
+from auto_lorebook.store.layout import SourcePaths
+
+
+class Sidecar(Record):
+    """What a person may set beside a draft reading, or at the top of an approved one."""
+
+    schema_version: ClassVar[int] = 2
+
+    default_speaker: str | None = None
+    name_corrections: dict[str, str] = Field(default={})
+
+
+def content_digest(data: bytes | None) -> str:
+    """Blind to line ends, which git may change on checkout."""
+    return digest((data or b"").replace(b"\r\n", b"\n"))
+
+
+class Sources:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._turns: dict[str, list[Turn]] = {}
+
+    def ids(self) -> list[str]:
+        return [name for name in self._folder.names(layout.SOURCES) if self.has(name)]
+
+    def has(self, source_id: str) -> bool:
+        plain = layout.is_folder_name(source_id)
+        return plain and self._folder.exists(SourcePaths(source_id).info)
+
+    def info(self, source_id: str) -> SourceInfo:
+        if not self.has(source_id):
+            raise NotFoundError(f'The source "{source_id}" is not in {layout.SOURCES}/.')
+        info = self._folder.record(SourceInfo, SourcePaths(source_id).info)
+        return info.model_copy(update={"source_id": source_id, "title": info.title or source_id})
+
+    def all(self) -> tuple[list[SourceInfo], list[FileError]]:
+        """The sources in the order of the story, and the faults of those that cannot be read."""
+        found, problems = [], []
+        for source_id in self.ids():
+            try:
+                found.append(self.info(source_id))
+            except FileError as problem:
+                problems.append(problem)
+        return sorted(found, key=lambda info: info.story_order), problems
+
+    def find(self, name: str) -> SourceInfo:
+        """By id, by title, or by the start of an id."""
+        if self.has(name):
+            return self.info(name)
+        infos, wanted = self.all()[0], name.casefold()
+        matches = [i for i in infos if wanted in (i.title.casefold(), i.source_id.casefold())]
+        matches = matches or [i for i in infos if wanted and i.source_id.startswith(wanted)]
+        if len(matches) > 1:
+            ids = " or ".join(info.source_id for info in matches)
+            raise LoreError(f'"{name}" could be {ids}. Give one of those ids.')
+        if not matches:
+            hint = did_you_mean(name, (n for i in infos for n in (i.source_id, i.title)))
+            raise NotFoundError(
+                f'No source is called "{name}".{hint} See `auto-lorebook sources list`.'
+            )
+        return matches[0]
+
+    def path(self, info: SourceInfo) -> str:
+        return f"{SourcePaths(info.source_id).folder}/{info.transcript_filename}"
+
+    def content(self, info: SourceInfo) -> bytes:
+        path = self.path(info)
+        self._folder.inside(path)  # a shared wiki must not be able to quote the reader's own files
+        data = self._folder.read(path)
+        if data is None:
+            raise FileError(path, "the source's file is missing. Restore it, from git if you can.")
+        return data
+
+    def turns(self, info: SourceInfo) -> list[Turn]:
+        """The source in its own words, with no correction applied."""
+        from auto_lorebook.readers.detect import read_document
+
+        if info.source_id not in self._turns:
+            data, path = self.content(info), self.path(info)
+            document = read_document(data, path, format=info.source_type, encoding=info.encoding)
+            self._turns = {info.source_id: document.turns}
+        return self._turns[info.source_id]
+
+    def sidecar(self, source_id: str) -> Sidecar:
+        paths = SourcePaths(source_id)
+        drafted = self._folder.record(Sidecar, paths.sidecar)
+        approved = split_page(Sidecar, self._folder.read(paths.reading) or b"", paths.reading)[0]
+        return Sidecar(
+            default_speaker=approved.default_speaker or drafted.default_speaker,
+            name_corrections=drafted.name_corrections | approved.name_corrections,
+        )
+
+    def corrections(self, info: SourceInfo) -> Corrections:
+        """The wiki's corrections, overruled by the source's own."""
+        shared = self._folder.record(CorrectionsFile, layout.CORRECTIONS).corrections
+        own = info.name_corrections | self.sidecar(info.source_id).name_corrections
+        return Corrections([*((c.wrong, c.right) for c in shared), *own.items()])

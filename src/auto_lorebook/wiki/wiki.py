@@ -1,0 +1,123 @@
+"""An open wiki. Its index is current when it opens, and after each of its own changes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from auto_lorebook.index.index import Index
+from auto_lorebook.index.scan import Progress
+from auto_lorebook.index.update import CONTENTS
+from auto_lorebook.lore.change import Change
+from auto_lorebook.lore.entity import CATEGORIES, Entity, entity_path
+from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
+from auto_lorebook.lore.names import slugify
+from auto_lorebook.lore.source import WikiContext
+from auto_lorebook.store import layout
+from auto_lorebook.store.draft import Draft
+from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.journal import Journal
+from auto_lorebook.store.skeleton import skeleton
+from auto_lorebook.wiki.pending import Pending
+from auto_lorebook.wiki.sources import Sources
+
+
+class Wiki:
+    def __init__(
+        self,
+        root: Path,
+        *,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        progress: Progress | None = None,
+    ) -> None:
+        self.folder = Folder(root)
+        self.root = self.folder.root
+        self.journal = Journal(self.folder)
+        self.journal.recover()
+        self.index = Index(self.folder, progress)
+        self.sources = Sources(self.folder)
+        self.pending = Pending(self.folder)
+        self.last_change: str | None = None  # the id of this object's latest undoable change
+        self._clock = clock
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.index.close()
+
+    def now(self) -> str:
+        return self._clock().strftime("%Y-%m-%dT%H:%M:%SZ")
+
+    def context(self) -> WikiContext:
+        return self.folder.record(WikiContext, layout.CONTEXT)
+
+    def candidates(self, name: str) -> list[str]:
+        """The ids that an id, name, alias or slug may stand for, in any letter case."""
+        category, _, slug = name.strip().removesuffix(".yaml").rpartition("/")
+        if category.lower() in CATEGORIES:
+            ids = (f"{category.lower()}/{spelling}" for spelling in (slug, slug.lower()))
+            return [entity_id for entity_id in ids if self.index.name_of(entity_id)][:1]
+        by_slug = (f"{category}/{name.lower()}" for category in CATEGORIES)
+        return self.index.named(name) or [e for e in by_slug if self.index.name_of(e)]
+
+    def find(self, name: str) -> Entity:
+        ids = self.candidates(name)
+        if len(ids) > 1:
+            raise LoreError(f'"{name}" could be {" or ".join(ids)}. Give one of those ids.')
+        if ids and (entity := self.index.entity(ids[0])):
+            return entity
+        self.refuse_if_broken(name)
+        hint = did_you_mean(name, self.index.all_names()) or " See `auto-lorebook entities list`."
+        raise NotFoundError(f'No entity is called "{name}".{hint}')
+
+    def refuse_if_broken(self, name: str) -> None:
+        """Raises the fault of an unreadable file that would be this entity's."""
+        slugs = {slugify(name), slugify(f"the {name}")}
+        for problem in self.index.problems():
+            if Path(problem.path).stem in slugs or problem.path == entity_path(name):
+                raise problem
+
+    def draft(self, label: str) -> Draft:
+        return Draft(self.folder, label)
+
+    def commit(self, change: Change) -> None:
+        """The one way in which anything is written to a wiki."""
+        if change:
+            with self.journal.locked():
+                entry_id = self.journal.commit(change)
+                self.index.refresh([edit.path for edit in change.edits])
+                self._mark_citing_pages(change)
+            if not change.derived:
+                self.last_change = entry_id
+
+    def _mark_citing_pages(self, change: Change) -> None:
+        """Pages show each source's title and link, and `index.md` the setting's name."""
+        for path, _, _ in change.edits:
+            if path == layout.CONTEXT:
+                self.index.mark_stale([CONTENTS])
+            elif path.startswith(f"{layout.SOURCES}/") and path.endswith("/info.yaml"):
+                self.index.mark_citing_stale(path.split("/")[1])
+
+    @contextmanager
+    def changing(self, label: str) -> Iterator[Draft]:
+        """Drafts a change under the lock, and commits it if the block ends without an error."""
+        with self.journal.locked():
+            draft = self.draft(label)
+            yield draft
+            self.commit(draft.change())
+
+    def undo(self, entry_id: str) -> Change:
+        with self.journal.locked():
+            change = self.journal.reversal(entry_id)
+            self.commit(change)
+        return change
+
+
+def start_wiki(root: Path) -> None:
+    """Gives a folder whatever it lacks to be a wiki."""
+    root.mkdir(parents=True, exist_ok=True)
+    folder = Folder(root)
+    if change := skeleton(folder):
+        Journal(folder).commit(change)
