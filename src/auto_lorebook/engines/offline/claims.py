@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from string import capwords
 
 from auto_lorebook.engines.offline import stance, worth
 from auto_lorebook.engines.offline.census import Census
@@ -9,7 +10,7 @@ from auto_lorebook.engines.offline.lexicon import Lexicon, fold
 from auto_lorebook.engines.offline.passages import Passage, Passages
 from auto_lorebook.engines.offline.relations import relation
 from auto_lorebook.engines.offline.sentences import Script, Sentence
-from auto_lorebook.engines.offline.spotting import SHORT_SOURCE
+from auto_lorebook.engines.offline.spotting import shortness
 from auto_lorebook.engines.offline.subjects import Subject, Use
 from auto_lorebook.engines.offline.table import Table
 from auto_lorebook.engines.offline.wording import tidy
@@ -19,6 +20,7 @@ from auto_lorebook.lore.claim import Claim
 WORDS_PER_CLAIM = 330  # of play; a four-hour game has 25,000 to 45,000 words
 WORDS_PER_CLAIM_IN_NOTES = 40
 FEWEST_ALLOWED = 60
+TINY_SOURCE = 500  # words; anything said of a name in so few was meant to be kept
 GOOD = 3.0  # the score that any passage is proposed at
 FAIR = 0.8  # the score that a subject's best passage is proposed at
 POOR = -2.0  # the same, for a subject that no other claim would name
@@ -69,7 +71,8 @@ class Proposer:
 
     def _choose(self) -> list[Passage]:
         ranked = sorted(self._passages(), key=lambda passage: -passage.score)
-        slack = 0.8 * self._effort + 2.0 * (self._script.size < SHORT_SOURCE) + self._notes
+        slack = 0.8 * self._effort + 0.7 * shortness(self._script) + self._notes
+        slack += 1.5 * (self._script.size < TINY_SOURCE)
         picks = _Picks(self._script, self._census)
         for passage in ranked:
             if passage.score >= GOOD - slack + 0.05 * min(picks.count[passage.use.subject], 10):
@@ -103,7 +106,12 @@ class Proposer:
         start, end = passage.start, passage.end
         first, last = script.turn_at(start), script.turn_at(end - 1)
         turns = script.turns[first : last + 1]
-        uses = [other for n in passage.sentences for other in self._census.uses.get(n, ())]
+        uses = [
+            other
+            for number in passage.sentences
+            for other in self._census.uses.get(number, ())
+            if script.sentences[number].start + other.start >= start
+        ]
         tie = relation(use, self._census.uses.get(use.sentence, ()), sentence, lexicon)
         about = [
             other
@@ -115,7 +123,7 @@ class Proposer:
         status, reason = stance.status(use, sentence, self._table, lexicon)
         doubts = [*filter(None, map(mishearing, [use, *about])), *(turn.doubt for turn in turns)]
         return Claim(
-            text=tidy(script.text[start:end], lexicon),
+            text=tidy(self._recased(passage, uses), lexicon),
             subject=use.subject.name,
             quote=script.text[start:end],
             first_turn=first,
@@ -130,10 +138,19 @@ class Proposer:
             weight=round(passage.score, 2),
         )
 
+    def _recased(self, passage: Passage, uses: Sequence[Use]) -> str:
+        """The quote, with capitals for its names where the source has none."""
+        text = self._script.text[passage.start : passage.end]
+        for use in () if self._script.cased else reversed(uses):
+            shift = self._script.sentences[use.sentence].start - passage.start
+            low, high = use.start + shift, use.end + shift
+            text = text[:low] + capwords(text[low:high]) + text[high:]
+        return text
+
     def _tells_of(self, use: Use, related: str | None) -> bool:
         if use.subject.name == related:
             return True
-        return worth.link(use, self._lexicon) >= (1 if self._script.size >= SHORT_SOURCE else 0)
+        return worth.link(use, self._lexicon) >= 1 - shortness(self._script)
 
 
 def mishearing(use: Use) -> str | None:
@@ -145,7 +162,8 @@ def mishearing(use: Use) -> str | None:
 def _best(passages: Sequence[Passage], allowed: int) -> list[Passage]:
     """The best passages that fit, with each subject's first ahead of anyone's second."""
     seen: set[Subject] = set()
-    firsts, others = [], []
+    firsts: list[Passage] = []
+    others: list[Passage] = []
     for passage in passages:
         (others if passage.use.subject in seen else firsts).append(passage)
         seen.add(passage.use.subject)

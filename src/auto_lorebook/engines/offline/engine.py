@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from auto_lorebook.engines.offline import matching
 from auto_lorebook.engines.offline.census import Census
 from auto_lorebook.engines.offline.claims import Proposer, mishearing
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name, unknown_lists
 from auto_lorebook.engines.offline.sentences import Script
+from auto_lorebook.engines.offline.sounds import SoundIndex
 from auto_lorebook.engines.offline.subjects import Subject
 from auto_lorebook.engines.offline.table import Table
 from auto_lorebook.engines.offline.topics import Topics
@@ -47,7 +48,7 @@ class OfflineEngine:
 def _segments(
     job: Assignment, topics: Topics, claims: list[Claim], doubts: dict[int, list[str]]
 ) -> list[Segment]:
-    quoted = [range(claim.first_turn or 0, (claim.last_turn or 0) + 1) for claim in claims]
+    quoted = [claim.turns for claim in claims]
     starts = [run.start for run in quoted]
     return [
         Segment(
@@ -62,10 +63,23 @@ def _segments(
 
 
 def _doubts(script: Script, census: Census) -> dict[int, list[str]]:
-    doubts = defaultdict(list)
+    doubts: dict[int, list[str]] = defaultdict(list)
+    for subject, other in _twins(census.subjects):
+        turn = script.sentences[subject.uses[0].sentence].turn
+        doubts[turn].append(f'"{subject.name}" and "{other.name}" sound alike, and may be one name')
     for number, uses in census.uses.items():
         doubts[script.sentences[number].turn] += filter(None, map(mishearing, uses))
     return doubts
+
+
+def _twins(subjects: list[Subject]) -> Iterator[tuple[Subject, Subject]]:
+    """New names that sound alike, but are each said too often to be taken for a slip."""
+    index, by_key = SoundIndex(), {name_key(subject.name): subject for subject in subjects}
+    for key, subject in by_key.items():
+        if not subject.known:
+            if other := index.nearest(key):
+                yield subject, by_key[other]
+            index.add(key)
 
 
 def _names(subjects: list[Subject], claims: list[Claim], ignored: frozenset[str]) -> list[Name]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from auto_lorebook.engines.offline import phrases
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name
 from auto_lorebook.engines.offline.sentences import Script
-from auto_lorebook.engines.offline.spotting import SHORT_SOURCE, Capitals
+from auto_lorebook.engines.offline.spotting import Capitals, shortness
 from auto_lorebook.engines.offline.subjects import Subject, Use
 from auto_lorebook.engines.offline.table import Table
 from auto_lorebook.engines.protocol import Assignment
@@ -30,7 +30,7 @@ class Judge:
         self._capitals, self._lexicon = capitals, lexicon
         self._characters = set(map(name_key, table.characters))
         self._hinted = set(words(f"{job.hint or ''} {job.focus or ''}"))
-        self._bar = ENOUGH - 1.5 * (script.size < SHORT_SOURCE) - 0.5 * min(job.attempt, 2)
+        self._bar = ENOUGH - 1.5 * shortness(script) - 0.5 * min(job.attempt, 2)
 
     def wants(self, subject: Subject) -> bool:
         key = name_key(subject.name)
@@ -47,6 +47,8 @@ class Judge:
         recalled = any(use.sentence in self._table.recap for use in uses)
         if len(uses) * 2 <= len(subject.uses) and len(uses) < 8 and not recalled:
             return False
+        if self._only_opens_sentences(key, uses):
+            return False
         return self._from_uses(uses) + self._from_spelling(key) >= self._bar
 
     def _from_uses(self, uses: Sequence[Use]) -> float:
@@ -61,7 +63,16 @@ class Judge:
 
     def _introduces(self, use: Use) -> bool:
         named = phrases.named_as(use, self._lexicon) is not None
-        return named or bool(phrases.described_as(use, self._lexicon))
+        noun = phrases.described_as(use, self._lexicon) or phrases.defined_as(use, self._lexicon)
+        return named or bool(noun)
+
+    def _only_opens_sentences(self, key: str, uses: Sequence[Use]) -> bool:
+        """Whether a word owes its capital to a full stop, as a rare noun in a list may."""
+        if not self._capitals or " " in key or self._capitals.upper[key] or len(uses) > 1:
+            return False
+        heading = self._script.turns[self._script.sentences[uses[0].sentence].turn].heading
+        bare = uses[0].after.partition(" ")[0] in ("", "and", "of", "in", "on", "everywhere")
+        return bare and not (heading or uses[0].before or is_given_name(key))
 
     def _from_spelling(self, key: str) -> float:
         evidence = 0.7 * (commonness(key) < 2.5)

@@ -1,6 +1,6 @@
 """Matches names to names and claims to facts, in clear cases only."""
 
-from difflib import SequenceMatcher
+from itertools import dropwhile
 
 from auto_lorebook.engines.offline.lexicon import Lexicon
 from auto_lorebook.engines.offline.variants import is_courtesy
@@ -66,26 +66,24 @@ def _same_person(one: str, other: str, lexicon: Lexicon) -> bool:
         return len(short) > 1 or not all(titles) or titles[0] == titles[1]
     if len(short) != 1 or "s" in long:
         return False
-    return short[0] == long[0] or (short[0] == long[-1] and all(titles) and titles[0] == titles[1])
+    if all(titles) and titles[0] == titles[1]:
+        return short[0] in (long[0], long[-1])
+    # After a title such as "Lady", one word is more likely a surname than a first name.
+    return short[0] == long[0] and not is_courtesy(one if len(ours) < len(theirs) else other)
 
 
 def compare(comparison: Comparison) -> Verdict | None:
     """The first fact that has the claim's words in the claim's order, slight words aside."""
-    claim = _gist(comparison.claim)
+    subject = set(words(comparison.subject))
+    claim = _gist(comparison.claim, subject)
     for at, fact in enumerate(comparison.facts):
-        if claim and _repeats(claim, _gist(fact), set(words(comparison.subject))):
+        if claim and claim == _gist(fact, subject):
             return Verdict("repeats", at)
     return None
 
 
-def _gist(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _SLIGHT]
-
-
-def _repeats(claim: list[str], fact: list[str], subject: set[str]) -> bool:
-    """One changed word can be a "not" or a number, so only the subject's name may be shortened."""
-    for change, low, high, start, end in SequenceMatcher(None, claim, fact).get_opcodes():
-        differing = {*claim[low:high], *fact[start:end]}
-        if change == "replace" or (change != "equal" and not differing <= subject):
-            return False
-    return claim == fact or not (subject.isdisjoint(claim) or subject.isdisjoint(fact))
+def _gist(text: str, subject: set[str]) -> list[str]:
+    """One changed word can be a "not" or a number, so only the opening name may differ."""
+    parts = [word for word in words(text) if word not in _SLIGHT]
+    rest = list(dropwhile(subject.__contains__, parts))
+    return rest if len(rest) == len(parts) else ["", *rest]

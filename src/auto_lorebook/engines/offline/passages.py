@@ -22,6 +22,7 @@ _NEUTER = frozenset({"it", "its", "there"})
 _POINTS_BACK = re.compile(
     r"(?:and |but )?(?:he|she|his|her|they|their|it|this (?:is|was)|which|one of them|i am|i m)\b"
 )
+_ARTICLE = re.compile(r"\bthe $", re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:(?:And|So|Now),? )?(?:As|After|Upon|When|While|With|Once) (?:you|we|all|your|\w+ing)\b"
     r"[^,\"“]*, (?=(?:you|there|the|a|an|[A-Z]\w+)\b)"
@@ -54,13 +55,17 @@ class Passages:
 
     def _named_in(self, number: int, uses: list[Use]) -> Iterator[Passage]:
         base = self._base(number) if uses else 0
+        links = [worth.link(use, self._lexicon) for use in uses]
+        # A sentence that opens by telling of one name is not chiefly about a later one.
+        if links and links[0] >= 2.5 and uses[0].before in ("", "the"):
+            links = [min(link, links[0] - 0.5) if at else link for at, link in enumerate(links)]
         for place, use in enumerate(uses):
             span = self._span(use)
             size = sum(len(self._sentences[n].words) for n in span)
             if size - len(use.key.split()) < 2:
                 continue
             more = [self._substance(n) for n in span if n != number]
-            score = base + worth.link(use, self._lexicon) - 0.1 * place
+            score = base + links[place] - 0.1 * place
             score += min(sum(0.6 + 0.5 * gain for gain in more if gain > 0), 2.5)
             score += 0.5 * worth.brevity(self._sentences[number].words) * bool(more)
             yield Passage(score, use, span, self._start(use, span), self._sentences[span[-1]].end)
@@ -123,6 +128,8 @@ class Passages:
     def _start(self, use: Use, span: range) -> int:
         """Where the quote starts: after an "As you step inside," that says nothing of the name."""
         sentence = self._sentences[span[0]]
+        if not self._script.punctuated and worth.opens_statement(use, self._lexicon):
+            return sentence.start + len(_ARTICLE.sub("", sentence.text[: use.start]))
         found = _LEAD_IN.match(sentence.text) if span[0] == use.sentence else None
         skip = found.end() if found else 0
         return sentence.start + (skip if skip <= self._uses[use.sentence][0].start else 0)

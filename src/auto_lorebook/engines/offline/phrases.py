@@ -6,11 +6,12 @@ from auto_lorebook.engines.offline.lexicon import Lexicon
 from auto_lorebook.engines.offline.subjects import Use
 
 _ARTICLE = "(?:a|an|the|this|your|my|his|her|their|our|one of the|one of)"
-_ADVERB = "(?:(?:also|still|now|once|actually|basically|essentially|technically|itself) )?"
+_ADVERB = "(?:(?:also|still|now|once|actually|basically|essentially|secretly|really|technically|itself) )?"
 _DEFINED = re.compile(
     rf"(?:, )?(?:who |which |that )?(?:is|was|are|were|s) {_ADVERB}{_ARTICLE} (.*)"
 )
 _APPOSED = re.compile(rf", {_ARTICLE} (.*)")
+_POST = re.compile(r", (?:\w+ )?(\w+) (?:of|to)\b")
 _NAMED = re.compile(
     r"(.*?)(?: ,)?(?: (?:that|who|which))?(?: (?:is|was|s))?"
     r" ?\b(?:named|called|known as|name is|name s|name was|name of|referred to as)(?: the)?$"
@@ -47,7 +48,7 @@ _PHRASE_ENDS = frozenset(
 _GREETING = re.compile(
     r"(?:^|,|\b(?:hey|hi|hello|oh|okay|so|right|thanks|thank you|sorry|yes|no|yeah|well|and|on))$"
 )
-_SPOKEN_TO = re.compile(r"$|, (?!(?:the|a|an|who|which|whose)\b)|,$|(?:you|what|go ahead)\b")
+_SPOKEN_TO = re.compile(r"$|, (?!(?:the|a|an|who|which|whose|\w+ of)\b)|,$|(?:you|what|go ahead)\b")
 
 
 def defined_as(use: Use, lexicon: Lexicon) -> str | None:
@@ -60,6 +61,8 @@ def described_as(use: Use, lexicon: Lexicon) -> str | None:
     """The noun in "Maren, the old keeper", "the town of Gullwick" or "her cat, Tuppence"."""
     if (found := _APPOSED.match(use.after)) and (noun := _head(found[1], lexicon, closed=True)):
         return noun
+    if (found := _POST.match(use.after)) and lexicon.kind(found[1]) == "characters":
+        return found[1]
     if found := _PRECEDED.search(use.before):
         parts = found[1].split()
         kind = lexicon.kind(parts[-1])

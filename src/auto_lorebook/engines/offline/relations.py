@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from auto_lorebook.engines.offline.lexicon import Lexicon, fold
 from auto_lorebook.engines.offline.sentences import Sentence
 from auto_lorebook.engines.offline.subjects import Use
+from auto_lorebook.engines.offline.wording import tidy
 from auto_lorebook.lore.entity import Relation
 
-_LEAD = r"(?:who )?(?:is |was )?(?:the |a |an )?"
+_LEAD = r"(?:who |he |she )?(?:is |was )?(?:the |a |an )?"
 _AGE = r"(?:(?:only|eldest|oldest|youngest|older|younger|elder|twin|little|adopted|own|new|old) )?"
 _NOUN_OF = re.compile(rf"{_LEAD}{_AGE}(\w+) (?:of|to)(?: the)?")
 _OWNED_NOUN = re.compile(rf"s {_AGE}(\w+)\b(?! s\b)")
@@ -39,7 +40,7 @@ def relation(
     if other is None or other.subject is use.subject:
         return None
     between = sentence.text[use.end : other.start]
-    kind = _kind(fold(between), other, lexicon)
+    kind = _kind(fold(tidy(between, lexicon)), other, lexicon)
     if kind == "located in" and use.subject.category != "locations":
         return None
     return Relation(to=other.subject.name, type=kind) if kind else None

@@ -13,6 +13,9 @@ LONGEST_SENTENCE = 90  # words; anything longer has lost its punctuation
 RUN_ON_WORDS = range(12, 33)  # where a run of unpunctuated words may be cut
 LONGEST_PAUSE = 4.0  # seconds between two cues of one sentence
 
+LONGEST_CUE = 8.0  # seconds; captions that stay up longer were cut by sense, not to fit a line
+
+_DANGLING = frozenset({"a", "an", "the", "of", "to", "in", "and", "is", "was", "has", "with", "by"})
 _END = re.compile(
     r"""(?<![.!?…])[.!?…]+["”’')\]*_]*(?=\s|$)|[。！？]+[」”]?|--["”]?(?=\s+["“A-Z])"""
 )
@@ -72,7 +75,11 @@ class Script:
             return False
         if turn.start is None or following.start is None:
             return self.cased and following.speaker is None and following.text[:1].islower()
-        return turn.end is None or following.start - turn.end <= LONGEST_PAUSE
+        if turn.end is None:
+            return True
+        last_word = turn.text.rpartition(" ")[2].lower()
+        whole = not self.punctuated and turn.end - turn.start > LONGEST_CUE
+        return following.start - turn.end <= LONGEST_PAUSE and (last_word in _DANGLING or not whole)
 
     def _sentences(self, speech: range) -> Iterator[Sentence]:
         begin, finish = self._starts[speech.start], self._starts[speech.stop] - 1

@@ -7,6 +7,8 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
+_VOWELS = re.compile("[aeiouy]+")
+_DOUBLED = re.compile(r"(.)\1+")
 _SOUNDS = [
     (re.compile(spelling), sound)
     for spelling, sound in (
@@ -42,11 +44,19 @@ def sound_alike(one: str, other: str) -> bool:
 def _same_word(one: str, other: str) -> bool:
     if min(len(one), len(other)) < 5:
         return one == other
+    if min(len(one), len(other)) < 7 and Levenshtein.distance(one, other) > 1:
+        return _vowels_fall_alike(one, other)
     likeness = fuzz.ratio(one, other)
     if skeleton(one) == skeleton(other):
         # A last vowel is clearly heard, and tells Julia from Julio.
         return likeness >= 70 and (one[-1] == other[-1] or not {one[-1], other[-1]} & {"a", "o"})
     return likeness >= 87 and one[0] == other[0]
+
+
+def _vowels_fall_alike(one: str, other: str) -> bool:
+    """Tells "Marren" and "Marin", which rhyme, from "Thorin" and "Thrain", which do not."""
+    shapes = [_DOUBLED.sub(r"\1", _VOWELS.sub("a", word)) for word in (one, other)]
+    return shapes[0] == shapes[1] and one[:2] == other[:2] and one[-1] == other[-1]
 
 
 def _near_word(one: str, other: str) -> bool:

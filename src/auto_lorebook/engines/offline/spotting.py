@@ -15,7 +15,8 @@ from auto_lorebook.engines.offline.lexicon import (
 from auto_lorebook.engines.offline.sentences import Script
 from auto_lorebook.lore.names import LETTER
 
-SHORT_SOURCE = 2500  # words; in less, a name may well be said only once
+SHORT_SOURCE = 4000  # words; in less, a name may well be said only once
+LONG_SOURCE = 16_000
 LONGEST_NAME = 7  # words
 
 _TOKEN = re.compile(rf"{LETTER}+(?:['’-]{LETTER}+)*")
@@ -35,6 +36,11 @@ class Token(NamedTuple):
     opening: bool  # where any word would have a capital
     joined: bool  # only a space parts it from the token before
     possessive: bool
+
+
+def shortness(script: Script) -> float:
+    """1 for a short source, where every word counts, falling to 0 for a whole evening's talk."""
+    return min(1, max(0, (LONG_SOURCE - script.size) / (LONG_SOURCE - SHORT_SOURCE)))
 
 
 def tokens(text: str) -> list[Token]:
@@ -105,10 +111,10 @@ class Capitals:
             return not link and commonness(row[at].key) > 3.5
         if link in ("of", "of the"):
             # "The Order of Ash" is one name, and "Maren of Gullwick" is two.
+            group = self._lexicon.kind(row[last].key) == "factions"
             plain = all(commonness(row[n].key) > 2.3 and not is_given_name(row[n].key) for n in run)
-            return plain or (
-                self._lexicon.kind(row[last].key) == "factions" and commonness(row[at].key) > 2.3
-            )
+            familiar = commonness(row[at].key) > 2.3 and not self._lexicon.is_title(row[at].key)
+            return plain or (group and familiar)
         if link == "the":
             return commonness(row[at].key) > 2.5 and not self._lexicon.kind(row[last].key)
         return not link or link in _LINKS
@@ -127,7 +133,7 @@ class Capitals:
         leads = following is not None and following.capital and following.key != "i"
         if leads and self._lexicon.is_title(token.key):
             return True
-        if token.key in self._lexicon.real_world:
+        if token.key in self._lexicon.real_world or token.key in self._lexicon.rumour_cues:
             return False
         if self.upper[token.key]:
             return self.upper[token.key] * 2 > self.lower[token.key]
@@ -135,7 +141,16 @@ class Capitals:
             return self._lexicon.kind(token.key) is not None
         if self.lower[token.key]:
             return False
-        return self._opens_as_name(token, following, leads)
+        return self._opens_as_name(token, following, leads) or self._is_defined(row, at)
+
+    def _is_defined(self, row: Sequence[Token], at: int) -> bool:
+        """Whether a short source says what a word is, as in "Rose is the village healer"."""
+        keys = [token.key for token in row[at : at + 6]]
+        if self._script.size >= SHORT_SOURCE or self._lexicon.kind(keys[0]):
+            return False
+        defines = keys[1:2] in (["is"], ["was"]) and keys[2:3] in (["a"], ["an"], ["the"])
+        kinds = {self._lexicon.kind(key) for key in keys[3:]} - {None}
+        return defines and bool(kinds) and ("characters" in kinds or " " in keys[0])
 
     def _opens_as_name(self, token: Token, following: Token | None, leads: bool) -> bool:
         """Judges a word that the source only ever writes at the start of a sentence."""

@@ -2,6 +2,7 @@
 
 import re
 
+from auto_lorebook.engines.offline import phrases
 from auto_lorebook.engines.offline.lexicon import Lexicon
 from auto_lorebook.engines.offline.sentences import Sentence
 from auto_lorebook.engines.offline.subjects import Use
@@ -59,6 +60,8 @@ def section(use: Use, sentence: Sentence, lexicon: Lexicon) -> str:
     near = [*use.before.split()[-4:], *use.after.split()[:6]]
     if person and any(word in lexicon.kinship for word in near):
         return "relationships"
+    if noun := phrases.defined_as(use, lexicon):
+        return "role" if person and noun in lexicon.offices else DEFAULT_SECTION
     unfit = ("geography", "customs") if person else ("background", "role", "whereabouts")
     for text in (use.after, use.before):
         hits = [

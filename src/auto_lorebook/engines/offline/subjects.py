@@ -9,6 +9,7 @@ from auto_lorebook.lore.entity import Category
 from auto_lorebook.lore.names import words
 
 _MARKS = re.compile(r"[,:;(—–]|--| - ")
+_HESITATION = re.compile(r",? (?:u+[hm]+|erm?)\b,?|, (?:you know|like),")
 _REACH = 90  # characters either side of a name that patterns look at
 
 
@@ -40,4 +41,5 @@ def surroundings(sentence: Sentence, start: int, end: int) -> tuple[str, str]:
 
 
 def _folded(text: str) -> str:
-    return " ".join(" , ".join(" ".join(words(part)) for part in _MARKS.split(text)).split())
+    parts = _MARKS.split(_HESITATION.sub("", text))
+    return " ".join(" , ".join(" ".join(words(part)) for part in parts).split())

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, fold
@@ -13,7 +13,8 @@ from auto_lorebook.lore.source import Speaker
 ASIDE_GAP = 130  # words between two signs of one stretch of table talk
 ASIDE_BRIDGE = 700  # words between two stretches of a long game that make them one
 LONG_GAME = 10_000  # words
-LONGEST_RECAP = 30  # sentences
+LONGEST_RECAP = 40  # sentences
+LONGEST_INTERRUPTION = 6  # sentences
 ASIDE_SIGNS = 4  # different signs that make a stretch
 
 _JOINT_LABEL = re.compile(r"\s*(?:[&,/+]|\band\b)\s*", re.IGNORECASE)
@@ -51,13 +52,25 @@ class Table:
         """The sentences in which the narrator tells the story so far."""
         sentences = self._script.sentences
         for first, sentence in enumerate(sentences[: len(sentences) // 4]):
-            cues = self._lexicon.recap_cues.found(sentence.words)
-            if cues and self.narrates(sentence):
-                told = list(takewhile(self.narrates, sentences[first : first + LONGEST_RECAP]))
-                chatter = any(self._lexicon.table_talk.found(s.words) for s in told[1:3])
-                if sum(len(s.words) for s in told[:6]) > 55 and not chatter:
-                    return range(first, first + len(told))
+            if self.narrates(sentence) and self._lexicon.recap_cues.found(sentence.words):
+                told = self._monologue(first)
+                opening = [sentences[number].words for number in told[:6]]
+                chatter = any(map(self._lexicon.table_talk.found, opening[1:3]))
+                if sum(map(len, opening)) > 55 and not chatter:
+                    return told
         return range(0)
+
+    def _monologue(self, first: int) -> range:
+        """What the narrator says from one sentence on, until the players have the floor."""
+        last = first
+        for number, sentence in enumerate(
+            self._script.sentences[first : first + LONGEST_RECAP], first
+        ):
+            if number - last > LONGEST_INTERRUPTION:
+                break
+            if self.narrates(sentence) and len(sentence.words) > 10:
+                last = number
+        return range(first, last + 1)
 
     def character(self, label: str) -> str | None:
         return next((s.character for s in self._speakers if s.answers_to(label)), None)

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 from auto_lorebook.engines.offline.census import Census
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
@@ -89,8 +89,9 @@ class Topics:
         return 1 - shared + 0.2 * leaves_game
 
     def title(self, turns: range) -> str:
-        if turns and self._script.turns[turns.start].heading:
-            return self._script.turns[turns.start].text.strip("#* ") or "Untitled"
+        headings = list(takewhile(lambda n: self._script.turns[n].heading, turns))
+        if headings:
+            return self._script.turns[headings[-1]].text.strip("#* ") or "Untitled"
         numbers = self._sentences(turns)
         if 2 * sum(n in self._table.asides for n in numbers) > len(numbers):
             return "Table talk"

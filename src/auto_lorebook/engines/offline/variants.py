@@ -26,6 +26,7 @@ class Variants:
         for key, owner in list(self._owner.items()):
             self.join(key, first.setdefault(owner, key))
         self._join_titled()
+        self._join_epithets()
         self._join_middle_names()
         self._join_shortened()
         self._join_misspelt()
@@ -55,7 +56,8 @@ class Variants:
             said[self.root(other)] += self._counts[other]
         said.pop(self.root(key), None)
         ranked = said.most_common(2)
-        if len(ranked) == 1 or (ranked and ranked[0][1] >= 3 and ranked[1][1] == 1):
+        usual = len(ranked) > 1 and ranked[0][1] > ranked[1][1] == 1 and self._counts[key] >= 8
+        if len(ranked) == 1 or usual:
             self.join(key, ranked[0][0])
 
     def _join_titled(self) -> None:
@@ -67,11 +69,24 @@ class Variants:
                 for key in keys[1:]:
                     self.join(key, keys[0])
 
+    def _join_epithets(self) -> None:
+        """Joins "Tam the Bold" to "Tam", unless there is a "Tam the Meek" as well."""
+        dubbed = (key for key in self._counts if key.split()[1:2] == ["the"])
+        for first, keys in _grouped(dubbed, lambda key: key.split()[:1]).items():
+            if len(keys) == 1 and first in self._counts:
+                self.join(keys[0], first)
+
     def _join_middle_names(self) -> None:
         people = (key for key in self._counts if self._categories[key] == "characters")
         for keys in _grouped(people, lambda key: key.split()[:1]).values():
             for short, long in permutations(keys[:20], 2):
-                if " " in short and set(short.split()) < set(long.split()):
+                ours, theirs = short.split(), long.split()
+                if (
+                    len(ours) > 1
+                    and ours[-1] in theirs[2:]
+                    and set(ours) < set(theirs)
+                    and "s" not in theirs
+                ):
                     self.join(short, long)
 
     def _join_shortened(self) -> None:
@@ -110,7 +125,7 @@ class Variants:
         index = SoundIndex()
         for key, count in self._counts.most_common():
             other = index.nearest(key)
-            slip = other is not None and count <= 2 and self._counts[other] >= 2 * count
+            slip = other is not None and count <= 2 and self._counts[other] > 2 * count
             if other and (slip or other.replace(" ", "") == key.replace(" ", "")):
                 self.join(key, other)
             index.add(key)

@@ -10,16 +10,19 @@ _HEDGE = re.compile(r", (?:you know|like|I mean|sort of|kind of),", re.IGNORECAS
 _STUTTER = re.compile(
     r"\b(a|an|the|on|in|of|to|and|is|was|it|he|she|they|I)(?:(?:,|--)? \1\b)+", re.I
 )
+_SPEECH_TAG = re.compile(r'^(?:And |Then )?(?:[Hh]e|[Ss]he) (?:says|goes)[,:] (?=["“])')
 _MARKUP = re.compile(r"\*+|`|^\s*(?:[-+>]|#+|\d+\.)\s+|\[\[(?:[^\]|]*\|)?|\]\]")
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)")
-_SOUND = re.compile(r"(?:, )?(?<![\w'’-])(\w{2,4})(?![\w'’-]),?")
+_SOUND = re.compile(r"(?:, )?(?<![\w'’-])([a-z]+|^[A-Z][a-z]*)(?![\w'’-])")
+_GAP = "\0"
 
 
 def tidy(quote: str, lexicon: Lexicon) -> str:
     text = _MARKUP.sub("", _LINK.sub(r"\1", quote))
     text = _HEDGE.sub("", _STAGE_DIRECTION.sub("", text))
-    text = _SOUND.sub(lambda found: "" if _is_filler(found[1], lexicon) else found[0], text)
-    text = _STUTTER.sub(r"\1", " ".join(text.split()))
+    text = _SOUND.sub(lambda found: _GAP if _is_filler(found[1], lexicon) else found[0], text)
+    text = re.sub(f"{_GAP},?", "", text)
+    text = _SPEECH_TAG.sub("", _STUTTER.sub(r"\1", " ".join(text.split())))
     text = _without_openers(_without_stray_quotes(text), lexicon).strip(" ,;:-")
     return text[:1].upper() + text[1:] if text else quote
 
@@ -29,12 +32,15 @@ def _is_filler(word: str, lexicon: Lexicon) -> bool:
 
 
 def _without_stray_quotes(text: str) -> str:
+    """Drops the marks around a whole speech, and closes a quotation that the passage cuts short."""
     marks = [at for at, letter in enumerate(text) if letter in '"“”']
     if marks == [0, len(text) - 1]:
         return text[1:-1]
-    if len(marks) % 2:
-        return re.sub('["“”]', "", text)
-    return text
+    if len(marks) % 2 == 0:
+        return text
+    if text[marks[-1] - 1 : marks[-1]] == " ":
+        return text + ('"' if text[marks[-1]] == '"' else "”")
+    return re.sub('["“”]', "", text)
 
 
 def _without_openers(text: str, lexicon: Lexicon) -> str:

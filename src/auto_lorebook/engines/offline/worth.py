@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 
 from auto_lorebook.engines.offline import phrases
-from auto_lorebook.engines.offline.lexicon import Lexicon
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
 from auto_lorebook.engines.offline.sentences import Sentence
 from auto_lorebook.engines.offline.subjects import Use
 
-_OPENS_CLAUSE = re.compile(r"(?:^|,|\b(?:and|but|that|so|because|know|as|where))(?: ?\bthe)?$")
+_OPENS_CLAUSE = re.compile(
+    r"(?:^|,|\b(?:and|but|that|so|because|know|as|where|say|bet|think|heard))(?: ?\bthe)?$"
+)
 _STATE = re.compile(r"(?:, )?(?:who |which )?(?:is|was|are|were|has|had|have)\b(?! \w+ing\b)")
 _ACTING = re.compile(
     r"(?:, who |and \w+ )?(?:is|s|are) (?:(?:now|still|just|currently) )?"
@@ -18,15 +20,20 @@ _CLAUSE = re.compile(r"(?:, )?(?:who|which|whose|where)\b")
 _PRESENTED = re.compile(
     r"\b(?:this is|i am|i m|introduces? \w+ as|call (?:me|him|her|it))(?: the)?$"
 )
+_HABIT = re.compile(r"\w{2,}(?:s|ed) \w+")
 _EXISTS = re.compile(r"\bthere (?:s|is)(?: also)? the$")
 _FLEETING = re.compile(
-    r"\b(?:going to|gonna|want to|wanna|let s|right now|at the moment|as you|i ll|we ll|we should"
+    r"\b(?:going to|gonna|wants? to|wanna|let s|right now|at the moment|as you|i ll|we ll|we should"
     r"|we can|we could|we need|can i|can we|try to|trying to|you guys|you see|you watch|you hear"
     r"|should|would|could|^you (?:guys |all )?(?:go|get|make|look|walk|head|take|pull|turn)"
     r"|for a second|for a moment|begins? to|starts? to|if)\b"
 )
 _PERSONAL = frozenset({"i", "me", "we", "us", "you"})
 _UNFINISHED = frozenset({"a", "the", "and", "but", "of", "to", "s", "is", "that", "with"})
+_BINDING = frozenset(
+    {"of", "in", "at", "to", "from", "with", "by", "for", "on", "and", "near", "under"}
+)
+_DOUBTING = re.compile(r"\b(?:if|unless|whether|not|t|never|think|bet|maybe|guess|says?|said)\b")
 _COARSE = frozenset({"fuck", "fucking", "shit", "oh", "like", "yeah", "okay", "just"})
 
 
@@ -43,7 +50,7 @@ def link(use: Use, lexicon: Lexicon) -> float:
     )
     signs = [
         0 if defined is None else (4 if defined else 2.5) * (1 if leads or clause else 0.5),
-        0 if named is None else 3.5 if named else 2,
+        0 if named is None else (3.5 if named else 2) - 2 * _says_no_more(use),
         2.5 * (lexicon.kind(phrases.described_as(use, lexicon) or "") == use.subject.category),
         (3 if leads or clause else 1.5) * bool(lexicon.lasting_verbs.size_at(verb, 0)),
         1.5 * bool(_PRESENTED.search(use.before)),
@@ -51,6 +58,7 @@ def link(use: Use, lexicon: Lexicon) -> float:
         1.5 * bool(leads and _STATE.match(use.after)),
         1.5 * bool(_EXISTS.search(use.before)),
         1.5 * _is_object(use, lexicon),
+        1.3 * (use.before in ("", "the") and bool(_HABIT.match(use.after))),
         0.3 * leads,
     ]
     best, second = sorted(signs, reverse=True)[:2]
@@ -59,6 +67,23 @@ def link(use: Use, lexicon: Lexicon) -> float:
     if _ACTING.match(use.after) or (following and following[0] in lexicon.passing_verbs):
         return best - 1.5
     return best + 0.3 * second + 0.5 * (use.before in ("", "the") and best >= 2)
+
+
+def _says_no_more(use: Use) -> bool:
+    """Whether a sentence is only "A man called Tam"."""
+    return not use.after and use.before.count(" ") < 3
+
+
+def opens_statement(use: Use, lexicon: Lexicon) -> bool:
+    """Whether, with no punctuation to say so, a sentence seems to start at this name."""
+    verb = _STATE.match(use.after) or lexicon.lasting_verbs.size_at(use.after.split(), 0)
+    last = use.before.removesuffix("the").split()[-1:]
+    return (
+        bool(verb)
+        and not use.after.startswith(("who", "which"))
+        and (not last or (last[0] not in _BINDING and commonness(last[0]) > 4))
+        and not (_DOUBTING.search(use.before) or lexicon.rumour_cues.found(use.before.split()))
+    )
 
 
 def _is_object(use: Use, lexicon: Lexicon) -> bool:
@@ -78,6 +103,7 @@ def substance(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 0.4 * min(len(set(lexicon.lasting_words.found(parts))), 3)
     score += 0.25 * min(len({word for word in parts if lexicon.kind(word)}), 4)
     score += 0.5 * any(word in lexicon.kinship for word in parts)
+    score += 1.0 * bool(lexicon.rumour_cues.found(parts))
     score += 0.35 * min(sum(map(_is_past, parts)), 3)
     return score - noise(sentence, lexicon) - brevity(parts) - 0.02 * max(0, len(parts) - 45)
 
