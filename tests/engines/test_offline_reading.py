@@ -309,3 +309,10 @@ TURNS = st.builds(
 @given(st.lists(TURNS, max_size=8), st.booleans())
 def test_any_turns_give_sound_findings(turns: list[Turn], known: bool) -> None:
     read(turns, known=[MAREN] * known)
+
+
+def test_a_late_recap_does_not_make_table_talk_of_the_game_before_it() -> None:
+    advert = "GM: Our sponsor this episode has a discount code on their website."
+    recap = "GM: Last time you were here, " + "the road was long and the rain had soaked you. " * 6
+    early = [*long_game(1), *script("GM: Dunmere is a mining town."), *long_game(1)]
+    assert "Dunmere" in names(read([*script(advert), *early, *script(recap), *long_game(14)]))

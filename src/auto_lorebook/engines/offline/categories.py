@@ -24,27 +24,28 @@ _BEFORE: list[tuple[str, Category, float]] = [
     ("(?:stay|staying|stays|drink|drinking|room|rooms) at|runs|enter", "locations", 4),
     ("during|celebrate|celebrates|since", "events", 1.5),
     ("wield|wields|wielding|wearing|wears|unsheathe|sheathe|attuned to|forged", "items", 2),
-    (
-        "tell|told|ask|asked|met|talk to|speak to|worship|worships|temple (?:of|to)",
-        "characters",
-        1,
-    ),
+    ("tell|told|ask|asked|met|talk to|speak to", "characters", 1),
+    ("worship|worships|temple of|temple to", "characters", 1),
 ]
 _CUES = [(re.compile(rf"\b(?:{cue})(?: the)?$"), kind, weight) for cue, kind, weight in _BEFORE]
-
-
-_SURNAMES = frozenset(
-    {"vale", "hill", "stone", "wood", "marsh", "bell", "hall", "moor", "ward", "dale"}
-)
+# The same for what follows it. The first that fits counts.
+_AFTER: list[tuple[re.Pattern[str], Category, float]] = [
+    (re.compile(r"(?:, )?who |and i |was born"), "characters", 2),
+    (re.compile(r"(?:is|was) (?:\w+ ){0,2}(?:held|fought|celebrated)"), "events", 4),
+    (re.compile(r"(?:took|takes) place"), "events", 4),
+]
 _PERSONAL = re.compile(
     r"(?:\w+ ){1,3}(?:his|her|himself|herself)\b"
     r"|(?:keeps|owes|owns|lives|loves|knows|carries|works|died|married)\b|has kept"
 )
+_PLURAL_VERB = re.compile(r"(?:are|have|were) ")
+# Nouns for places and things that are surnames too.
+_SURNAMES = frozenset({"bell", "dale", "hill", "marsh", "moor", "stone", "vale", "ward", "wood"})
 
 
 def categorise(subject: Subject, lexicon: Lexicon) -> Category:
     votes: dict[Category, float] = dict.fromkeys(CATEGORIES, 0)
-    for category, weight in _by_name(subject, lexicon):
+    for category, weight in filter(None, [_by_name(subject, lexicon), _by_article(subject)]):
         votes[category] += weight
     # The tenth "in Gullwick" says less than the first.
     seen = Counter(vote for use in subject.uses for vote in _by_use(use, lexicon))
@@ -58,40 +59,45 @@ def takes_article(subject: Subject) -> bool:
     return definite > 0.4 * len(subject.uses)
 
 
-def _by_name(subject: Subject, lexicon: Lexicon) -> Iterator[Vote]:
-    key = max(subject.spellings, key=len)
-    parts = key.split()
-    head = parts[parts.index("of") - 1] if "of" in parts[1:] else parts[-1]
-    article = takes_article(subject)
-    titled = any(lexicon.untitled(other) != other for other in subject.spellings)
-    if (
-        titled
-        and "s" not in parts
-        and not (article and (lexicon.kind(head) or not lexicon.kind(parts[0])))
-    ):
-        yield "characters", 6
-    elif head.endswith("guard") and (article or len(parts) == 1):
-        yield "factions", 6
-    elif kind := lexicon.kind(head):
-        # Vale, Hill and Stone are surnames too.
-        surname = len(parts) == 2 and not article and is_given_name(parts[0])
-        yield (
-            ("characters", 2)
-            if surname
-            else (kind, 5 if article or "of" in parts else 1.5 if head in _SURNAMES else 2.5)
-        )
-    elif len(parts) > 1 and lexicon.kind(parts[0]) == "locations":
-        yield "locations", 3
-    elif any(head[at:] in lexicon.place_endings for at in range(3, len(head))) and len(parts) == 1:
-        yield "locations", 1.4
-    elif article and (tail := _compound_kind(head, lexicon)):
-        yield tail, 2.5
-    if not article:
-        yield "characters", 1.5 if is_given_name(parts[0]) else 1
-    elif head.endswith("s") and not head.endswith("ss"):
-        yield "factions", 1.5 if len(parts) > 1 else 1.5 * len(subject.uses) ** 0.7
-    else:
-        yield "locations" if commonness(head) < 3 else "factions", 0.8
+def _parts(subject: Subject) -> tuple[list[str], str]:
+    """The words of the fullest spelling, and the one that says what it is."""
+    parts = max(subject.spellings, key=len).split()
+    return parts, parts[parts.index("of") - 1] if "of" in parts[1:] else parts[-1]
+
+
+def _by_name(subject: Subject, lexicon: Lexicon) -> Vote | None:
+    parts, head = _parts(subject)
+    kind, article = lexicon.kind(head), takes_article(subject)
+    titled = any(lexicon.untitled(key) != key for key in subject.spellings) and "s" not in parts
+    # "The Old Mill" has no title.
+    if titled and not (article and (kind or not lexicon.kind(parts[0]))):
+        return "characters", 6
+    if article or "of" in parts:
+        if head.endswith(("guard", "men")):
+            return "factions", 6
+        if kind:
+            return kind, 5
+    if kind and len(parts) == 2 and is_given_name(parts[0]):
+        return "characters", 2
+    if kind:
+        return kind, 1.5 if head in _SURNAMES else 2.5
+    if len(parts) > 1 and lexicon.kind(parts[0]) == "locations":
+        return "locations", 3
+    if len(parts) == 1 and any(head[at:] in lexicon.place_endings for at in range(3, len(head))):
+        return "locations", 1.4
+    tail = _compound_kind(head, lexicon) if article else None
+    return (tail, 2.5) if tail else None
+
+
+def _by_article(subject: Subject) -> Vote:
+    parts, head = _parts(subject)
+    if not takes_article(subject):
+        return "characters", 1.5 if is_given_name(parts[0]) else 1
+    if head.endswith("s") and not head.endswith("ss"):
+        return "factions", 1.5 if len(parts) > 1 else 1.5 * len(subject.uses) ** 0.7
+    # A sign over a door is often "the Somebody's Something" or "the This and That".
+    sign = "s" in parts or "and" in parts
+    return "locations" if sign or commonness(head) < 3 else "factions", 0.8
 
 
 def _compound_kind(word: str, lexicon: Lexicon) -> Category | None:
@@ -114,17 +120,21 @@ def _by_use(use: Use, lexicon: Lexicon) -> Iterator[Vote]:
     for pattern, category, strength in _CUES:
         if pattern.search(use.before[-30:]):
             yield category, strength
-    if use.after.partition(" ")[0] in lexicon.passing_verbs:
-        yield "characters", 1.5
-    elif use.after.startswith(("who ", ", who ", "and i ", "was born")) or (
-        not use.before and _PERSONAL.match(use.after)
-    ):
-        yield "characters", 2
-    elif use.after.startswith(("are ", "have ", "were ")) and not use.before.endswith(
-        (" and", " of")
-    ):
-        yield "factions", 1
-    elif use.after.startswith(("is held", "was fought", "took place", "takes place")):
-        yield "events", 4
-    elif phrases.is_addressed(use) and (use.before or use.after):
-        yield "characters", 0.7
+    if vote := _by_what_follows(use, lexicon):
+        yield vote
+
+
+def _by_what_follows(use: Use, lexicon: Lexicon) -> Vote | None:
+    following = use.after.partition(" ")[0]
+    if use.before.endswith("the") and lexicon.kind(following) == "locations":
+        return "locations", 1
+    if following in lexicon.passing_verbs:
+        return "characters", 1.5
+    for pattern, category, weight in _AFTER:
+        if pattern.match(use.after):
+            return category, weight
+    if not use.before and _PERSONAL.match(use.after):
+        return "characters", 2
+    if _PLURAL_VERB.match(use.after) and not use.before.endswith((" and", " of")):
+        return "factions", 1
+    return ("characters", 0.7) if phrases.is_addressed(use) and (use.before or use.after) else None

@@ -88,8 +88,12 @@ class Census:
                 finder.add(findable(key, self._script), key)
                 by_key[key] = subject
         for number, sentence in enumerate(self._script.sentences):
+            last = -2
             for start, end, key in finder.find(sentence.text):
-                if self._is_use(key, sentence.text, start, end):
+                # In "Uncle Tam Holt", once "Uncle Tam" is found, "Holt" is no second name.
+                trails = self._script.cased and last == start - 1 and sentence.text[last] == " "
+                last = end
+                if not (trails and " " not in key) and self._is_use(key, sentence.text, start, end):
                     around = surroundings(sentence, start, end)
                     by_key[key].uses.append(Use(by_key[key], number, start, end, key, *around))
         for subject in subjects:
@@ -119,7 +123,8 @@ class Census:
         """Ranks spellings for a page's title: the full name, then the one most used."""
         core = self._lexicon.untitled(key).split()
         size = 1 if "the" in core[1:2] else min(len(core), 2)
-        return size, len(core) <= 4, self._written[key].total(), len(key)
+        complete = len(core) > 2 and self._lexicon.kind(core[-1]) is not None
+        return size, len(core) <= 4, complete, self._written[key].total(), len(key)
 
     def _said_to_be_one(self, subjects: list[Subject]) -> Iterator[tuple[str, str]]:
         """Pairs from "Maren, known as the Lamp Widow" and "They call her the Lamp Widow"."""

@@ -23,7 +23,7 @@ FEWEST_ALLOWED = 60
 TINY_SOURCE = 500  # words; anything said of a name in so few was meant to be kept
 GOOD = 3.0  # the score that any passage is proposed at
 FAIR = 0.8  # the score that a subject's best passage is proposed at
-POOR = -2.0  # the same, for a subject that no other claim would name
+POOR = -0.7  # the same, for a name that is said once and would otherwise be lost
 
 
 class _Picks:
@@ -81,7 +81,9 @@ class Proposer:
             if passage.score >= FAIR - slack and not picks.count[passage.use.subject]:
                 picks.take(passage)
         for passage in ranked:
-            if passage.score >= POOR and passage.use.subject not in picks.named:
+            subject = passage.use.subject
+            bar = POOR - 0.5 * (self._effort + min(len(subject.uses) - 1, 4))
+            if passage.score >= bar and subject not in picks.named:
                 picks.take(passage)
         return _best(picks.passages, self._allowance())
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from auto_lorebook.engines.offline import phrases
+from auto_lorebook.engines.offline import phrases, worth
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name
 from auto_lorebook.engines.offline.sentences import Script
 from auto_lorebook.engines.offline.spotting import Capitals, shortness
@@ -57,6 +57,7 @@ class Judge:
         evidence = 0.5 * min(len(uses) - 1, 4) + 0.5 * min(told, 2) + 0.7 * bool(told)
         evidence += any(map(self._introduces, uses))
         evidence += 0.5 * any(use.sentence in self._table.recap for use in uses)
+        evidence += 0.4 * any(worth.link(use, self._lexicon) >= 1.5 for use in uses[:10])
         chatter = sum(bool(self._lexicon.table_talk.found(s.words)) for s in sentences)
         misused = sum(bool(_NOT_A_NAME_AFTER.search(use.before)) for use in uses)
         return evidence - (2 * chatter + 3 * misused) / len(uses)

@@ -86,6 +86,7 @@ class Lexicon:
         self.lasting_verbs = terms("lasting_verbs")
         self.lasting_words = terms("lasting_words")
         self.passing_verbs = terms("passing_verbs")
+        self.passing_words = terms("passing_words")
         self.rumour_cues = terms("rumour_cues")
         self.guess_cues = terms("guess_cues")
         self.recap_cues = terms("recap_cues")
@@ -162,3 +163,7 @@ def is_given_name(word: str) -> bool:
     own = commonness(word)
     inflected = max(commonness(word + ending) for ending in ("s", "es", "ed", "ing"))
     return 0 < own < 5.3 and commonness(f"{word}'s") > max(own - 1.8, inflected + 0.2)
+
+
+def is_past(word: str) -> bool:
+    return word in ("was", "were", "had", "been") or (len(word) > 5 and word.endswith("ed"))

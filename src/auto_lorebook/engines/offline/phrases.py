@@ -6,11 +6,12 @@ from auto_lorebook.engines.offline.lexicon import Lexicon
 from auto_lorebook.engines.offline.subjects import Use
 
 _ARTICLE = "(?:a|an|the|this|your|my|his|her|their|our|one of the|one of)"
-_ADVERB = "(?:(?:also|still|now|once|actually|basically|essentially|secretly|really|technically|itself) )?"
+_ADVERB = r"(?:(?:also|still|now|once|itself|\w+ly) )?"
 _DEFINED = re.compile(
     rf"(?:, )?(?:who |which |that )?(?:is|was|are|were|s) {_ADVERB}{_ARTICLE} (.*)"
 )
 _APPOSED = re.compile(rf", {_ARTICLE} (.*)")
+_PLACED = re.compile(r"\b(?:at|in|from|of|near)(?: the)?$")
 _POST = re.compile(r", (?:\w+ )?(\w+) (?:of|to)\b")
 _NAMED = re.compile(
     r"(.*?)(?: ,)?(?: (?:that|who|which))?(?: (?:is|was|s))?"
@@ -54,6 +55,9 @@ _SPOKEN_TO = re.compile(r"$|, (?!(?:the|a|an|who|which|whose|\w+ of)\b)|,$|(?:yo
 def defined_as(use: Use, lexicon: Lexicon) -> str | None:
     """The noun in "Gullwick is a fishing town"; empty if the lists do not have it."""
     found = _DEFINED.match(use.after)
+    # In "the man at Gullwick is a spy", the spy is the man.
+    if found and _PLACED.search(use.before) and not use.after.startswith((",", "which", "who")):
+        return None
     return _head(found[1], lexicon) if found else None
 
 

@@ -21,6 +21,7 @@ LONGEST_NAME = 7  # words
 
 _TOKEN = re.compile(rf"{LETTER}+(?:['’-]{LETTER}+)*")
 _CLITIC = re.compile(r"['’](?:s|ll|d|ve|re|m)$", re.IGNORECASE)
+_SHAPE = re.compile(r"\w-[a-z]+|.*-(?:like|esque|ish)")
 _OPENS = re.compile(r"""(?:["“«(\[:|—–]|--|\.\.\.|…|\s[-'‘])[\s*_]*$""")
 _LINKS = frozenset(
     {"of", "the", "of the", "de", "del", "da", "di", "du", "von", "van", "der", "al"}
@@ -36,6 +37,7 @@ class Token(NamedTuple):
     opening: bool  # where any word would have a capital
     joined: bool  # only a space parts it from the token before
     possessive: bool
+    shape: bool  # "Oak-like" or "T-junction"
 
 
 def shortness(script: Script) -> float:
@@ -58,6 +60,7 @@ def tokens(text: str) -> list[Token]:
                 opening=not found or (gap != " " and bool(_OPENS.search(gap[-8:]))),
                 joined=bool(found) and (gap == " " or short_title),
                 possessive=word != match[0],
+                shape=bool(_SHAPE.fullmatch(word)),
             )
         )
         done = match.end()
@@ -100,28 +103,34 @@ class Capitals:
             yield run
 
     def _continues(self, row: Sequence[Token], run: list[int], at: int) -> bool:
-        last = run[-1]
-        if row[last].key == row[at].key:
+        last, word = row[run[-1]], row[at].key
+        between = row[run[-1] + 1 : at + 1]
+        if len(between) > 3 or last.key == word or not all(token.joined for token in between):
             return False
-        if at - last > 3 or not all(token.joined for token in row[last + 1 : at + 1]):
-            return False
-        link = " ".join(token.key for token in row[last + 1 : at])
-        if row[last].possessive:
+        link = " ".join(token.key for token in between[:-1])
+        definite = run[0] > 0 and row[run[0] - 1].key == "the"
+        if last.possessive:
             # "The Drover's Rest" is one name, and "Maren's Tuppence" is two.
-            return not link and commonness(row[at].key) > 3.5
+            return not link and commonness(word) > (2.3 if definite else 3.5)
         if link in ("of", "of the"):
-            # "The Order of Ash" is one name, and "Maren of Gullwick" is two.
-            group = self._lexicon.kind(row[last].key) == "factions"
-            plain = all(commonness(row[n].key) > 2.3 and not is_given_name(row[n].key) for n in run)
-            familiar = commonness(row[at].key) > 2.3 and not self._lexicon.is_title(row[at].key)
-            return plain or (group and familiar)
+            return self._takes_of([row[n].key for n in run], word, definite)
+        if link == "and":
+            # "The Fox and Hound"
+            return definite and len(run) == 1 and commonness(f"{last.key} {word}") > 3
         if link == "the":
-            return commonness(row[at].key) > 2.5 and not self._lexicon.kind(row[last].key)
+            return commonness(word) > 2.5 and not self._lexicon.kind(last.key)
         return not link or link in _LINKS
+
+    def _takes_of(self, run: list[str], word: str, definite: bool) -> bool:
+        """Tells "the Order of Ash", which is one name, from "Maren of Gullwick", which is two."""
+        if all(commonness(key) > 2.3 and (definite or not is_given_name(key)) for key in run):
+            return True
+        group = self._lexicon.kind(run[-1]) == "factions"
+        return group and commonness(word) > 2.3 and not self._lexicon.is_title(word)
 
     def _may_be_name(self, row: Sequence[Token], at: int) -> bool:
         token = row[at]
-        if token.key.endswith(" like"):
+        if token.shape:
             return False
         if token.key in self._lexicon.common_words or not token.key[:1].isalpha():
             return False

@@ -14,7 +14,10 @@ _SECTIONS = [
     (section, re.compile(rf"\b(?:{cues})\b"))
     for section, cues in (
         ("background", "born|grew up|raised|childhood|hails|trained|studied|used to"),
-        ("history", "founded|built|destroyed|died|killed|slain|murdered|dead|ago|war|fled|lost"),
+        (
+            "history",
+            "founded|built|destroyed|died|killed|slew|slain|murdered|dead|ago|war|fled|lost",
+        ),
         ("possessions", "owns|carries|wields|keeps an?|belongs to|owes"),
         ("role", "leads|rules|runs|serves|works|commands|governs|kept|in charge|leader|head of"),
         ("description", "hair|beard|skin|tall|wears|wearing|dressed|scar|tattoos?|made of"),

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, fold
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, fold, is_past
 from auto_lorebook.engines.offline.sentences import Script, Sentence
 from auto_lorebook.lore.source import Speaker
 
@@ -17,6 +17,7 @@ LONGEST_RECAP = 40  # sentences
 LONGEST_INTERRUPTION = 6  # sentences
 ASIDE_SIGNS = 4  # different signs that make a stretch
 
+_FIRST_PERSON = frozenset({"i", "we", "us"})
 _JOINT_LABEL = re.compile(r"\s*(?:[&,/+]|\band\b)\s*", re.IGNORECASE)
 
 
@@ -38,8 +39,8 @@ class Table:
         self.people = self._find_people() - set(map(fold, self.characters))
         self.asides = _asides(script, lexicon)
         self.recap = self._find_recap()
-        if self.recap and script.size > LONG_GAME and min(self.asides, default=1e9) < self.recap[0]:
-            self.asides = self.asides.union(range(self.recap[0])).difference(self.recap)
+        if self.recap and script.size > LONG_GAME:
+            self._widen_preamble()
 
     def label(self, sentence: Sentence) -> str | None:
         return self._script.turns[sentence.turn].speaker
@@ -51,14 +52,31 @@ class Table:
     def _find_recap(self) -> range:
         """The sentences in which the narrator tells the story so far."""
         sentences = self._script.sentences
-        for first, sentence in enumerate(sentences[: len(sentences) // 4]):
-            if self.narrates(sentence) and self._lexicon.recap_cues.found(sentence.words):
-                told = self._monologue(first)
-                opening = [sentences[number].words for number in told[:6]]
-                chatter = any(map(self._lexicon.table_talk.found, opening[1:3]))
-                if sum(map(len, opening)) > 55 and not chatter:
-                    return told
+        for first in range(len(sentences) // 6):
+            if self._opens_recap(sentences[first : first + 5]):
+                return self._monologue(first)
         return range(0)
+
+    def _opens_recap(self, sentences: Sequence[Sentence]) -> bool:
+        told = list(takewhile(self.narrates, sentences))
+        parts = [word for sentence in told for word in sentence.words]
+        if len(parts) < 45:
+            return False
+        chatter = self._lexicon.table_talk.found(parts[len(told[0].words) :])
+        if self._lexicon.recap_cues.found(told[0].words):
+            return len(chatter) < 2
+        # With no cue, it is the first long stretch in the past tense with no "I" or "we" in it.
+        past = sum(map(is_past, parts)) >= 0.06 * len(parts)
+        return past and len(parts) > 80 and not chatter and _FIRST_PERSON.isdisjoint(parts)
+
+    def _widen_preamble(self) -> None:
+        """All before the recap is table talk, if announcements stop only just before it."""
+        start = self.recap.start
+        last = max((number for number in self.asides if number < start), default=None)
+        if last is not None:
+            between = sum(len(sentence.words) for sentence in self._script.sentences[last:start])
+            self.asides.update(range(start if between <= ASIDE_BRIDGE else 0))
+        self.asides.difference_update(self.recap)
 
     def _monologue(self, first: int) -> range:
         """What the narrator says from one sentence on, until the players have the floor."""

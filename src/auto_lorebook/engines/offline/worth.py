@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from auto_lorebook.engines.offline import phrases
-from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_past
 from auto_lorebook.engines.offline.sentences import Sentence
 from auto_lorebook.engines.offline.subjects import Use
 
@@ -25,7 +25,8 @@ _EXISTS = re.compile(r"\bthere (?:s|is)(?: also)? the$")
 _FLEETING = re.compile(
     r"\b(?:going to|gonna|wants? to|wanna|let s|right now|at the moment|as you|i ll|we ll|we should"
     r"|we can|we could|we need|can i|can we|try to|trying to|you guys|you see|you watch|you hear"
-    r"|should|would|could|^you (?:guys |all )?(?:go|get|make|look|walk|head|take|pull|turn)"
+    r"|wish|wanted to|yet|should|would|could"
+    r"|^you (?:guys |all )?(?:go|get|make|look|walk|head|take|pull|turn)"
     r"|for a second|for a moment|begins? to|starts? to|if)\b"
 )
 _PERSONAL = frozenset({"i", "me", "we", "us", "you"})
@@ -44,6 +45,7 @@ def link(use: Use, lexicon: Lexicon) -> float:
         return 1.5 if any(word in lexicon.kinship for word in following[1:3]) else 0
     leads = bool(_OPENS_CLAUSE.search(use.before))
     defined, named = phrases.defined_as(use, lexicon), phrases.named_as(use, lexicon)
+    described = lexicon.kind(phrases.described_as(use, lexicon) or "")
     clause = bool(_CLAUSE.match(use.after))
     verb = phrases.next_verb(
         use._replace(after=use.after.removeprefix(", ") if clause else use.after)
@@ -51,7 +53,8 @@ def link(use: Use, lexicon: Lexicon) -> float:
     signs = [
         0 if defined is None else (4 if defined else 2.5) * (1 if leads or clause else 0.5),
         0 if named is None else (3.5 if named else 2) - 2 * _says_no_more(use),
-        2.5 * (lexicon.kind(phrases.described_as(use, lexicon) or "") == use.subject.category),
+        # "The town of Gullwick" is how a place is mentioned, as much as how it is described.
+        (1.7 if use.before.endswith(" of") else 2.5) * (described == use.subject.category),
         (3 if leads or clause else 1.5) * bool(lexicon.lasting_verbs.size_at(verb, 0)),
         1.5 * bool(_PRESENTED.search(use.before)),
         1.5 * clause,
@@ -104,12 +107,8 @@ def substance(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 0.25 * min(len({word for word in parts if lexicon.kind(word)}), 4)
     score += 0.5 * any(word in lexicon.kinship for word in parts)
     score += 1.0 * bool(lexicon.rumour_cues.found(parts))
-    score += 0.35 * min(sum(map(_is_past, parts)), 3)
+    score += 0.35 * min(sum(map(is_past, parts)), 3)
     return score - noise(sentence, lexicon) - brevity(parts) - 0.02 * max(0, len(parts) - 45)
-
-
-def _is_past(word: str) -> bool:
-    return word in ("was", "were", "had", "been") or (len(word) > 5 and word.endswith("ed"))
 
 
 def noise(sentence: Sentence, lexicon: Lexicon) -> float:
@@ -119,6 +118,8 @@ def noise(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 1.0 * len(lexicon.table_talk.found(parts))
     score += 0.6 * min(len(_FLEETING.findall(" ".join(parts))), 3)
     score += 0.5 * min(len(lexicon.passing_verbs.found(parts)), 3)
+    score += 0.4 * min(len(lexicon.passing_words.found(parts)), 4)
+    score += 0.2 * min(sum(len(word) > 5 and word.endswith("ing") for word in parts[8:]), 4)
     score += 0.3 * min(sum(word in _PERSONAL for word in parts), 4)
     score += 0.4 * min(sum(word in _COARSE for word in parts), 3)
     score += 3 * is_question(sentence) + 0.5 * ending.endswith("!")
