@@ -251,6 +251,10 @@ def test_names_in_other_scripts() -> None:
     assert claims(read(notes("林黛玉住在海边。好。"), known=known))[0].quote == "林黛玉住在海边。"
 
 
+def test_a_language_without_case_is_not_all_names() -> None:
+    assert not read(notes("שלום עולם גדול מאוד")).names
+
+
 def test_adverts_name_nothing() -> None:
     advert = script(
         "GM: Our sponsor this episode is Dicevault. Dicevault is a shop that sells fine boxes.\n"

@@ -44,7 +44,10 @@ class RareWords:
         self._pairs: Counter[tuple[str, str]] = Counter()
         for row in self._tokens:
             self._tally([token.key for token in row])
-        self._names = {key for key in self._count if self._is_name(key)}
+        # Every word of another language is rare in English.
+        familiar = sum(count for key, count in self._count.items() if commonness(key) > 4)
+        english = familiar >= 0.5 * self._count.total()
+        self._names = {key for key in self._count if english and self._is_name(key)}
 
     def _tally(self, keys: Sequence[str]) -> None:
         self._count.update(keys)
