@@ -140,7 +140,7 @@ def _interview(wiki: Wiki, upload: Upload, given: SourceInfo, defaults: SourceCo
         for label, _ in heard.most_common(_SPEAKERS_ASKED)
         if "&" not in label and not any(speaker.answers_to(label) for speaker in known)
     ]
-    if labels and not context.speakers and agrees(f"Say who {', '.join(labels)} are?"):
+    if labels and not context.speakers and agrees(f"Name the {counted(len(labels), 'speaker')}?"):
         say(("Answer PERSON, PERSON:CHARACTER, or PERSON:GM for the game master.", "dim"))
         context.speakers = [speaker for label in labels if (speaker := _ask_speaker(label))]
 

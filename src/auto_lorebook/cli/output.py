@@ -37,7 +37,7 @@ def _console(*, stderr: bool = False) -> Console:
 
 
 def show(*pieces: Piece) -> None:
-    _console().print(styled(*pieces))
+    _console().print(styled(*pieces), soft_wrap=True)
 
 
 def show_lines(lines: Iterable[str]) -> None:
@@ -54,7 +54,8 @@ def show_indented(indent: str, *pieces: Piece) -> None:
 
 
 def say(*pieces: Piece) -> None:
-    _console(stderr=True).print(styled(*pieces))
+    # Left for the terminal to wrap, so that a command or path can be copied whole.
+    _console(stderr=True).print(styled(*pieces), soft_wrap=True)
 
 
 def warn(message: object) -> None:
@@ -66,7 +67,7 @@ def fail(error: Exception) -> None:
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""
         message = f"{place}{error.strerror}. Check the path and its permissions."
-    _console(stderr=True).print(styled(("Error: ", "bold red"), message), soft_wrap=True)
+    say(("Error: ", "bold red"), message)
 
 
 def command_line(*words: str, wiki: str | None = None) -> str:

@@ -83,6 +83,9 @@ class _Splicer:
         newline = self.text.rfind("\n", 0, at)
         return max(newline, self.text.rfind("\r", newline + 1, at)) + 1
 
+    def shares_line(self, node: Node) -> bool:
+        return bool(self.text[self.line_start(node.start) : node.start].strip())
+
     def next_line(self, at: int) -> int:
         found = _LINE_END.search(self.text, at)
         return found.end() if found else len(self.text)
@@ -106,7 +109,7 @@ class _Splicer:
             return False
         elif node.kind == "map":
             self.patch_map(node, old, new)
-        elif node.kind == "list":
+        elif node.kind == "list" and not self.shares_line(node):
             self.patch_list(node, old, new)
         else:
             return False
@@ -132,9 +135,13 @@ class _Splicer:
         pairs = {names.get(k.value, k.value): (k, v) for k, v in node.pairs()}
         first_key, first_value = node.pairs()[0]
         column = first_key.column
-        on_dash_line = bool(self.text[self.line_start(first_key.start) : first_key.start].strip())
-        at = self.after(first_value, column)
-        for name, value in new.items():
+        on_dash_line = self.shares_line(first_key)
+        at = self.after(first_value, column) if on_dash_line else self.line_start(first_key.start)
+        order = list(new)
+        if on_dash_line:  # nothing can go before the first key without changing the dash's line
+            order.sort(key=lambda name: pairs.get(name, (None,))[0] is not first_key)
+        for name in order:
+            value = new[name]
             if name in pairs:
                 key, child = pairs[name]
                 if not self.patch(child, old.get(name), value):

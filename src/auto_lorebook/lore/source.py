@@ -1,6 +1,7 @@
 """What is known about a source and the setting that it belongs to."""
 
 import re
+from collections.abc import Sequence
 from typing import ClassVar
 
 from pydantic import AliasChoices, Field
@@ -23,6 +24,12 @@ class Speaker(Record):
 
     def answers_to(self, label: str) -> bool:
         return label.casefold() in {(self.label or "").casefold(), (self.name or "").casefold()}
+
+
+def person_behind(label: str | None, speakers: Sequence[Speaker]) -> str | None:
+    """The name that a label has been given, or else the label."""
+    named = (s.name for s in speakers if label and s.name and s.answers_to(label))
+    return next(named, label)
 
 
 class SourceContext(Record):

@@ -102,7 +102,7 @@ class EntityPages:
         return marks
 
     def _note(self, citation: Citation) -> str:
-        spoken = one_line(citation.raw_transcript_span or "")
+        spoken = one_line(citation.raw_transcript_span or "").strip('"“”')
         credit = [escape(citation.speaker or ""), self._where(citation)]
         parts = [f"“{escape_piece(spoken)}”" if spoken else "", ", ".join(filter(None, credit))]
         return " — ".join(filter(None, parts))

@@ -16,7 +16,9 @@ from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.transcript import is_locator
 
 _BULLET = re.compile(r"^ *[-*+][ \t]+(\S.*(?:\n[ \t]+(?![-*+] )\S.*)*)", re.MULTILINE)
-_HEAD = re.compile(r"\*\*((?:\\.|[^\\*])+?):?\*\*(?: ?\(([\w ,]*)\))? ?(?::|(?<=:\*\* )|$) *")
+_HEAD = re.compile(
+    r"\*\*((?:\\.|[^\\*])+?)(?:\*\*(?: ?\(([\w ,]*)\))? ?(?::|$)|:\*\* (?!\([\w ,]*\):)) *"
+)
 _LOCATOR = re.compile(r"(?<!\\)\[([^\[\]]+)\]$")
 _EARLIER_DOUBT = re.compile(r"\[[\d:]+\] uncertain ")
 

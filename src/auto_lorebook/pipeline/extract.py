@@ -6,7 +6,7 @@ from auto_lorebook.lore.entity import Citation
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.proposal import Linked, Proposal
-from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.source import SourceInfo, person_behind
 from auto_lorebook.lore.transcript import locator, turns_at
 from auto_lorebook.lore.wording import key_words
 from auto_lorebook.pipeline.claims import ReadClaim
@@ -40,7 +40,7 @@ def extract(wiki: Wiki, info: SourceInfo) -> list[Proposal]:
         decisions, ignored = wiki.pending.decisions(info.source_id), wiki.pending.ignored_names()
         settled = {*decisions.approved, *decisions.rejected}
         settled |= set(wiki.pending.ids(info.source_id)) - {p.id for p in old if not p.adjusted}
-        claims = [c for c in plan.claims if c.by_hand or name_key(c.subject) not in ignored]
+        claims = [c for c in plan.claims if name_key(c.subject) not in ignored]
         proposals = [p for p in _Extractor(wiki, info, plan).all(claims) if p.id not in settled]
         for proposal in proposals:
             draft.put(paths.proposal(proposal.id), proposal)
@@ -110,12 +110,11 @@ class _Extractor:
 
     def _citation(self, claim: ReadClaim, quote: Quote | None) -> Citation:
         turns = self._turns[quote.turns.start : quote.turns.stop] if quote else []
-        label = turns[0].speaker if turns else None
-        person = next((s.name for s in self._speakers if label and s.answers_to(label)), None)
+        person = person_behind(turns[0].speaker, self._speakers) if turns else None
         return Citation(
             source_id=self._info.source_id,
             locator=locator(turns) if turns else claim.locator,
-            speaker=claim.speaker or person or label or claim.default_speaker or self._narrator,
+            speaker=claim.speaker or person or claim.default_speaker or self._narrator,
             raw_transcript_span=quote.text if quote else None,
         )
 

@@ -89,7 +89,7 @@ def _routed(wiki: Wiki, info: SourceInfo, reading: Reading, router: Router) -> l
         claim.about = [name for name in claim.about if name_key(name) not in ignored]
         if claim.relation and name_key(claim.relation.to) in ignored:
             claim.relation = None
-        if claim.by_hand or name_key(claim.subject) not in ignored:
+        if name_key(claim.subject) not in ignored:
             claims.append(claim)
     return claims
 
@@ -158,15 +158,22 @@ def _compare(wiki: Wiki, engine: Engine, router: Router, claims: list[PlannedCla
             standing[entity_id] = [fact for fact in facts if fact.status != "disproven"]
         if facts := _bearing_on(claim, standing.get(entity_id or "", [])):
             if gist(facts[0].text) == gist(claim.text):
-                claim.repeats = facts[0].id
+                _mark_repeat(claim, facts[0])
             else:
                 asked.append((claim, facts))
     questions = [Comparison(c.subject, c.text, [fact.text for fact in facts]) for c, facts in asked]
     for (claim, facts), verdict in zip(asked, engine.compare(questions), strict=True):
         if verdict and verdict.kind == "repeats":
-            claim.repeats = facts[verdict.fact].id
+            _mark_repeat(claim, facts[verdict.fact])
         elif verdict:
             claim.contradicts = facts[verdict.fact].id
+
+
+def _mark_repeat(claim: PlannedClaim, fact: Fact) -> None:
+    """A rumour that the narrator confirms is news, and so is a secret that comes out."""
+    confirms = claim.status == "authoritative" and fact.status in ("hearsay", "speculation")
+    if not confirms and claim.secret == fact.secret:
+        claim.repeats = fact.id
 
 
 def _bearing_on(claim: PlannedClaim, facts: Sequence[Fact]) -> list[Fact]:
@@ -178,4 +185,4 @@ def _bearing_on(claim: PlannedClaim, facts: Sequence[Fact]) -> list[Fact]:
         shared = overlap(said, key_words(fact.text) - name)
         return gist(fact.text) == meaning, shared, fact.section == claim.section
 
-    return sorted(facts[::-1], key=bearing, reverse=True)[:FACTS_COMPARED]
+    return sorted(facts, key=bearing)[::-1][:FACTS_COMPARED]

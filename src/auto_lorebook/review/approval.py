@@ -9,6 +9,7 @@ from auto_lorebook.lore.entity import Fact, Relation, entity_path
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Decisions, Linked, Proposal, Rejection, fingerprint
 from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft, items, place
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -44,8 +45,20 @@ def entity_of(wiki: Wiki, proposal: Proposal) -> str | None:
 
 def counterpart(wiki: Wiki, proposal: Proposal) -> Held | None:
     """The fact that a proposal repeats or contradicts, if it is still there."""
-    fact_id = proposal.contradicts or proposal.repeats
-    return wiki.index.fact(fact_id) if fact_id else None
+    if fact_id := proposal.contradicts or proposal.repeats:
+        return wiki.index.fact(fact_id)
+    # Another source that was pending at the same time may have said it since this was planned.
+    entity = None if proposal.secret else wiki.index.entity(entity_of(wiki, proposal) or "")
+    meaning = gist(proposal.text)
+    for fact in entity.facts if entity else ():
+        if (
+            entity
+            and gist(fact.text) == meaning
+            and fact.status == proposal.status
+            and not fact.secret
+        ):
+            return Held(entity.id, fact)
+    return None
 
 
 def reject(draft: Draft, proposal: Proposal) -> None:
@@ -78,7 +91,7 @@ class Approval:
         proposal = self._proposal
         entity_id = entity_of(self._wiki, proposal)
         other = counterpart(self._wiki, proposal)
-        if other and proposal.repeats and resolution is None:
+        if other and not proposal.contradicts and resolution is None:
             self._cite_again(other)
             _decided(self._draft, proposal, "approved", "cited")
             return

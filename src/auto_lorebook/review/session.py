@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.lore.errors import ConflictError, FileError, LoreError
 from auto_lorebook.lore.proposal import Decisions, Proposal
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.review import adjustments
@@ -85,9 +85,10 @@ class Session:
         faults: dict[str, LoreError] = {}
         while proposal := self.current():
             try:
-                self.decide(
-                    d.Later() if self.needs_a_person(proposal) else d.Approve(automatic=True)
-                )
+                doubtful = self.needs_a_person(proposal)
+                self.decide(d.Later() if doubtful else d.Approve(automatic=True))
+            except ConflictError:
+                continue  # someone else got there first: look at it again, if it is still there
             except FileError as fault:
                 faults[str(fault)] = fault
                 self.decide(d.Later())
@@ -111,10 +112,10 @@ class Session:
         self._decided = []
         proposal = self._reread(self.queue[0])
         if proposal is None:
-            raise LoreError("That proposal was decided in another review just now.")
+            raise ConflictError("That proposal was decided in another review just now.")
         if proposal != self.queue[0]:
             self.queue[0] = proposal
-            raise LoreError("That proposal was changed just now. Look at it again.")
+            raise ConflictError("That proposal was changed just now. Look at it again.")
         match decision:
             case d.Approve() | d.ApproveRest():
                 self._approve(draft, proposal, decision)
@@ -155,7 +156,9 @@ class Session:
         wiki = self._wiki
         if isinstance(decision, d.Amend):
             adjustments.amend(draft, first, decision)
-            return f"Change a proposal about {first.entity}"
+            changed = next((k for k, value in vars(decision).items() if value is not None), "text")
+            what = {"text": "wording", "secret": "secrecy"}.get(changed, changed)
+            return f"Set the {what} of a proposal about {first.entity}"
         pending = wiki.pending.proposals(first.source_id)[0]
         group = [first, *(proposal for proposal in self._group(pending) if proposal != first)]
         match decision:
@@ -179,5 +182,5 @@ class Session:
         gone = {(proposal.source_id, proposal.id) for proposal in self._decided}
         self.queue = [p for p in self.queue if (p.source_id, p.id) not in gone]
         self.put_off = [p for p in self.put_off if (p.source_id, p.id) not in gone]
-        if isinstance(decision, d.Reroute):
+        if not self._decided:
             self.queue = self._fresh(self.queue)

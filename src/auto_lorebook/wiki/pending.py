@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from auto_lorebook.files.yaml_read import parse
 from auto_lorebook.lore.entity import AnyCategory
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import name_key
@@ -47,9 +48,10 @@ class Pending:
 
     def proposal(self, source_id: str, proposal_id: str) -> Proposal | None:
         paths = SourcePaths(source_id)
-        if not self._folder.exists(paths.proposal(proposal_id)):
+        data = self._folder.read(paths.proposal(proposal_id))
+        if data is None:
             return None
-        proposal = self._folder.record(Proposal, paths.proposal(proposal_id))
+        proposal = parse(Proposal, data, paths.proposal(proposal_id))
         proposal.id, proposal.source_id = proposal_id, source_id
         if proposal.claim_group_id and not proposal.category:
             for new in self._folder.record(_PlanHead, paths.plan).new_entities:

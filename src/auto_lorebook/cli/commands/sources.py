@@ -10,7 +10,7 @@ from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import Json, SourceName, Yes, new_app, option
 from auto_lorebook.cli.output import say, show, show_json, show_lines, show_table, warn
 from auto_lorebook.curation.sources import describe_source, remove_source
-from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.source import SourceInfo, person_behind
 from auto_lorebook.lore.transcript import Turn, clock
 
 app = new_app("List, show, describe or remove sources.")
@@ -57,9 +57,11 @@ def show_source(ctx: typer.Context, source: SourceName, as_json: Json = False) -
     with opened(ctx) as wiki:
         info = wiki.sources.find(source)
         turns = wiki.sources.turns(info)
+    names = [person_behind(turn.speaker, info.context.speakers) for turn in turns]
     if as_json:
         rows = [
-            {"speaker": t.speaker, "start": t.start, "text": t.text, "line": t.line} for t in turns
+            {"speaker": name, "label": t.speaker, "start": t.start, "text": t.text, "line": t.line}
+            for t, name in zip(turns, names, strict=True)
         ]
         show_json(_row(info) | info.context.model_dump() | {"turns": rows})
         return
@@ -67,12 +69,12 @@ def show_source(ctx: typer.Context, source: SourceName, as_json: Json = False) -
     context = info.context
     details = [info.session_date, info.source_url, context.source_nature, context.perspective]
     show(" · ".join(filter(None, [info.source_type, *details])), "\n")
-    show_lines(map(_line, turns))
+    show_lines(map(_line, turns, names))
 
 
-def _line(turn: Turn) -> str:
+def _line(turn: Turn, name: str | None) -> str:
     place = str(turn.line) if turn.start is None else clock(turn.start)
-    return f"{place:>7}  {f'{turn.speaker}: ' if turn.speaker else ''}{turn.text}"
+    return f"{place:>7}  {f'{name}: ' if name else ''}{turn.text}"
 
 
 def _correction(text: str) -> str:

@@ -84,7 +84,7 @@ def _draw_conflict(page: Page, card: Card, old: Fact) -> None:
 
 def _most_relevant(facts: Sequence[Fact], claim: str) -> list[str]:
     said = key_words(claim)
-    ranked = sorted(facts[::-1], key=lambda fact: -len(said & key_words(fact.text)))
+    ranked = sorted(facts, key=lambda fact: len(said & key_words(fact.text)))[::-1]
     return [f.text if f.status == "authoritative" else f"({f.status}) {f.text}" for f in ranked]
 
 

@@ -15,7 +15,7 @@ from auto_lorebook.review.card import Card
 from auto_lorebook.review.session import Session
 from auto_lorebook.wiki.wiki import Wiki
 
-_PAST = {"Approve": "Approved", "Reject": "Rejected", "Change": "Changed", "Move": "Moved"}
+_PAST = {"Approve": "Approved", "Reject": "Rejected", "Move": "Moved", "Set": "Changed"}
 
 
 class ReviewScreen(Screen):
@@ -80,7 +80,7 @@ class ReviewScreen(Screen):
             key(
                 "A",
                 f"approve {rest}" if card.upcoming else "",
-                f"Approve the rest for {name}, stopping at any that are flagged.",
+                f"Approve the rest for {name}, except any that are flagged.",
                 d.ApproveRest(),
             ),
             key(
@@ -121,7 +121,7 @@ class ReviewScreen(Screen):
             ),
             Key("s", "section", "Change its section on the page.", lambda: self._section(card)),
             Key("t", "status", "Change its status: hearsay, speculation and so on.", self._status),
-            Key("y", "", "Confirm a suggested alias, or type one.", lambda: self._alias(card)),
+            Key("y", "alias", "Confirm a suggested alias, or type one.", lambda: self._alias(card)),
             self._key(
                 "x", "secret", "Mark it secret, or not.", d.Amend(secret=not proposal.secret)
             ),
@@ -132,7 +132,7 @@ class ReviewScreen(Screen):
 
     def _reroute(self, rest: bool) -> None:
         names = [*(p.entity for p in self._session.queue), *self._wiki.index.all_names()]
-        prompt = "Give all of these to" if rest else "Give this to"
+        prompt = "Give all of these to (Tab completes)" if rest else "Give this to (Tab completes)"
         self.ask(
             prompt, lambda name: self._decide(d.Reroute(name, rest)), "", [*dict.fromkeys(names)]
         )

@@ -81,7 +81,7 @@ class Screen:
         )
         foot = Window(FormattedTextControl(self._foot), dont_extend_height=True)
         rows = HSplit([self._body, foot, ConditionalContainer(self._entry, self._typing)])
-        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
+        menu = Float(CompletionsMenu(max_height=8), left=2, bottom=2)
         self.app: Application[None] = Application(
             Layout(FloatContainer(rows, [menu]), focused_element=self._body),
             key_bindings=self._bindings(),
@@ -189,7 +189,9 @@ class Screen:
 
     def _text(self) -> ANSI:
         page = self._page()
-        height = max(self.app.output.get_size().rows - len(self._foot_page().lines), 2)
+        size = self.app.output.get_size()
+        typed = len(self._buffer.text) // max(size.columns - 3, 1) + 1 if self._typing() else 0
+        height = max(size.rows - len(self._foot_page().lines) - typed, 2)
         if self._helping:
             for key in self.keys():
                 page.add(key.help, indent=(f"{key.key}  ", "bold cyan"))

@@ -1,0 +1,37 @@
+schema_version: 1
+reviewed: bc324151bb
+drafted: 00344f 083836 12890c 13b72d 306784 346de0 3dbb72 3e0085 502b41 507626 540a2a 6440d0 659c85 6701a1 9dc96a 9e081a a236fd aacc83 b2a872 b46e01 bbba42 bcfd24 c0edfe c148ff c5a19c d8e91c dc3fd2 df5b33 e4945c e7df02 edaaed f4a191 f8a8f3
+approved:
+  f-afcf67cf23: "21c7b08b"
+  f-5bbac69c48: "6ec357ad"
+  f-a73d800bb0: d427c3bc
+  f-82406dc006: "1c578822"
+  f-b180be906a: "484fe7e2"
+  f-8bf629dd62: "2dcb9e5b"
+  f-06d383d356: "69686acc"
+  f-e513dc4890: "374638fc"
+  f-a3407c43d8: "4cd234fd"
+  f-9d19eed558: c9775ffc
+  f-d99c3979b2: "31b26d5d"
+  f-bd126e6aa3: "6c0b16f0"
+  f-6feee41a1f: c32f2386
+  f-d8fbb61aef: f9f7ce5b
+  f-61357f9568: "30ccb397"
+  f-47b1cf6cce: "2b6ccd43"
+  f-4b650026d4: eac54b2b
+  f-a4822f8735: a78c16f2
+  f-807fb613a6: "18a2a179"
+  f-957298d409: "320eb7d2"
+  f-d507125c02: de2bcbdb
+  f-38db3d6947: "2b74824c"
+  f-eac9fbb685: "9f81f961"
+  f-c02f4b745d: "58c41836"
+  f-dfecd4e359: c6732615
+  f-15cb7f2c4a: "36c40ca7"
+  f-e8759252fd: "3fde9200"
+  f-18585e6b39: d748acda
+  f-cd61977249: b2ea0b3e
+  f-d845874d1a: "88601f22"
+  f-a959db7389: "59a90d15"
+  f-c9bf3042f3: "4e2091fd"
+  f-7aa2cd021e: "57b451d7"

@@ -1,0 +1,48 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import Table, cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the real user's config, keys or editor."""
+    monkeypatch.setenv("AUTO_LOREBOOK_HOME", str(tmp_path / "home"))
+    for name in ("OPENROUTER_API_KEY", "OPENAI_API_KEY", "VISUAL", "EDITOR", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def table(tmp_path):
+    """An empty wiki, registered and active."""
+    cli("wiki", "use", tmp_path / "saltmarch")
+    return Table(tmp_path / "saltmarch")
+
+
+@pytest.fixture
+def v1(tmp_path):
+    root = shutil.copytree(Path(__file__).parent / "data" / "v1-wiki", tmp_path / "v1")
+    # Under its real name, this file would keep the sample's pending folder out of our own git.
+    (root / ".wiki-state/gitignore").rename(root / ".wiki-state/.gitignore")
+    (root / "config.yaml").unlink()
+    table = Table(root)
+    table.before = table.files()
+    cli("wiki", "use", root)
+    return table
+
+
+@pytest.fixture
+def samples():
+    """The folder of public data, which is not part of the project."""
+    folder = os.environ.get("AUTO_LOREBOOK_SAMPLES")
+    if not folder:
+        pytest.skip("AUTO_LOREBOOK_SAMPLES is not set")
+    return Path(folder)

@@ -1,0 +1,199 @@
+"""Ways to use the product from a test: by its commands, and by keyboard."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+import yaml
+
+from auto_lorebook.cli.main import main
+from auto_lorebook.wiki.wiki import Wiki
+
+COMMAND = [sys.executable, "-m", "auto_lorebook"]
+
+GAME = """\
+GM: Welcome back. You reach the ferry at dusk.
+GM: Maren Vale has kept the lighthouse at Gullwick for thirty years.
+ANNA: Can I roll insight? Also, who ordered the pizza?
+GM: Maren Vale founded the Tidewardens after the great flood.
+GM: The fishers call her the Lamp Widow, and she keeps a grey cat.
+BEN: I bet the bell is just a big crab.
+GM: Gullwick is built on eleven stone piers.
+GM: The Tidewardens collect one silver from every boat.
+ANNA: Outrageous.
+BEN: We swim, then.
+"""
+
+READING = """\
+## [lines 1-10] Arrival
+
+- **Maren Vale**: Maren Vale has kept the lighthouse at Gullwick for thirty years. [line 2]
+- **Maren Vale**: Maren Vale founded the Tidewardens after the great flood. [line 4]
+- **Maren Vale**: She keeps a grey cat. [line 5]
+- **Gullwick**: Gullwick is built on eleven stone piers. [line 7]
+- **Tidewardens**: The Tidewardens collect one silver from every boat. [line 8]
+
+## Names
+
+- **Maren Vale** (characters): the Lamp Widow
+- **Gullwick** (locations)
+- **Tidewardens** (factions)
+"""
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def cli(*args, code=0, stdin=""):
+    """Runs a command in this process, with no terminal, and checks its exit code."""
+    out, err = io.StringIO(), io.StringIO()
+    given = io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
+    with (
+        redirect_stdout(out),
+        redirect_stderr(err),
+        patch("sys.stdin", given),
+        pytest.raises(SystemExit) as stop,
+    ):
+        main([str(arg) for arg in args])
+    result = Result(stop.value.code, out.getvalue(), err.getvalue())
+    assert result.code == code, result
+    return result
+
+
+class Table:
+    """A wiki's folder, as its owner sees it."""
+
+    def __init__(self, root):
+        self.root = Path(root)
+
+    def open(self):
+        return Wiki(self.root)
+
+    def write(self, path, text):
+        target = self.root / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def text(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def yaml(self, path):
+        return yaml.safe_load(self.text(path))
+
+    def replace(self, path, old, new):
+        assert old in self.text(path)
+        self.write(path, self.text(path).replace(old, new))
+
+    def has(self, path):
+        return (self.root / path).exists()
+
+    def files(self):
+        """The bytes of every file that is not disposable."""
+        skipped = (".wiki-state/cache/", ".wiki-state/history/", ".git/")
+        paths = {p.relative_to(self.root).as_posix(): p for p in self.root.rglob("*")}
+        return {
+            n: p.read_bytes() for n, p in paths.items() if p.is_file() and not n.startswith(skipped)
+        }
+
+    def ingest(self, source_id="one", text=GAME, *flags):
+        path = self.root.parent / f"{source_id}.txt"
+        path.write_bytes(text.encode())
+        cli("ingest", path, "--source-id", source_id, *flags)
+
+    def propose(self, source_id="one", text=GAME, reading=READING):
+        """Proposals from a reading written by hand, so that no engine's tuning moves them."""
+        self.ingest(source_id, text)
+        self.write(f"sources/{source_id}/reading.md", reading)
+        cli("plan", source_id, "--engine", "offline")
+        cli("extract", source_id)
+        return self.proposals(source_id)
+
+    def learn(self, source_id="one", text=GAME, reading=READING):
+        self.propose(source_id, text, reading)
+        cli("review", source_id, "--yes")
+
+    def proposals(self, *source):
+        return cli("proposals", "list", *source, "--json").json
+
+    def facts(self, name):
+        return cli("entities", "show", name, "--json").json["facts"]
+
+    def said(self, name):
+        return [fact["text"] for fact in self.facts(name)]
+
+    def names(self):
+        return [entity["entity"] for entity in cli("entities", "list", "--json").json]
+
+    def git(self, *args, check=True):
+        who = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        return subprocess.run(
+            ["git", *who, *args], cwd=self.root, check=check, capture_output=True, encoding="utf-8"
+        )
+
+
+class Terminal:
+    """The real program on a real pseudo-terminal, and what its screen shows."""
+
+    def __init__(self, *args, env=None, size=(30, 100)):
+        if os.name == "nt":
+            pytest.skip("needs a pseudo-terminal")
+        import pexpect
+        import pyte
+
+        self._screen = pyte.Screen(size[1], size[0])
+        self._stream = pyte.ByteStream(self._screen)
+        environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", **(env or {})}
+        arguments = [*COMMAND[1:], *map(str, args)]
+        self.process = pexpect.spawn(COMMAND[0], arguments, env=environment, dimensions=size)
+        self.raw = b""
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self._screen.display)
+
+    def _read(self):
+        import pexpect
+
+        try:
+            data = self.process.read_nonblocking(65536, 0.05)
+        except pexpect.TIMEOUT:
+            return True
+        except pexpect.EOF:
+            return False
+        self.raw += data
+        self._stream.feed(data)
+        return True
+
+    def sees(self, text):
+        deadline = time.monotonic() + 60
+        while text not in self.text:
+            assert self._read() and time.monotonic() < deadline, f"no {text!r} in:\n{self.text}"
+        return self
+
+    def press(self, keys, then=None):
+        self.process.send(keys)
+        return self.sees(then) if then else self
+
+    def ends(self):
+        deadline = time.monotonic() + 60
+        while self._read():
+            assert time.monotonic() < deadline, self.text
+        self.process.close()
+        assert b"Traceback" not in self.raw, self.raw.decode()
+        return self.process.exitstatus

@@ -1,0 +1,58 @@
+"""The manual keeps step with the product. `python tests/test_docs.py` rewrites the reference."""
+
+import re
+import shutil
+from pathlib import Path
+
+import typer
+
+from auto_lorebook.cli.main import app
+
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "docs" / "commands.md"
+
+
+def commands(command=None, parent=None, name="auto-lorebook"):
+    command = command or typer.main.get_command(app)
+    context = typer.Context(command, parent, name, terminal_width=96, max_content_width=96)
+    yield context
+    for child in command.list_commands(context) if hasattr(command, "commands") else ():
+        yield from commands(command.get_command(context, child), context, child)
+
+
+def reference():
+    blocks = ["# Commands", "Generated from `--help` by `python tests/test_docs.py`."]
+    for context in commands():
+        if context.parent is None or not hasattr(context.command, "commands"):
+            blocks += [f"## {context.command_path}", f"```text\n{context.get_help()}\n```"]
+    return "\n\n".join(blocks) + "\n"
+
+
+def test_the_command_reference_is_current():
+    assert REFERENCE.read_text("utf-8") == reference()
+
+
+def test_every_command_has_an_example():
+    for context in commands():
+        if not hasattr(context.command, "commands"):
+            assert f"Example: {context.command_path}" in context.command.help
+
+
+def test_links_in_the_manual_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("adr/*.md")]:
+        prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.DOTALL)
+        for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_example_wiki_is_whole_and_its_pages_are_current(tmp_path):
+    from support import cli
+
+    cli("wiki", "use", shutil.copytree(ROOT / "examples" / "candlemere", tmp_path / "example"))
+    assert cli("render", "--json").json["changed"] == []
+    status = cli("status", "--json").json
+    assert (status["problems"], status["sources"][0]["stage"]) == ([], "done")
+
+
+if __name__ == "__main__":
+    REFERENCE.write_text(reference(), "utf-8", newline="\n")
