@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from model_server import ModelServer
 from support import Table, cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -46,3 +47,13 @@ def samples():
     if not folder:
         pytest.skip("AUTO_LOREBOOK_SAMPLES is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A model on loopback, configured as the one to use."""
+    monkeypatch.setattr("auto_lorebook.providers.model.FIRST_WAIT", 0.001)
+    server = ModelServer()
+    cli("config", "set", "models.base_url", server.url)
+    yield server
+    server.close()

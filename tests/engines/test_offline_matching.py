@@ -54,4 +54,4 @@ def test_a_town_is_not_its_inn_nor_a_namesake() -> None:
 def test_compare(claim: str, repeats: bool) -> None:
     facts = ["Maren Vale is dead.", "Maren Vale owes the miller forty gold."]
     verdicts = OfflineEngine().compare([Comparison("Maren Vale", claim, facts)])
-    assert verdicts == [Verdict("repeats", 1) if repeats else None]
+    assert verdicts == [Verdict("repeats", facts[1]) if repeats else None]

@@ -1,24 +1,27 @@
 """Runs the pipeline's stages for a person, and says what each did."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import typer
 
 from auto_lorebook.cli.asking import has_terminal
 from auto_lorebook.cli.opening import refresh_pages, suggestion
-from auto_lorebook.cli.output import fail, say, warn
-from auto_lorebook.engines.protocol import Engine
+from auto_lorebook.cli.output import fail, say, show, warn
+from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.engines.protocol import Findings
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.transcript import locator
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pipeline.extract import extract
+from auto_lorebook.pipeline.gaps import gap_warnings
 from auto_lorebook.pipeline.gate import Gate
-from auto_lorebook.pipeline.plan import plan
+from auto_lorebook.pipeline.plan import save_plan, work_out_plan
 from auto_lorebook.pipeline.read import Read, Request
 from auto_lorebook.pipeline.stages import standing
 from auto_lorebook.review.session import Session
+from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -60,78 +63,120 @@ def pending_proposals(wiki: Wiki, name: str | None) -> list[Proposal]:
 
 
 class Driver:
-    def __init__(self, ctx: typer.Context, wiki: Wiki, yes: bool = False) -> None:
-        self._ctx, self._wiki, self._yes = ctx, wiki, yes
+    """Use it in a `with` block, which ends with exit code 1 if any part of the work failed."""
 
-    @cached_property
-    def _engine(self) -> Engine:
-        from auto_lorebook.engines.offline.engine import OfflineEngine
+    def __init__(self, ctx: typer.Context, wiki: Wiki, terms: Terms) -> None:
+        self._ctx, self._wiki, self._yes = ctx, wiki, terms.yes
+        self._spender = Spender(wiki, terms)
+        self._failed = False
 
-        return OfflineEngine()
+    def __enter__(self) -> "Driver":
+        return self
 
-    def run(self, info: SourceInfo) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
+        self._spender.__exit__()
+        if self._failed and error is None:
+            raise typer.Exit(1)
+
+    def run(self, info: SourceInfo, *, again: bool = False) -> None:
         """Every stage that is due, until one needs more than a person has given."""
         now = standing(self._wiki, info)
         if now.stale:
             say(f"{info.title}: {now.stale}.")
-        if now.step is None:
+        if again or now.unread or now.step in ("read", "read --again"):
+            request = Request(again=again or now.step == "read --again")
+            if not self.read(info, request, then_plans=True):
+                return
+        elif now.step is None:
             say(f"{info.title} is fully reviewed. There is nothing to do.")
-        reading = now.step in ("read", "read --again")
-        if reading and not self.read(info, Request(again=now.step != "read")):
-            return
         if standing(self._wiki, info).step == "plan":
             self.plan(info)
+        elif self._spender.terms.estimate:
+            show(f"{info.title}: no calls are needed.")
+        if self._spender.terms.estimate:
+            return
         if standing(self._wiki, info).step == "extract":
             self.extract(info)
         if standing(self._wiki, info).step == "review":
             self.review(pending_proposals(self._wiki, info.source_id))
 
-    def read(self, info: SourceInfo, request: Request) -> bool:
-        """Returns whether the reading is approved."""
+    def read(self, info: SourceInfo, request: Request, *, then_plans: bool = False) -> bool:
+        """Returns whether there is an approved reading."""
         job, gate = Read(self._wiki, info, request), Gate(self._wiki, info)
         if job.assignment:
-            findings = job.run(self._engine)
-            claims = counted(sum(len(segment.claims) for segment in findings.segments), "claim")
-            found = f"{claims} in {counted(len(findings.segments), 'segment')}"
-            say(
-                ("Read ", "green"), (info.title, "bold"), f": {found} ({self._engine.name} engine)."
-            )
-            for warning in findings.warnings:
-                warn(warning)
+            findings = self._find(info, job, then_plans)
+            if findings is None:
+                return False
+            self._report(info, findings)
+        elif self._spender.terms.estimate:
+            show(f"{info.title} is read already, so reading needs no calls.")
+            return False
         elif not gate.is_due():
             say(f"{info.title} is read already. To read it afresh, add --again.")
-            return True
-        return self._pass_gate(gate)
+        if gate.is_due():
+            return self._pass_gate(gate)
+        return self._wiki.folder.exists(SourcePaths(info.source_id).reading)
+
+    def _find(self, info: SourceInfo, job: Read, then_plans: bool = False) -> Findings | None:
+        engine, assignment = self._spender.engine, job.assignment
+        assert assignment
+        label = f"Reading {info.title}"
+        findings = self._spender.spend(
+            label, lambda: engine.read(assignment), then_plans=then_plans
+        )
+        if findings:
+            job.save(findings, engine.name)
+        return findings
+
+    def _report(self, info: SourceInfo, findings: Findings) -> None:
+        turns = self._wiki.sources.turns(info)
+        if findings.segments:
+            claims = counted(sum(len(segment.claims) for segment in findings.segments), "claim")
+            found = f"{claims} in {counted(len(findings.segments), 'segment')}"
+            engine = self._spender.engine.name
+            say(("Read ", "green"), (info.title, "bold"), f": {found} ({engine} engine).")
+        for warning in (*findings.warnings, *gap_warnings(turns, findings.segments)):
+            warn(warning)
+        for failure in findings.failures:
+            where = locator(turns[failure.turns.start : failure.turns.stop])
+            fail(LoreError(f"Could not read {where} of {info.title}. {failure.reason}"))
+        if findings.failures:
+            self._failed = True
+            say("The rest is saved. The same command tries only what failed.")
 
     def _pass_gate(self, gate: Gate) -> bool:
-        source_id = gate.info.source_id
-        resume = suggestion(self._ctx, "run", source_id)
+        resume = suggestion(self._ctx, "run", gate.info.source_id)
         if self._yes or not any(part.is_open for part in gate.parts()):
             gate.accept_all()
         elif has_terminal():
             from auto_lorebook.cli.screens.gate import GateScreen
 
             GateScreen(gate, lambda request: self._redo(gate.info, request)).run()
-        elif any(part.state == "draft" for part in gate.parts()):
+        else:
             raise LoreError(
                 "The reading needs your decision, and there is no terminal to ask on. Run "
                 f"`{resume}` in one, or add --yes to accept every segment."
             )
-        left = [part for part in gate.parts() if part.is_open]
-        if left:
-            say(
-                f"{counted(len(left), 'segment')} left to decide. Carry on with: ", (resume, "bold")
-            )
+        if left := sum(part.is_open for part in gate.parts()):
+            say(f"{counted(left, 'segment')} left to decide. Carry on with: ", (resume, "bold"))
         return not left
 
     def _redo(self, info: SourceInfo, request: Request) -> None:
-        Read(self._wiki, info, request).run(self._engine)
+        self._spender.agreed = True  # by the key that asked for it
+        findings = self._find(info, Read(self._wiki, info, request))
+        if findings and findings.failures:
+            raise LoreError(findings.failures[0].reason)
 
     def plan(self, info: SourceInfo) -> None:
-        made = plan(self._wiki, info, self._engine)
-        new = sum(not route.entity_id for route in made.entities)
-        entities = f"{counted(len(made.entities), 'entity')} ({new} new)"
-        say(("Planned ", "green"), f"{counted(len(made.claims), 'claim')} about {entities}.")
+        wiki, engine = self._wiki, self._spender.engine
+        made = self._spender.spend(
+            f"Planning {info.title}", lambda: work_out_plan(wiki, info, engine)
+        )
+        if made:
+            save_plan(wiki, info, made)
+            new = sum(not route.entity_id for route in made.entities)
+            entities = f"{counted(len(made.entities), 'entity')} ({new} new)"
+            say(("Planned ", "green"), f"{counted(len(made.claims), 'claim')} about {entities}.")
 
     def extract(self, info: SourceInfo) -> None:
         proposals = extract(self._wiki, info)
@@ -161,9 +206,8 @@ class Driver:
             say(f"{counted(left, 'proposal')} {why}. Carry on with: ", (resume, "bold"))
         for fault in faults:
             fail(fault)
-        if faults:
-            raise typer.Exit(1)
+        self._failed |= bool(faults)
 
     def say_next(self, info: SourceInfo) -> None:
-        if step := standing(self._wiki, info).step:
+        if not self._spender.terms.estimate and (step := standing(self._wiki, info).step):
             say("Next: ", (suggestion(self._ctx, *step.split(), info.source_id), "bold"))

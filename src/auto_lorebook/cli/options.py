@@ -1,7 +1,7 @@
 """Arguments and flags that several commands share, so that like things are spelt alike."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -38,10 +38,6 @@ def flag(name: str, help: str) -> Any:
 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Answer every question; ask nothing.")]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
-EngineName = Annotated[
-    Literal["offline"] | None,
-    typer.Option("--engine", help="Who finds the claims."),
-]
 CategoryName = Annotated[
     str | None,
     option(

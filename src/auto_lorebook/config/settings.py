@@ -60,11 +60,15 @@ class Models(Record):
     concurrency: int | None = Field(
         default=None, ge=1, le=64, description="Calls at once: 8 hosted and 1 local, if unset"
     )
+    input_price: float | None = Field(
+        default=None, ge=0, description="Dollars a million prompt tokens, if the server lists none"
+    )
+    output_price: float | None = Field(default=None, ge=0, description="The same, for replies")
 
 
 class Preamble(Record):
     budget_fraction: float = Field(
-        default=0.8, gt=0, le=1, description="The share of the context that a call may use"
+        default=0.8, gt=0, le=1, description="The share of the context that a prompt may fill"
     )
 
 

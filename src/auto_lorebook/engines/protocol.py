@@ -68,7 +68,7 @@ class Comparison:
 @dataclass(frozen=True)
 class Verdict:
     kind: Literal["repeats", "contradicts"]
-    fact: int  # a position in `Comparison.facts`
+    fact: str  # one of the facts given for this claim's subject
 
 
 class Engine(Protocol):

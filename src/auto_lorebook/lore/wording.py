@@ -22,6 +22,11 @@ def key_words(text: str) -> set[str]:
     return {word[:5].removesuffix("s") or word for word in words(text) if word not in _COMMON}
 
 
+def particulars(text: str) -> list[str]:
+    """What a writer cannot get by rewording: figures, and capitals inside a sentence."""
+    return list(dict.fromkeys(re.findall(r"\d+|(?<=[\w,] )[A-Z]\w+", text)))
+
+
 def overlap(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 
@@ -30,3 +35,8 @@ def counted(number: int, noun: str) -> str:
     """A number with its noun: "1 entity", "2 entities"."""
     plural = re.sub(r"(?<=[^aeo])y$", "ie", re.sub(r"(s|ch)$", r"\1e", noun)) + "s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def tokens(text: str) -> int:
+    """About how many tokens a model makes of `text`: four bytes each."""
+    return (len(text.encode(errors="replace")) + 3) // 4

@@ -8,7 +8,7 @@ from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.proposal import Linked, Proposal
 from auto_lorebook.lore.source import SourceInfo, person_behind
 from auto_lorebook.lore.transcript import locator, turns_at
-from auto_lorebook.lore.wording import key_words
+from auto_lorebook.lore.wording import key_words, particulars
 from auto_lorebook.pipeline.claims import ReadClaim
 from auto_lorebook.pipeline.plan import Plan, PlannedClaim
 from auto_lorebook.pipeline.routing import Route
@@ -125,7 +125,7 @@ class _Extractor:
     def _doubts(self, claim: PlannedClaim, quote: Quote | None) -> list[str]:
         if not quote:
             return ["Its quote is not in the source."]
-        doubts = []
+        doubts, unsaid = [], []
         said = key_words(claim.text) - key_words(" ".join([claim.subject, *claim.about]))
         heard = key_words(self._quotes.around(quote.turns, 2))
         if not claim.by_hand and len(said & heard) < _SUPPORT * len(said):
@@ -136,5 +136,10 @@ class _Extractor:
             known = [part for name in entity.names for part in name.split()] if entity else []
             spellings = [route.name, *route.aliases, *filter(key_words, known)]
             if not any(map(self._is_said, spellings)):
-                doubts.append(f'The source never uses the name "{route.name}".')
-        return doubts
+                unsaid.append(route.name)
+        mentions = self._wiki.index.spellings().mentions(claim.text)
+        routed = " ".join([claim.subject, *claim.about, *(claim.text[a:b] for a, b, _ in mentions)])
+        for name in () if claim.by_hand else particulars(claim.text):
+            if not (name in routed or name.isdecimal() or self._is_said(name)):
+                unsaid.append(name)
+        return doubts + [f'The source never uses the name "{name}".' for name in unsaid]

@@ -14,7 +14,9 @@ from auto_lorebook.pipeline.reading import (
     load_draft,
     save_part,
 )
+from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -50,7 +52,15 @@ class Gate:
                 draft.write(self._paths.reading, approved_text(self.info, reading, sidecar))
                 if marks := drafted_marks(wiki, self.info, reading):
                     draft.edit(self._paths.decisions)["drafted"] = " ".join(sorted(marks))
+                if self._is_reviewed_already(draft):
+                    draft.delete_tree(self._paths.pending)
         self._made += filter(None, [wiki.last_change])
+
+    def _is_reviewed_already(self, draft: Draft) -> bool:
+        """Reading a finished source again may give the very same reading."""
+        reviewed = self._wiki.pending.decisions(self.info.source_id).reviewed
+        under_way = draft.exists(self._paths.plan) or draft.holds_any(self._paths.proposals)
+        return reviewed == content_digest(draft.read(self._paths.reading)) and not under_way
 
     def undo(self) -> None:
         """Takes back this gate's latest decision."""
@@ -60,7 +70,6 @@ class Gate:
         self._made.pop()
 
     def accept_all(self) -> None:
-        """Accepts every draft. A segment that the engine failed on stays open."""
         self.decide([part.id for part in self.parts() if part.state == "draft"], "accepted")
 
     def rewrite(self, segment_id: str, body: str) -> None:

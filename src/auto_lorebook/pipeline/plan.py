@@ -41,11 +41,9 @@ class Plan(Record):
     claims: list[PlannedClaim] = Field(default=[])
 
 
-def plan(wiki: Wiki, info: SourceInfo, engine: Engine) -> Plan:
-    made = work_out_plan(wiki, info, engine)
+def save_plan(wiki: Wiki, info: SourceInfo, made: Plan) -> None:
     with wiki.changing(f"Plan {info.title}") as draft:
         draft.put(SourcePaths(info.source_id).plan, made)
-    return made
 
 
 def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine) -> Plan:
@@ -162,11 +160,12 @@ def _compare(wiki: Wiki, engine: Engine, router: Router, claims: list[PlannedCla
             else:
                 asked.append((claim, facts))
     questions = [Comparison(c.subject, c.text, [fact.text for fact in facts]) for c, facts in asked]
-    for (claim, facts), verdict in zip(asked, engine.compare(questions), strict=True):
+    given = {(claim.subject, fact.text): fact for claim, facts in asked for fact in facts}
+    for (claim, _), verdict in zip(asked, engine.compare(questions), strict=True):
         if verdict and verdict.kind == "repeats":
-            _mark_repeat(claim, facts[verdict.fact])
+            _mark_repeat(claim, given[claim.subject, verdict.fact])
         elif verdict:
-            claim.contradicts = facts[verdict.fact].id
+            claim.contradicts = given[claim.subject, verdict.fact].id
 
 
 def _mark_repeat(claim: PlannedClaim, fact: Fact) -> None:

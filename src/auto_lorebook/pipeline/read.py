@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from auto_lorebook.engines.protocol import Assignment, Engine, Findings
+from auto_lorebook.engines.protocol import Assignment, Findings
 from auto_lorebook.lore.claim import Claim, Name, Segment
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.markdown import escape
@@ -21,6 +21,7 @@ from auto_lorebook.pipeline.reading import (
     save_draft,
     segment_id,
 )
+from auto_lorebook.pipeline.stages import FAILED
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
@@ -123,23 +124,25 @@ class Read:
             attempt=max(retried, default=0),
         )
 
-    def run(self, engine: Engine) -> Findings:
-        """Saves what the engine finds as draft segments, beside any that it failed on."""
-        if self.assignment is None:
-            return Findings()
-        findings = engine.read(self.assignment)
+    def save(self, findings: Findings, engine_name: str) -> None:
+        """Keeps what an engine found as draft segments, beside any that it failed on."""
+        if not findings.segments or (findings.failures and self._replaces_good_segments()):
+            return
         with self._wiki.changing(f"Read {self._info.title}") as draft:
             self._old = current_reading(self._wiki, self._info.source_id)
             reading = self._merged(findings)
             if self._whole or not self._old.parts:
-                reading.engine = engine.name
+                reading.engine = engine_name
                 reading.source_digest = content_digest(self._wiki.sources.content(self._info))
             save_draft(draft, self._info.source_id, reading)
             if struck := self._struck():
                 decisions = draft.edit(SourcePaths(self._info.source_id).decisions)
                 marks = {*str(decisions.get("drafted") or "").split(), *struck}
                 decisions["drafted"] = " ".join(sorted(marks))
-        return findings
+
+    def _replaces_good_segments(self) -> bool:
+        replaced = self._old.parts if self._whole else self._redone
+        return any(part.state != "failed" for part in replaced)
 
     def _struck(self) -> set[str]:
         """The marks of drafted bullets that a person has deleted, reworded or skipped."""
@@ -186,7 +189,7 @@ class Read:
         )
 
     def _failed(self, turns: range, reason: str) -> Part:
-        return Part(self._front(turns, "failed", "Not read"), f"> Failed: {escape(reason)}\n")
+        return Part(self._front(turns, "failed", "Not read"), f"{FAILED} {escape(reason)}\n")
 
     def _part(self, segment: Segment, struck: set[str]) -> tuple[Part, list[Claim]]:
         turns = range(segment.first_turn, segment.last_turn + 1)

@@ -11,6 +11,7 @@ from auto_lorebook.lore.markdown import escape, unescape
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.pipeline.bullets import Bullet, name_bullet, parse_bullets, parse_names
+from auto_lorebook.pipeline.stages import FAILED
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.frontmatter import join_page, split_page
@@ -63,7 +64,7 @@ class Part:
 
     @property
     def is_open(self) -> bool:
-        return self.state in ("draft", "failed")
+        return self.state == "draft"
 
     @property
     def bullets(self) -> list[Bullet]:
@@ -156,9 +157,10 @@ def load_approved(folder: Folder, source_id: str) -> Reading | None:
 def _approved_part(number: int, locator: str | None, title: str, text: str) -> Part:
     speaker = _SPEAKER.match(text := text.strip())
     body = text[speaker.end() :] if speaker else text
+    state = "failed" if f"\n{FAILED}" in f"\n{body}" else "accepted"
     front = Front(
         segment_id=segment_id(number),
-        segment_status="skipped" if body == SKIPPED else "accepted",
+        segment_status="skipped" if body == SKIPPED else state,
         locator=locator,
         title=unescape(title.strip()),
         speaker=unescape(speaker[1]) if speaker else None,

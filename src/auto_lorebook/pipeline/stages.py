@@ -6,10 +6,14 @@ from typing import Literal
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.frontmatter import split_page
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
+
+# Opens the line that stands in a reading for a segment that could not be read.
+FAILED = "> Failed:"
 
 Stage = Literal["ingested", "reading", "read", "planned", "review", "done"]
 Step = Literal["read", "read --again", "plan", "extract", "review"]
@@ -30,6 +34,7 @@ class Standing:
     step: Step | None  # what moves it on, or mends it
     stale: str | None = None
     proposals: int = 0
+    unread: int = 0  # segments that the engine failed on, which `read` tries again
 
 
 def corrections_digest(wiki: Wiki, info: SourceInfo) -> str:
@@ -46,7 +51,11 @@ def standing(wiki: Wiki, info: SourceInfo) -> Standing:
         read_from = folder.record(Inputs, paths.structure).source_digest
     else:
         now = _after_reading(wiki, info, content_digest(reading), waiting)
-        read_from = split_page(Inputs, reading or b"", paths.reading)[0].source_digest
+        front, body = split_page(Inputs, reading or b"", paths.reading)
+        read_from = front.source_digest
+        if unread := body.count(f"\n{FAILED}"):
+            stale = now.stale or f"{counted(unread, 'segment')} could not be read"
+            now = Standing(now.stage, now.step or "read", stale, waiting, unread)
     if read_from and read_from != content_digest(wiki.sources.content(info)):
         return Standing(now.stage, "read --again", "the source changed after it was read", waiting)
     return now

@@ -15,8 +15,13 @@ HISTORY = f"{STATE}/history"
 IGNORE = f"{STATE}/.gitignore"
 LAST_CONTEXT = f"{STATE}/last-context.yaml"
 PENDING = f"{STATE}/pending"
+PROSE = f"{STATE}/prose"
 
 _SOURCE_ID = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,78}[\w-])?")
+
+
+def prose_path(entity_id: str) -> str:
+    return f"{PROSE}/{entity_id}.yaml"
 
 
 def is_folder_name(name: str) -> bool:

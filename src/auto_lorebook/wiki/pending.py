@@ -83,7 +83,7 @@ class Pending:
         heads = (
             split_page(_SegmentHead, self._folder.read(path) or b"", path)[0] for path in paths
         )
-        return any(head.segment_status not in ("accepted", "skipped") for head in heads)
+        return any(head.segment_status not in ("accepted", "skipped", "failed") for head in heads)
 
     def decisions(self, source_id: str) -> Decisions:
         return self._folder.record(Decisions, SourcePaths(source_id).decisions)

@@ -88,15 +88,17 @@ class Wiki:
             with self.journal.locked():
                 entry_id = self.journal.commit(change)
                 self.index.refresh([edit.path for edit in change.edits])
-                self._mark_citing_pages(change)
+                self._mark_dependent_pages(change)
             if not change.derived:
                 self.last_change = entry_id
 
-    def _mark_citing_pages(self, change: Change) -> None:
-        """Pages show each source's title and link, and `index.md` the setting's name."""
+    def _mark_dependent_pages(self, change: Change) -> None:
+        """Besides the canon, pages show the setting, summaries, and each source's title."""
         for path, _, _ in change.edits:
             if path == layout.CONTEXT:
                 self.index.mark_stale([CONTENTS])
+            elif path.startswith(f"{layout.PROSE}/"):
+                self.index.mark_stale([path.removeprefix(f"{layout.PROSE}/").removesuffix(".yaml")])
             elif path.startswith(f"{layout.SOURCES}/") and path.endswith("/info.yaml"):
                 self.index.mark_citing_stale(path.split("/")[1])
 

@@ -4,21 +4,27 @@ import typer
 
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import AnySource, EngineName, Yes, new_app
+from auto_lorebook.cli.options import AnySource, Yes, new_app
+from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
 
 app = new_app()
 
 
 @app.command()
 def plan(
-    ctx: typer.Context, source: AnySource = None, engine: EngineName = None, yes: Yes = False
+    ctx: typer.Context,
+    source: AnySource = None,
+    engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
+    yes: Yes = False,
 ) -> None:
     """Route a reading's claims to entities, and mark repeats and contradictions.
 
     Example: auto-lorebook plan session-01
     """
-    with opened(ctx, yes) as wiki:
-        driver = Driver(ctx, wiki, yes)
+    terms = Terms(engine, estimate, max_cost, yes)
+    with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
         for info in chosen_sources(wiki, source, "plan"):
             driver.plan(info)
             driver.say_next(info)

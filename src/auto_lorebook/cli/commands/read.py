@@ -7,7 +7,8 @@ import typer
 
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import AnySource, EngineName, Yes, flag, new_app, option
+from auto_lorebook.cli.options import AnySource, Yes, flag, new_app, option
+from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
 from auto_lorebook.pipeline.read import Request
 
 app = new_app()
@@ -33,6 +34,8 @@ def read(
         str | None, option("--focus", metavar="TOPIC", help="The one topic to draw lore about.")
     ] = None,
     engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
     yes: Yes = False,
 ) -> None:
     """Cut a source into segments and find its claims; then accept, edit, skip or redo each.
@@ -47,8 +50,8 @@ def read(
     request = Request(
         whole, _segments(segments or ""), _span(lines) if lines else None, hint, focus
     )
-    with opened(ctx, yes) as wiki:
-        driver = Driver(ctx, wiki, yes)
+    terms = Terms(engine, estimate, max_cost, yes)
+    with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
         for info in chosen_sources(wiki, source, "read"):
             if driver.read(info, request):
                 driver.say_next(info)

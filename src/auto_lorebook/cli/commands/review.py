@@ -6,6 +6,7 @@ from auto_lorebook.cli.driver import Driver, pending_proposals
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import AnySource, Yes, new_app
 from auto_lorebook.cli.output import say
+from auto_lorebook.cli.spending import Terms
 
 app = new_app()
 
@@ -18,8 +19,8 @@ def review(ctx: typer.Context, source: AnySource = None, yes: Yes = False) -> No
 
     Example: auto-lorebook review
     """
-    with opened(ctx, yes) as wiki:
+    with opened(ctx, yes) as wiki, Driver(ctx, wiki, Terms(yes=yes)) as driver:
         if proposals := pending_proposals(wiki, source):
-            Driver(ctx, wiki, yes).review(proposals)
+            driver.review(proposals)
         else:
             say("There is nothing to review. See `auto-lorebook status`.")

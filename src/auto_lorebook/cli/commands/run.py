@@ -9,8 +9,9 @@ from auto_lorebook.cli import intake
 from auto_lorebook.cli.completion import source_ids
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import EngineName, Yes, new_app
+from auto_lorebook.cli.options import Yes, flag, new_app
 from auto_lorebook.cli.output import say
+from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
 from auto_lorebook.lore.errors import NotFoundError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.wording import counted
@@ -39,7 +40,10 @@ def run(
     source_id: intake.SourceId = None,
     format: intake.Format = None,
     encoding: intake.Encoding = None,
+    again: Annotated[bool, flag("--again", "Read afresh. Your edits and decisions stand.")] = False,
     engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
     yes: Yes = False,
 ) -> None:
     """Ingest, read, plan, extract and review, resuming wherever it stopped.
@@ -48,17 +52,19 @@ def run(
 
     Example: auto-lorebook run session-01.srt
     """
+    if again and not targets:
+        raise typer.BadParameter("name the SOURCE to read again.")
     given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
-    with opened(ctx, yes) as wiki:
+    terms = Terms(engine, estimate, max_cost, yes)
+    with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
         known = {target: _source(wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
         uploads = intake.uploads(files, intake.Opening(format, encoding))
         infos = [info for info in known.values() if info] if targets else chosen_sources(wiki, None)
-        infos += [intake.take_in(wiki, upload, given, yes) for upload in uploads]
-        driver = Driver(ctx, wiki, yes)
+        infos += [intake.take_in(wiki, upload, given, yes or estimate) for upload in uploads]
         for info in infos:
-            driver.run(info)
-        if wiki.last_change:
+            driver.run(info, again=again)
+        if wiki.last_change and not estimate:
             entities, facts = wiki.index.counts()
             say(f"{wiki.root} holds {counted(entities, 'entity')} and {counted(facts, 'fact')}.")
 

@@ -7,6 +7,7 @@ import typer
 from auto_lorebook.cli import intake
 from auto_lorebook.cli.driver import Driver
 from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.spending import Terms
 from auto_lorebook.cli.options import Json, Yes, new_app
 from auto_lorebook.cli.output import show, show_json
 from auto_lorebook.pipeline.fixtures import load_fixture
@@ -35,7 +36,7 @@ def seed(
     sample, upload = load_fixture(fixture)
     with opened(ctx, yes) as wiki:
         info = intake.take_in(wiki, upload, sample.source_info(source_id), yes=True)
-        driver = Driver(ctx, wiki, yes=True)
+        driver = Driver(ctx, wiki, Terms("offline", yes=True))
         stages = {
             "read": lambda info: driver.read(info, Request()),
             "plan": driver.plan,

@@ -47,7 +47,7 @@ class GateScreen(Screen):
             tags = f" ({', '.join(bullet.tags)})" if bullet.tags else ""
             subject = (bullet.subject, "bold"), (tags, "magenta"), ": " if bullet.subject else ""
             page.add(*subject, bullet.text, indent=("• ", "dim"))
-        if not part.bullets and part.state != "failed":
+        if not part.bullets:
             page.add(("Nothing lasting was found here.", "dim"))
 
     def keys(self) -> Sequence[Key]:
@@ -78,8 +78,6 @@ class GateScreen(Screen):
             self.close()
 
     def _decide(self, state: Literal["accepted", "skipped"]) -> None:
-        if state == "accepted" and self._part.state == "failed":
-            raise LoreError("This segment was not read. Redo it, edit it or skip it.")
         self._then(lambda: self._gate.decide([self._part.id], state))
 
     def _accept_all(self) -> None:
@@ -91,7 +89,10 @@ class GateScreen(Screen):
             self._then(lambda: self._read_again(request))
             return "Read again."
 
-        self.ask("A hint, such as a name to look for (optional)", redo)
+        def leave_screen(hint: str) -> None:
+            run_in_terminal(lambda: self.attempt(lambda: redo(hint)))
+
+        self.ask("A hint, such as a name to look for (optional)", leave_screen)
 
     def _edit(self) -> None:
         part = self._part

@@ -76,9 +76,9 @@ def compare(comparison: Comparison) -> Verdict | None:
     """The first fact that has the claim's words in the claim's order, slight words aside."""
     subject = set(words(comparison.subject))
     claim = _gist(comparison.claim, subject)
-    for at, fact in enumerate(comparison.facts):
+    for fact in comparison.facts:
         if claim and claim == _gist(fact, subject):
-            return Verdict("repeats", at)
+            return Verdict("repeats", fact)
     return None
 
 

@@ -1,0 +1,92 @@
+"""Reads a source a window at a time, side by side, halving any window that proves too long."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from auto_lorebook.engines.llm import fenced, prompt
+from auto_lorebook.engines.llm.answers import WindowReading
+from auto_lorebook.engines.llm.briefing import Glossary, background
+from auto_lorebook.engines.llm.windows import Line, cut, lead_in, lines_of
+from auto_lorebook.engines.protocol import Assignment
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.wording import tokens
+from auto_lorebook.providers.faults import CallError, TooLongError
+from auto_lorebook.providers.model import Model, Question
+
+# Models overlook more in a longer window, however large their context.
+MAX_WINDOW_TOKENS = 8000
+MIN_WINDOW_TOKENS = 120
+LEAD_IN_TOKENS = 300
+MAX_HALVINGS = 4
+
+
+@dataclass(frozen=True)
+class Window:
+    lines: Sequence[Line]
+    before: Sequence[Line]
+    passage: int = 0  # which of the assignment's passages it is from
+
+    @property
+    def turns(self) -> range:
+        return range(self.lines[0].turn, self.lines[-1].turn + 1)
+
+
+Outcome = tuple[Window, WindowReading | CallError]
+
+
+class Reader:
+    def __init__(self, model: Model, assignment: Assignment) -> None:
+        self._model, self._assignment = model, assignment
+        self._background, self._glossary = background(assignment), Glossary(assignment)
+        fixed = tokens(prompt("read") + self._background)
+        room = model.prompt_budget - fixed
+        self._lead_in = min(LEAD_IN_TOKENS, room // 8)
+        self._size = min(MAX_WINDOW_TOKENS, room * 3 // 4)
+        if self._size < MIN_WINDOW_TOKENS:
+            raise LoreError(
+                f"The instructions and your setting take {fixed:,} tokens, which leaves no room in "
+                f"a prompt of {model.prompt_budget:,}. Raise models.primary_context_window (and "
+                "the server's own) or preamble.budget_fraction, or shorten .wiki-context.yaml."
+            )
+
+    def read(self) -> list[Outcome]:
+        turns = self._assignment.turns
+        longest = min(self._size // 3, 500)
+        windows = []
+        for number, passage in enumerate(self._assignment.passages or [range(len(turns))]):
+            earlier = lines_of(turns, range(max(passage.start - 40, 0), passage.start), longest)
+            lines = lines_of(turns, passage, longest)
+            for run in cut(lines, self._size):
+                before = [*earlier, *lines[max(run.start - 40, 0) : run.start]]
+                windows.append(Window(lines[run.start : run.stop], before, number))
+        return [outcome for found in self._model.each(self._read, windows) for outcome in found]
+
+    def _read(self, window: Window, halvings: int = 0) -> list[Outcome]:
+        can_split = len(window.lines) > 1 and halvings < MAX_HALVINGS
+        question = self._question(window, can_split)
+        try:
+            if tokens(question.system + question.user) > self._model.prompt_budget:
+                raise TooLongError("This does not fit models.primary_context_window.")
+            return [(window, self._model.ask(question))]
+        except TooLongError as error:
+            if not can_split:
+                return [(window, error)]
+        except CallError as error:
+            return [(window, error)]
+        middle = len(window.lines) // 2
+        first = Window(window.lines[:middle], window.before, window.passage)
+        second = Window(window.lines[middle:], [*window.before, *first.lines], window.passage)
+        return [*self._read(first, halvings + 1), *self._read(second, halvings + 1)]
+
+    def _question(self, window: Window, can_split: bool) -> Question[WindowReading]:
+        before = [line.text for line in lead_in(window.before, self._lead_in)]
+        spoken = [line.text for line in window.lines]
+        players = [speaker.character or "" for speaker in self._assignment.speakers]
+        glossary = self._glossary.for_window("\n".join([*before, *spoken]), players)
+        user = (
+            self._background + glossary + fenced("lead_in", before) + fenced("transcript", spoken)
+        )
+        # A game gives about one claim, of some 110 tokens, for every 270 tokens said.
+        reply = 200 + sum(line.size for line in window.lines) * 2 // 5
+        attempt = self._assignment.attempt
+        return Question(prompt("read"), user, WindowReading, reply, attempt, can_split=can_split)

@@ -1,0 +1,26 @@
+"""Finds long stretches of a source from which nothing was drawn."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from auto_lorebook.lore.claim import Segment
+from auto_lorebook.lore.transcript import Turn, locator
+
+# Some 25 minutes of talk.
+LONG_STRETCH_WORDS = 3500
+
+
+def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment]) -> list[str]:
+    read = {n for s in segments for n in range(s.first_turn, s.last_turn + 1)}
+    quiet = read - {n for segment in segments for claim in segment.claims for n in claim.turns}
+    warnings = []
+    for is_quiet, run in groupby(range(len(turns)), quiet.__contains__):
+        stretch = [turns[number] for number in run]
+        said = sum(turn.text.count(" ") + 1 for turn in stretch)
+        if is_quiet and said >= LONG_STRETCH_WORDS:
+            lines = f"{stretch[0].line}-{max(stretch[-1].line, stretch[-1].last_line)}"
+            warnings.append(
+                f"No claims in {locator(stretch)} ({said:,} words). If that is not a fight or a "
+                f"break, look again with `read --lines {lines}`."
+            )
+    return warnings

@@ -1,0 +1,127 @@
+"""One HTTP exchange with an OpenAI-compatible server, with every way that it fails made plain."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import openai
+
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.providers.faults import (
+    CallError,
+    TooLongError,
+    TransientError,
+    UnreachableError,
+    fault,
+    retry_after,
+)
+from auto_lorebook.providers.server import Price, Server
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What a server says of a model, where it says anything."""
+
+    context_window: int | None = None
+    price: Price | None = None
+    takes_schemas: bool = True
+
+
+class Connection:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        # The package would add the OpenAI account's details from the environment to any request.
+        foreign: dict[str, Any] = dict.fromkeys(
+            ("OpenAI-Organization", "OpenAI-Project"), openai.omit
+        )
+        self._client = openai.OpenAI(
+            base_url=server.url,
+            api_key=server.key or "none",
+            max_retries=0,
+            timeout=openai.Timeout(server.timeout, connect=10),
+            default_headers=None if server.is_openai else foreign,
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=not server.is_local
+            ),
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        """Raises from None, since the package's own errors carry the request and its key."""
+        try:
+            yield
+        except openai.APIStatusError as error:
+            wait = retry_after(error.response.headers.get("retry-after"))
+            raise fault(self.server, error.status_code, error.body, wait) from None
+        except openai.APITimeoutError:
+            raise TransientError(f"{self.server.host} did not answer in time.") from None
+        except openai.APIConnectionError as error:
+            if type(error.__cause__).__name__ != "ConnectError":
+                raise TransientError(f"{self.server.host} dropped the connection.") from None
+            raise UnreachableError(
+                f"Cannot reach {self.server.url}. Check that the server is running and that "
+                "models.base_url is right, or use --engine offline."
+            ) from None
+        except openai.APIError as error:
+            raise fault(self.server, 200, error.body or error.message) from None
+
+    def _body(self, send: Callable[[], Any]) -> dict[str, Any]:
+        """The reply's JSON, read here because the package lets errors under HTTP 200 pass."""
+        with self._translated():
+            text = send().http_response.text
+        try:
+            body = json.loads(text)
+        except (ValueError, RecursionError):
+            body = None
+        if not isinstance(body, dict):
+            raise TransientError(
+                f"{self.server.host} did not answer in JSON. Does models.base_url end in /v1?"
+            )
+        return body
+
+    def chat(self, request: dict[str, Any]) -> dict[str, Any]:
+        return self._body(lambda: self._client.chat.completions.with_raw_response.create(**request))
+
+    def listing(self) -> Listing:
+        try:
+            models = self._body(lambda: self._client.models.with_raw_response.list(timeout=15))[
+                "data"
+            ]
+            wanted = self.server.model
+            alone = models[0] if len(models) == 1 and "meta" in models[0] else {}  # llama.cpp
+            row = next((model for model in models if model["id"] == wanted), alone)
+            window = row.get("context_length") or (row.get("meta") or {}).get("n_ctx")
+            parameters, pricing = row.get("supported_parameters"), row.get("pricing")
+            price = pricing and Price(float(pricing["prompt"]), float(pricing["completion"]))
+            return Listing(
+                int(window) if window else None,
+                price if price and price.prompt >= 0 else None,  # routers list a price of -1
+                not parameters or "structured_outputs" in parameters,
+            )
+        except (LoreError, LookupError, TypeError, ValueError, AttributeError):
+            return Listing()  # it only refines the settings; a real fault shows in the first call
+
+
+def content_of(server: Server, body: dict[str, Any]) -> str:
+    """The text of a finished reply."""
+    choices = body.get("choices")
+    choice = choices[0] if isinstance(choices, list) and choices else {}
+    choice = choice if isinstance(choice, dict) else {}
+    message = choice["message"] if isinstance(choice.get("message"), dict) else {}
+    if error := body.get("error") or choice.get("error"):
+        raise fault(server, 200, error)
+    finish = choice.get("finish_reason")
+    if finish == "length":
+        raise TooLongError("The model's reply was cut off.")
+    if finish == "content_filter" or message.get("refusal"):
+        raise CallError("The model declined to answer. Try another, or --engine offline.")
+    # LM Studio can leave a reasoning model's answer among its thoughts.
+    text = message.get("content") or message.get("reasoning_content")
+    if finish == "error" or not isinstance(text, str) or not text.strip():
+        raise TransientError(f"{server.host} sent an empty or unfinished reply.")
+    return text

@@ -1,0 +1,52 @@
+"""Which model to call, where, and within what limits."""
+
+import ipaddress
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+
+@dataclass(frozen=True)
+class Price:
+    """Dollars a token."""
+
+    prompt: float
+    completion: float
+
+    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
+        return prompt_tokens * self.prompt + completion_tokens * self.completion
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    model: str
+    key: str | None = field(default=None, repr=False)
+    context_window: int = 200_000
+    budget_fraction: float = 0.8
+    concurrency: int | None = None
+    price: Price | None = None  # overrides what the server lists
+    timeout: float = 600
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def is_openrouter(self) -> bool:
+        return self.host == "openrouter.ai"
+
+    @property
+    def is_openai(self) -> bool:
+        return self.host == "api.openai.com"
+
+    @property
+    def is_local(self) -> bool:
+        """On this machine or its own network."""
+        try:
+            return not ipaddress.ip_address(self.host).is_global
+        except ValueError:
+            return "." not in self.host or self.host.endswith((".local", ".internal", ".localhost"))
+
+    @property
+    def calls_at_once(self) -> int:
+        return self.concurrency or (1 if self.is_local else 8)
