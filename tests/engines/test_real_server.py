@@ -24,7 +24,8 @@ def test_a_game_goes_from_ingest_to_review(table):
     cli("extract", "one")
     proposals = table.proposals()
     assert proposals
+    spoken = " ".join(line.partition(": ")[2] for line in GAME.splitlines())
     for proposal in proposals:
-        assert proposal["flags"] or proposal["quote"] in " ".join(GAME.split())
+        assert proposal["quote"] in spoken if proposal["quote"] else proposal["flags"]
     cli("proposals", "approve", proposals[0]["id"])
     assert table.said(proposals[0]["entity"]) == [proposals[0]["text"]]

@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from support import cli
 
 BROKEN = "entity: Maren Vale\nfacts:\n  - text: fine\n  - text: odd\n    status: rumor\n"
@@ -55,3 +56,55 @@ def test_an_entity_is_found_by_any_of_its_names(table):
     assert "already" in cli("entities", "new", "Keyholder", code=1).err
     cli("entities", "new", "Éowa Thrän", "--category", "location")
     assert "locations/eowa-thran" in cli("entities", "show", "Éowa Thrän", code=1).err
+
+
+TYPED = """\
+entity: Éowa
+date: 1492-03-04
+facts:
+  - text: She keeps the key.
+    secret: true
+    locator: 1:04:32
+    approved_at: 2026-03-12 10:00:00
+"""
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TYPED.encode("utf-8-sig"),
+        TYPED.encode("utf-16"),
+        TYPED.replace("\n", "\r\n").encode(),
+        TYPED.replace("\n", "\r").encode(),
+        TYPED.replace("\n  ", "\n").encode(),
+        TYPED.replace("  ", "    ").replace("- ", "-   ").encode(),
+        TYPED.replace("true", "Yes").replace("1492-03-04", "1492/3/4").rstrip().encode(),
+        TYPED.replace("1492-03-04", "{year: 1492, month: 3, day: '4'}").encode(),
+        f"%YAML 1.2\n---\n{TYPED}...\n".encode(),
+    ],
+    ids=range(9),
+)
+def test_a_file_as_people_save_it_reads_the_same_and_can_be_added_to(table, saved):
+    table.write("events/e.yaml", TYPED)
+    plain = cli("entities", "show", "e", "--json").json
+    table.write("events/e.yaml", saved)
+    assert cli("entities", "show", "e", "--json").json == plain
+    cli("facts", "add", "e", "Another.")
+    assert table.said("e") == ["She keeps the key.", "Another."]
+    assert (table.root / "events/e.yaml").read_bytes().startswith(saved[:-5])
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (TYPED.encode("cp1252"), "e.yaml:1: this is not UTF-8"),
+        (TYPED.replace("1492-03-04", "3/4/1492").encode(), 'e.yaml:2: "3/4/1492" is not a date'),
+        (TYPED.replace("secret:", "Secret:").encode(), "e.yaml:5: `Secret` is not a key"),
+        (TYPED.replace("secret:", "secert:").encode(), "e.yaml:5: `secert` is not a key"),
+        (TYPED.replace("facts:", "Facts:").encode(), "e.yaml:3: `Facts` is not a key"),
+    ],
+    ids=range(5),
+)
+def test_a_file_that_could_be_misread_is_refused_with_the_cause(table, saved, cause):
+    table.write("events/e.yaml", saved)
+    assert cause in cli("entities", "show", "e", code=1).err

@@ -188,7 +188,8 @@ class Driver:
         session, faults = Session(self._wiki, proposals), []
         resume = suggestion(self._ctx, "review")
         if self._yes:
-            faults = session.approve_unflagged()
+            with self._wiki.as_one_change("Approve every unflagged proposal"):
+                faults = session.approve_unflagged()
         elif has_terminal():
             from auto_lorebook.cli.screens.review import ReviewScreen
 

@@ -30,8 +30,16 @@ COMMANDS = {
         "seed-ingest": "Add a sample source, to try one stage.",
     },
     "Canon": {
-        "entities": "List, show or add people, places and things.",
+        "entities": "Browse and change people, places and things.",
+        "facts": "Add, edit, move or retract a fact.",
+        "correct": "Fix a misheard name, once and for all.",
+        "undo": "Take back a recent change.",
+        "check": "Find faults in the files, for a hook or CI.",
         "render": "Write every Markdown page afresh.",
+        "git": "Make git merge the wiki by fact.",
+    },
+    "Exchange": {
+        "export": "Take the wiki elsewhere.",
     },
 }
 _NAMES = [name for group in COMMANDS.values() for name in group]

@@ -60,13 +60,13 @@ def refresh_pages(wiki: Wiki) -> None:
 
 
 @contextmanager
-def opened(ctx: typer.Context, yes: bool = False) -> Iterator[Wiki]:
+def opened(ctx: typer.Context, yes: bool = False, *, quiet: bool = False) -> Iterator[Wiki]:
     """Reports unreadable files first. If the command changes the wiki, its pages follow."""
     registry = Registry(Home())
     if not registry.home.is_set_up() and chosen_wiki(ctx) is None:
         _set_up(registry, yes)
     with Wiki(registry.folder(registry.resolve(chosen_wiki(ctx))), progress=track) as wiki:
-        for problem in wiki.index.problems():
+        for problem in () if quiet else wiki.index.problems():
             warn(problem)
         try:
             yield wiki

@@ -6,8 +6,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from auto_lorebook.cli.completion import entity_slugs, source_ids
-from auto_lorebook.lore.entity import CATEGORIES, parse_category
+from auto_lorebook.lore.entity import CATEGORIES, TIERS, parse_category
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.record import one_of
 
 T = TypeVar("T")
 
@@ -36,6 +37,27 @@ def flag(name: str, help: str) -> Any:
     return typer.Option(name, help=help)
 
 
+def entity_argument(metavar: str) -> Any:
+    return typer.Argument(
+        metavar=metavar, help="A name, alias, slug or id.", autocompletion=entity_slugs
+    )
+
+
+DryRun = Annotated[bool, flag("--dry-run", "Show the whole change, and write nothing.")]
+Commit = Annotated[bool, flag("--commit", "Commit the files that this changes to git.")]
+Tags = Annotated[
+    list[str] | None, option("--tag", metavar="TAG", help="With this tag. Repeatable.")
+]
+Tier = Annotated[
+    str | None,
+    option(
+        "--tier", metavar="TIER", help=f"{', '.join(TIERS)}.", parse=one_of("tier", list(TIERS))
+    ),
+]
+Search = Annotated[
+    str | None,
+    option("--search", metavar="TEXT", help="With this in a name, tag, summary or fact."),
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Answer every question; ask nothing.")]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 CategoryName = Annotated[
@@ -56,7 +78,4 @@ AnySource = Annotated[
         autocompletion=source_ids,
     ),
 ]
-EntityName = Annotated[
-    str,
-    typer.Argument(metavar="NAME", help="A name, alias, slug or id.", autocompletion=entity_slugs),
-]
+EntityName = Annotated[str, entity_argument("NAME")]

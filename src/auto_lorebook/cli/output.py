@@ -75,6 +75,12 @@ def command_line(*words: str, wiki: str | None = None) -> str:
     return shlex.join(["auto-lorebook", *(["--wiki", wiki] if wiki else []), *words])
 
 
+def show_diff(lines: Iterable[str], *, stderr: bool) -> None:
+    styles = {"+": "green", "-": "red", " ": "dim"}
+    text = Text("\n").join(styled((line, styles.get(line[:1], "bold"))) for line in lines)
+    _console(stderr=stderr).print(text, soft_wrap=True)
+
+
 def show_json(value: Any) -> None:
     # ASCII only, so that it means the same in any locale and holds no escape code.
     sys.stdout.write(json.dumps(value, indent=2) + "\n")

@@ -1,23 +1,24 @@
 """Takes out of the canon exactly what one ingest put in."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from auto_lorebook.curation.facts import unhook
+from auto_lorebook.curation.references import refuse_if_unreadable_files_mention
+from auto_lorebook.files.yaml_comments import comments_of
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.entity import Alias, Citation, Fact
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.proposal import Decisions, fingerprint
 from auto_lorebook.store.draft import Data, Draft, items
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.wiki import Wiki
 
 # An entity with no other key than these holds nothing of a person's.
 _STUB_KEYS = frozenset(
     "schema_version entity category slug created_by_ingest created_at updated_at date".split()
 )
-_COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.MULTILINE)
 
 
 @dataclass
@@ -28,9 +29,7 @@ class Removal:
 
 def reject_ingest(wiki: Wiki, draft: Draft, source_id: str) -> Removal:
     """Keeps the source, its reading and its rejections, so that it can be run again."""
-    for problem in wiki.index.problems():
-        if source_id.encode() in (wiki.folder.read(problem.path) or b""):
-            raise LoreError(f"{problem} It cites {source_id}, so mend it first.")
+    refuse_if_unreadable_files_mention(wiki, source_id)
     return _Rejection(wiki, draft, source_id).make()
 
 
@@ -38,22 +37,17 @@ class _Rejection:
     def __init__(self, wiki: Wiki, draft: Draft, source_id: str) -> None:
         self._wiki, self._draft, self._source_id = wiki, draft, source_id
         self._approved = wiki.pending.decisions(source_id).approved
-        self._open: dict[str, EntityDraft] = {}
+        self._open = EntityDrafts(draft)
         self._gone: set[str] = set()
         self._result = Removal()
 
-    def _entity(self, entity_id: str) -> EntityDraft:
-        if entity_id not in self._open:
-            self._open[entity_id] = EntityDraft(self._draft, entity_id)
-        return self._open[entity_id]
-
     def make(self) -> Removal:
         for entity_id, fact in self._wiki.index.citing(self._source_id):
-            self._withdraw(self._entity(entity_id), fact)
+            self._withdraw(self._open[entity_id], fact)
         for listed in self._wiki.index.listing():
             marks = [alias.get("added_by_ingest") for alias in listed.head.get("aliases", ())]
             if self._source_id in (listed.head.get("created_by_ingest"), *marks):
-                self._strip(self._entity(listed.id))
+                self._strip(self._open[listed.id])
         self._note_lost_comments()
         self._reset_pipeline()
         return self._result
@@ -78,7 +72,7 @@ class _Rejection:
             entity.remove_fact(fact.id)
             self._gone.add(fact.id)
             self._result.removed["fact"] += 1
-            self._restore_superseded(fact)
+            unhook(self._wiki, self._open, fact)
 
     def _is_hand_edited(self, fact: Fact, stored: Data) -> bool:
         if fact.text_source or stored.get("edited_by_human"):
@@ -91,13 +85,6 @@ class _Rejection:
             spoken = spoken.replace(str(fix.get("from")), str(fix.get("to")))
         return spoken != fact.text
 
-    def _restore_superseded(self, fact: Fact) -> None:
-        for held in filter(None, map(self._wiki.index.fact, fact.supersedes)):
-            holder, before = self._entity(held.entity_id), held.fact.status_before
-            if before and holder.has_fact(held.fact.id):
-                status = None if before == "authoritative" else before
-                holder.set_on_fact(held.fact.id, status=status, status_before=None)
-
     def _strip(self, entity: EntityDraft) -> None:
         """Removes the ingest's aliases, and the entity too if nothing else holds it up."""
         aliases = items(entity.data, "aliases")
@@ -105,7 +92,9 @@ class _Rejection:
         if len(kept) < len(aliases):
             entity.set("aliases", kept)
             self._result.removed["alias"] += len(aliases) - len(kept)
-        linked = any(fact.id not in self._gone for _, fact in self._wiki.index.about(entity.id))
+        target = self._wiki.index.spellings().target
+        others = (f for _, f in self._wiki.index.referring(entity.id) if f.id not in self._gone)
+        linked = any(entity.id in map(target, fact.references) for fact in others)
         is_stub = {key for key, value in entity.data.items() if value} <= _STUB_KEYS
         if entity.entity.created_by_ingest == self._source_id and is_stub and not linked:
             self._draft.delete(entity.path)
@@ -113,12 +102,9 @@ class _Rejection:
 
     def _note_lost_comments(self) -> None:
         for entity in self._open.values():
-            texts = (self._wiki.folder.read(entity.path), self._draft.read(entity.path))
-            before, after = (_COMMENT.findall(decode(t or b"", entity.path)[0]) for t in texts)
-            values = repr(entity.entity.data())
-            for comment in Counter(before) - Counter(after):
-                if comment.strip().rstrip("'\"") not in values:  # a "#" inside a quoted value
-                    self._result.hand_edits.append(f"{entity.path}: {comment.strip()}")
+            left = comments_of(decode(self._draft.read(entity.path) or b"", entity.path)[0])
+            for lost in Counter(c.text for c in entity.comments()) - Counter(c.text for c in left):
+                self._result.hand_edits.append(f"{entity.path}: {lost}")
 
     def _reset_pipeline(self) -> None:
         paths, draft = SourcePaths(self._source_id), self._draft

@@ -5,6 +5,7 @@ Comments, spacing, quoting, key order and line ends outside the changed values k
 
 import re
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import Any
 
 from ruamel.yaml.error import YAMLError
@@ -48,6 +49,10 @@ def _is_block(value: Any) -> bool:
 
 def _identity(item: Any) -> str:
     return repr(item.get("id") or item) if isinstance(item, dict) else repr(item)
+
+
+def _is_edit(old: Any, new: Any) -> bool:
+    return not (isinstance(old, dict) and old.get("id")) or _identity(old) == _identity(new)
 
 
 class _Splicer:
@@ -95,6 +100,16 @@ class _Splicer:
         at = self.next_line(node.end)
         while (comment := _COMMENT.match(self.text, at)) and len(comment[1]) > column:
             at = self.next_line(at)
+        return at
+
+    def above(self, at: int, column: int, with_comments: bool) -> int:
+        """The start of the comment lines that stand directly over the dash at `at`."""
+        while with_comments and at:
+            previous = self.line_start(at - len(self.newline))
+            comment = _COMMENT.match(self.text, previous)
+            if not comment or len(comment[1]) != column:
+                break
+            at = previous
         return at
 
     def patch(self, node: Node, old: Any, new: Any, in_brackets: bool = False) -> bool:
@@ -177,13 +192,15 @@ class _Splicer:
         ends = [self.after(item, column) for item in items]
         matcher = SequenceMatcher(None, [*map(_identity, old)], [*map(_identity, new)], False)
         for _, low, high, new_low, new_high in matcher.get_opcodes():
-            paired = min(high - low, new_high - new_low)
+            # An entry is edited in place unless it has an id, and so is plainly another.
+            both = zip(old[low:high], new[new_low:new_high], strict=False)
+            paired = len([*takewhile(lambda pair: _is_edit(*pair), both)])
             for n in range(low, high):
                 value = new[new_low + n - low] if n - low < paired else None
                 if n - low >= paired or not self.patch(items[n], old[n], value):
                     if n - low < paired:
                         self.insert(dashes[n].start(), self.item(value, width), column)
-                    self.splice(dashes[n].start(), ends[n])
+                    self.splice(self.above(dashes[n].start(), column, n - low >= paired), ends[n])
             for value in new[new_low + paired : new_high]:
                 at = ends[high - 1] if high else dashes[0].start()
                 self.insert(at, self.item(value, width), column)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 1
+VERSION = 2
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -13,7 +13,8 @@ CREATE TABLE IF NOT EXISTS files (
     path TEXT PRIMARY KEY, stamp TEXT, digest TEXT, problem TEXT, line INTEGER) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_broken ON files (path) WHERE problem NOT NULL;
 CREATE TABLE IF NOT EXISTS entities (
-    id TEXT PRIMARY KEY, name TEXT, category TEXT, fact_count INTEGER, head TEXT) WITHOUT ROWID;
+    id TEXT PRIMARY KEY, name TEXT, category TEXT, fact_count INTEGER, head TEXT,
+    first_approved TEXT, last_approved TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS names (
     first TEXT, key TEXT, written TEXT, entity TEXT, is_alias INTEGER);
 CREATE INDEX IF NOT EXISTS names_first ON names (first, key);
@@ -28,7 +29,7 @@ CREATE INDEX IF NOT EXISTS cites_source ON cites (source);
 CREATE VIRTUAL TABLE IF NOT EXISTS fact_words USING fts5 (
     words, content='', tokenize='porter unicode61');
 CREATE TABLE IF NOT EXISTS links (
-    fact INTEGER, target TEXT, is_about INTEGER, PRIMARY KEY (fact, target)) WITHOUT ROWID;
+    fact INTEGER, target TEXT, kind TEXT, PRIMARY KEY (fact, target)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS links_target ON links (target);
 CREATE TABLE IF NOT EXISTS stale (page TEXT PRIMARY KEY) WITHOUT ROWID;
 PRAGMA user_version = {VERSION};

@@ -1,8 +1,13 @@
 """Turns one entity file into an `Entity`."""
 
-from auto_lorebook.files.yaml_read import decode, load, validate
+from functools import lru_cache
+from typing import Any
+
+from auto_lorebook.files.yaml_read import decode, line_of, load, validate
 from auto_lorebook.lore.entity import Entity, fact_id
 from auto_lorebook.lore.errors import FileError
+
+_SLIPS = {"facts": ("fact",), "secret": ("secrect", "secrete", "secrt", "is_secret"), "status": ()}
 
 
 def parse_entity(data: bytes, path: str) -> Entity:
@@ -11,7 +16,30 @@ def parse_entity(data: bytes, path: str) -> Entity:
         raise FileError(path, "entity files end in .yaml. Rename it.")
     category, _, slug = path.removesuffix(".yaml").partition("/")
     text = decode(data, path)[0]
-    entity = validate(Entity, {**load(text, path), "category": category, "slug": slug}, path, text)
+    stored = load(text, path)
+    _refuse_slips(stored, (), path, text)
+    entity = validate(Entity, {**stored, "category": category, "slug": slug}, path, text)
     for fact in entity.facts:
         fact.id = fact.id or fact_id(fact.source_id or slug, fact.text)
     return entity
+
+
+@lru_cache(maxsize=1024)
+def _meant(key: object) -> str | None:
+    """The key that this is a slip for, where ignoring it would hide facts or show a secret."""
+    typed = str(key).strip().lower()
+    for vital in ("facts", "secret", "status"):
+        if key != vital and (sorted(typed) == sorted(vital) or typed in _SLIPS[vital]):
+            return vital
+    return None
+
+
+def _refuse_slips(stored: Any, where: tuple[str | int, ...], path: str, text: str) -> None:
+    if not isinstance(stored, dict):
+        return
+    for key in filter(_meant, stored):
+        problem = f"`{key}` is not a key that is read. Write `{_meant(key)}`, or another word."
+        raise FileError(path, problem, line_of(text, [*where, key]))
+    facts = None if where else stored.get("facts")
+    for at, fact in enumerate(facts if isinstance(facts, list) else ()):
+        _refuse_slips(fact, ("facts", at), path, text)

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from auto_lorebook.index import scan
 from auto_lorebook.index.database import connect
 from auto_lorebook.index.spellings import Spellings
-from auto_lorebook.lore.entity import Entity, Fact
+from auto_lorebook.lore.entity import DEFAULT_PRIORITY, Entity, Fact
 from auto_lorebook.lore.errors import FileError
-from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import CACHE
 
@@ -31,6 +31,12 @@ class Listed(NamedTuple):
     category: str
     fact_count: int
     head: dict[str, Any]  # its other fields, as they are stored
+    first_approved: str
+    last_approved: str
+
+    @property
+    def priority(self) -> int:
+        return int(self.head.get("activation", {}).get("priority", DEFAULT_PRIORITY))
 
     @property
     def aliases(self) -> list[str]:
@@ -88,9 +94,11 @@ class Index:
         return rows[0][0] if rows else None
 
     def listing(self) -> list[Listed]:
-        rows = self._rows("SELECT id, name, category, fact_count, head FROM entities")
+        rows = self._rows("SELECT * FROM entities")
         heads = json.loads(f"[{','.join(row[4] for row in rows)}]")
-        found = [Listed._make((*row[:4], head)) for row, head in zip(rows, heads, strict=True)]
+        found = [
+            Listed._make((*row[:4], head, *row[5:])) for row, head in zip(rows, heads, strict=True)
+        ]
         return sorted(found, key=lambda listed: (listed.name.casefold(), listed.id))
 
     def counts(self) -> tuple[int, int]:
@@ -117,6 +125,15 @@ class Index:
     def fact(self, fact_id: str) -> Held | None:
         return next(iter(self._held("WHERE id = ? ORDER BY entity", fact_id)), None)
 
+    def facts_starting(self, start: str) -> list[Held]:
+        return self._held(
+            "WHERE id >= ? AND id < ? ORDER BY id LIMIT 9", start, f"{start}\U0010ffff"
+        )
+
+    def superseding(self, fact_id: str) -> list[Held]:
+        found = self._held("WHERE instr(data, '\"supersedes\":') ORDER BY entity, position")
+        return [held for held in found if fact_id in held.fact.supersedes]
+
     def citing(self, source_id: str) -> list[Held]:
         """The facts that cite a source, or that its ingest added."""
         where = "JOIN cites ON n = fact WHERE source = ? ORDER BY entity, position"
@@ -130,14 +147,28 @@ class Index:
 
     def about(self, entity_id: str) -> list[Held]:
         """Other entities' facts that name this one in `about` or in a relation."""
-        where = "JOIN links ON n = fact WHERE target = ? AND is_about ORDER BY entity, position"
+        where = (
+            "JOIN links ON n = fact WHERE target = ? AND kind = 'about' ORDER BY entity, position"
+        )
         return self._held(where, entity_id)
+
+    def referring(self, entity_id: str) -> list[Held]:
+        """Other entities' facts that point at this one or mention it, in any way."""
+        return self._held(
+            "JOIN links ON n = fact WHERE target = ? ORDER BY entity, position", entity_id
+        )
+
+    def saying(self, text: str) -> list[Held]:
+        """The facts that hold these words in this order, in some inflection."""
+        where = "WHERE n IN (SELECT rowid FROM fact_words(?)) ORDER BY entity, position"
+        return self._held(where, '"' + " ".join(words(text)) + '"')
 
     def backlinks(self, entity_id: str) -> list[tuple[str, str]]:
         """The id and name of each entity with a fact that refers to this one."""
         return self._rows(
             "SELECT DISTINCT e.id, e.name FROM links JOIN facts ON n = fact "
-            "JOIN entities e ON e.id = entity WHERE target = ? ORDER BY e.name, e.id",
+            "JOIN entities e ON e.id = entity WHERE target = ? AND kind != 'aside' "
+            "ORDER BY e.name, e.id",
             entity_id,
         )
 

@@ -13,12 +13,18 @@ from auto_lorebook.lore.names import name_key, words
 CONTENTS = "index"
 
 
-def _references(fact: dict[str, Any]) -> list[str]:
+def _about(fact: dict[str, Any]) -> list[str]:
     return [*fact.get("about", ()), *([fact["relation"]["to"]] if "relation" in fact else ())]
 
 
+def _asides(fact: dict[str, Any]) -> list[str]:
+    """References that put the fact on no other page."""
+    event = fact.get("relation", {}).get("event")
+    return [*fact.get("known_to", ()), *([event] if event else ())]
+
+
 def _words(fact: dict[str, Any]) -> str:
-    return " ".join(words(" ".join([fact["text"], *_references(fact)])))
+    return " ".join(words(" ".join([fact["text"], *_about(fact), *_asides(fact)])))
 
 
 class Update:
@@ -44,8 +50,9 @@ class Update:
             self._mark_neighbours(entity_id)
         self._db.execute("DELETE FROM entities WHERE id = ?", (entity_id,))
         if entity:
-            row = (entity_id, entity.name, entity.category, len(facts), head)
-            self._db.execute("INSERT INTO entities VALUES (?, ?, ?, ?, ?)", row)
+            times = sorted(fact.approved_at for fact in entity.facts if fact.approved_at) or [""]
+            row = (entity_id, entity.name, entity.category, len(facts), head, times[0], times[-1])
+            self._db.execute("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         self._put_facts(entity_id, facts)
 
     def _put_names(self, entity_id: str, entity: Entity | None) -> None:
@@ -124,9 +131,10 @@ class Update:
     def _link(self, n: int, spellings: Spellings) -> None:
         owner, data = self._db.execute("SELECT entity, data FROM facts WHERE n=?", (n,)).fetchone()
         fact = json.loads(data)
-        links = {mention.target: False for mention in spellings.mentions(fact["text"])}
-        links |= {to: True for ref in _references(fact) if (to := spellings.target(ref))}
+        links = {to: "aside" for ref in _asides(fact) if (to := spellings.target(ref))}
+        links |= {mention.target: "mention" for mention in spellings.mentions(fact["text"])}
+        links |= {to: "about" for ref in _about(fact) if (to := spellings.target(ref))}
         links.pop(owner, None)
         self.stale.update([owner, *links])
-        for target, is_about in links.items():
-            self._db.execute("INSERT INTO links VALUES (?, ?, ?)", (n, target, is_about))
+        for target, kind in links.items():
+            self._db.execute("INSERT INTO links VALUES (?, ?, ?)", (n, target, kind))

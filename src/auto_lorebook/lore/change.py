@@ -12,6 +12,14 @@ class Edit(NamedTuple):
     after: bytes | None
 
 
+class Comment(NamedTuple):
+    """A YAML comment on its way from one file to another."""
+
+    text: str  # from its "#"
+    place: tuple[str, ...]  # the keys and list entries that lead to the value it is beside
+    inline: bool  # at the end of that value's line, rather than above it
+
+
 @dataclass(frozen=True)
 class Change:
     label: str

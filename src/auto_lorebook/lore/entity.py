@@ -1,8 +1,9 @@
 """Entities and their facts: the canon."""
 
-from typing import Annotated, ClassVar, Literal, get_args
+import re
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from auto_lorebook.lore.names import digest, words
 from auto_lorebook.lore.record import Many, Record, one_of
@@ -27,6 +28,16 @@ SECTIONS = (
     "customs",
     "rumours",
 )
+STATES = ("active", "deceased", "missing", "departed")
+VISIBILITIES = ("normal", "legendary", "hidden")
+LOGICS = ("and_any", "and_all", "not_any", "not_all")
+TIERS = {"core": 80, "major": 50, "minor": 20, "detail": 0}  # each with its lowest priority
+DEFAULT_PRIORITY = 50
+MAX_SUMMARY = 200
+
+
+def parse_logic(value: object) -> str:
+    return one_of("logic", LOGICS)(str(value).strip().replace(" ", "_").replace("-", "_"))
 
 
 def parse_category(value: object) -> str:
@@ -51,6 +62,7 @@ class Alias(Record):
 
     name: Filled
     added_by_ingest: str | None = None
+    secret: bool = False
 
 
 class WorldDate(Record):
@@ -62,12 +74,51 @@ class WorldDate(Record):
     month: int | None = None
     day: int | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, data: Any) -> Any:
+        """Year first only: `3/4/1492` could be either way round."""
+        text = data.get("year") if isinstance(data, dict) and len(data) == 1 else data
+        if not isinstance(text, str):
+            return data
+        found = re.fullmatch(r"(-?\d+)(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text.strip())
+        if not found:
+            raise ValueError(f'"{text}" is not a date. Write YEAR, YEAR-MONTH or YEAR-MONTH-DAY.')
+        return {
+            key: part for key, part in zip(cls.model_fields, found.groups(), strict=True) if part
+        }
+
+    def __str__(self) -> str:
+        return "-".join([str(self.year), *(f"{n:02}" for n in (self.month, self.day) if n)])
+
 
 class Relation(Record):
     """An edge from the entity that holds the fact. `to` is an id in canon and a name before it."""
 
     to: Filled
     type: Filled = "related"
+    status: str = "active"  # or resolved, broken, evolved
+    visibility: str = "acknowledged"  # or secret, public
+    reason: str | None = None
+    event: str | None = None
+
+
+class Activation(Record):
+    """When an entity's lore is put before a model."""
+
+    keywords: Many[str] = Field(default=[])  # its name, aliases and tags, if there are none
+    secondary: Many[str] = Field(default=[])
+    logic: Annotated[str, BeforeValidator(parse_logic)] = "and_any"
+    case_sensitive: bool = False
+    whole_words: bool = True
+    pinned: bool = False
+    enabled: bool = True
+    priority: int = Field(default=DEFAULT_PRIORITY, ge=0, le=1000)
+    position: int | None = None
+
+
+def tier(priority: int) -> str:
+    return next(name for name, lowest in TIERS.items() if priority >= lowest)
 
 
 class Citation(Record):
@@ -106,6 +157,12 @@ class Fact(Record):
     claim_group_id: str | None = None
 
     @property
+    def references(self) -> list[str]:
+        """Every entity that its fields point at, by id or by name."""
+        ends = [self.relation.to, self.relation.event] if self.relation else []
+        return [*self.about, *self.known_to, *filter(None, ends)]
+
+    @property
     def citations(self) -> list[Citation]:
         first = Citation(
             source_id=self.source_id,
@@ -126,9 +183,14 @@ class Entity(Record):
     summary: str | None = None
     aliases: Many[Alias] = Field(default=[])
     tags: Many[str] = Field(default=[])
-    state: str | None = None
+    state: Annotated[str, BeforeValidator(one_of("state", STATES))] = "active"
+    visibility: Annotated[str, BeforeValidator(one_of("visibility", VISIBILITIES))] = "normal"
     secret: bool = False
+    binding: int | None = Field(default=None, ge=0)
     date: WorldDate | None = None
+    completed: bool = False
+    activation: Activation = Activation()
+    created_at: str | None = None
     created_by_ingest: str | None = None
     facts: Many[Fact] = Field(default=[])
 

@@ -1,5 +1,6 @@
 """Proposed facts, and the lasting record of what was decided about them."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Literal
 
 from pydantic import AliasChoices, Field
@@ -72,9 +73,30 @@ class Proposal(Record):
         """What the proposals for one entity share."""
         return name_key(self.entity)
 
+    def renamed(self, rename: Callable[[str], str]) -> "Proposal":
+        """A copy in which each name that it links to has been through `rename`."""
+        changed = self.model_copy(deep=True)
+        for linked in changed.about:
+            linked.name = rename(linked.name)
+        if changed.relation:
+            changed.relation.to = rename(changed.relation.to)
+        return changed
+
     @property
     def citation(self) -> Citation:
         return Citation.model_validate(self.model_dump(include=set(Citation.model_fields)))
+
+
+class Wait(Record):
+    fact: str
+    name: str
+    relation: str | None = None
+
+
+class Waiting(Record):
+    """`waiting.yaml`: links from approved facts to entities that are not approved yet."""
+
+    links: list[Wait] = Field(default=[])
 
 
 class Rejection(Record):

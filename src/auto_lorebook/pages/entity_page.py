@@ -155,9 +155,9 @@ class EntityPages:
 def _byline(entity: Entity) -> str:
     parts = [f"*{entity.category[:-1].capitalize()}*"]
     parts += ["**Secret**"] if entity.secret else []
-    parts += [escape(entity.state)] if entity.state not in (None, "active") and entity.state else []
+    parts += [entity.state] if entity.state != "active" else []
     if entity.date:
-        parts.append("/".join(str(part) for part in entity.date.data().values()))
+        parts.append(str(entity.date))
     if entity.aliases:
         parts.append(f"also called {', '.join(escape(alias.name) for alias in entity.aliases)}")
     if entity.tags:

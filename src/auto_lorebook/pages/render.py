@@ -1,6 +1,7 @@
 """Keeps the pages in step with the canon."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.index.update import CONTENTS
@@ -10,6 +11,8 @@ from auto_lorebook.pages.contents import contents_page
 from auto_lorebook.pages.entity_page import MARKER, EntityPages
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.wiki import Wiki
+
+_WORTH_LOOKING_AT = 200
 
 
 @dataclass
@@ -31,6 +34,50 @@ def render_all(wiki: Wiki, progress: Progress | None = None) -> Rendered:
         return _render(wiki, all_pages(wiki), progress)
 
 
+def outdated_pages(wiki: Wiki, progress: Progress | None = None) -> list[FileError]:
+    """The pages that `render` would change. It writes nothing."""
+    pages, faults = all_pages(wiki), []
+    renderer = EntityPages(wiki)
+    for page in progress(pages, "Checking pages") if progress else pages:
+        if line := _first_stale_line(wiki, renderer, page):
+            problem = "this page is behind the YAML. Run `auto-lorebook render`."
+            faults.append(FileError(f"{page}.md", problem, line))
+    return faults
+
+
+def count_stale(wiki: Wiki) -> int:
+    """Git brings pages along with the YAML, so a few marked ones are looked at to be sure."""
+    pages = wiki.index.stale_pages()
+    if len(pages) > _WORTH_LOOKING_AT:
+        return len(pages)
+    renderer = EntityPages(wiki)
+    fresh = [page for page in pages if not _first_stale_line(wiki, renderer, page)]
+    if fresh:
+        wiki.index.mark_fresh(fresh)
+    return len(pages) - len(fresh)
+
+
+def _first_stale_line(wiki: Wiki, renderer: EntityPages, page: str) -> int | None:
+    old, text = wiki.folder.read(f"{page}.md"), _page_text(wiki, renderer, page)
+    if text is None:
+        return 1 if _is_orphan(wiki, page, old) else None
+    if old is None:
+        return None if page == CONTENTS and not wiki.index.counts()[0] else 1
+    pairs = zip_longest(old.splitlines(), text.encode().splitlines())
+    return next((number for number, (was, now) in enumerate(pairs, 1) if was != now), None)
+
+
+def _page_text(wiki: Wiki, renderer: EntityPages, page: str) -> str | None:
+    if page == CONTENTS:
+        return contents_page(wiki)
+    entity = wiki.index.entity(page)
+    return renderer.page(entity) if entity else None
+
+
+def _is_orphan(wiki: Wiki, page: str, old: bytes | None) -> bool:
+    return _is_ours(old) and not wiki.folder.exists(entity_path(page))
+
+
 def all_pages(wiki: Wiki) -> list[str]:
     """Every page that should exist, and every one that does."""
     files = (f"{folder}/{name}" for folder in CATEGORIES for name in wiki.folder.names(folder))
@@ -42,11 +89,9 @@ def _render(wiki: Wiki, pages: list[str], progress: Progress | None) -> Rendered
     draft, entity_pages, result = wiki.draft("Render pages"), EntityPages(wiki), Rendered()
     for page in progress(pages, "Rendering") if progress else pages:
         try:
-            if page == CONTENTS:
-                _put(wiki, draft, page, contents_page(wiki), result)
-            elif entity := wiki.index.entity(page):
-                _put(wiki, draft, page, entity_pages.page(entity), result)
-            elif not wiki.folder.exists(entity_path(page)) and _is_ours(draft.read(f"{page}.md")):
+            if text := _page_text(wiki, entity_pages, page):
+                _put(wiki, draft, page, text, result)
+            elif _is_orphan(wiki, page, draft.read(f"{page}.md")):
                 draft.delete(f"{page}.md")
         except FileError as problem:
             result.notes.append(str(problem))

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from auto_lorebook.lore.claim import Claim
 from auto_lorebook.lore.corrections import Corrections
+from auto_lorebook.lore.entity import fact_id
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.pipeline.bullets import Bullet
 from auto_lorebook.pipeline.read import claim_bullet
@@ -23,7 +24,11 @@ class ReadClaim(Claim):
 
 
 def claims_of(
-    reading: Reading, turns: Sequence[Turn], drafted: set[str], corrections: Corrections
+    source_id: str,
+    reading: Reading,
+    turns: Sequence[Turn],
+    drafted: set[str],
+    corrections: Corrections,
 ) -> list[ReadClaim]:
     originals: dict[str | None, list[Claim]] = {}
     for claims in reading.claims.values():
@@ -34,6 +39,8 @@ def claims_of(
         for bullet in filter(lambda bullet: bullet.text, part.bullets):
             claim = _claim(bullet, originals.get(bullet.locator, []))
             claim.default_speaker, claim.by_hand = part.front.speaker, bullet.mark not in drafted
+            # From the words before correction, so that a new correction leaves the id alone.
+            claim.id = fact_id(source_id, bullet.text)
             found.append(_corrected(claim, corrections))
     return found
 

@@ -14,8 +14,8 @@ from auto_lorebook.pipeline.plan import Plan, PlannedClaim
 from auto_lorebook.pipeline.routing import Route
 from auto_lorebook.pipeline.stages import Inputs
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.pending import finish_ingest
 from auto_lorebook.wiki.quotes import Quote, Quotes
+from auto_lorebook.wiki.settling import finish_ingest
 from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
 

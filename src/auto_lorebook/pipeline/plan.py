@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from auto_lorebook.engines.protocol import Comparison, Engine
-from auto_lorebook.lore.entity import Fact, fact_id
+from auto_lorebook.lore.entity import Fact
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.record import Record
@@ -76,9 +76,8 @@ def _routed(wiki: Wiki, info: SourceInfo, reading: Reading, router: Router) -> l
     router.add_all([name for name in reading.names if name_key(name.name) not in ignored])
     turns, drafted = wiki.sources.turns(info), drafted_marks(wiki, info, reading)
     claims = []
-    for read in claims_of(reading, turns, drafted, corrections):
+    for read in claims_of(info.source_id, reading, turns, drafted, corrections):
         claim = PlannedClaim(**read.model_dump())
-        claim.id = fact_id(info.source_id, claim.text)
         if not claim.subject and (names := router.mentioned(claim.text)):
             claim.subject, *claim.about = names
         elif not claim.subject:
@@ -100,11 +99,15 @@ def _undecided(wiki: Wiki, info: SourceInfo, claims: list[PlannedClaim]) -> list
         if fact.source_id == info.source_id:
             past[fact.id] = (fact.locator, fact.text_source or fact.text)
     decided = {*past, *decisions.approved}
+    for proposal in wiki.pending.proposals(info.source_id)[0]:
+        if proposal.adjusted:  # it stays pending as a person left it
+            past[proposal.id] = (proposal.locator, proposal.text_source or proposal.text)
+    corrections = wiki.sources.corrections(info)
     # A decided claim that is still in the reading word for word cannot also be another claim.
     reworded: dict[str | None, list[set[str]]] = {}
     for key, (locator, text) in past.items():
         if key not in ids:
-            reworded.setdefault(locator, []).append(key_words(text))
+            reworded.setdefault(locator, []).append(key_words(corrections.apply(text)))
 
     def is_reworded(claim: PlannedClaim) -> bool:
         said = key_words(claim.text)

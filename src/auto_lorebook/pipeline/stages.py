@@ -83,11 +83,12 @@ def _after_reading(wiki: Wiki, info: SourceInfo, reading: str, waiting: int) -> 
 
 def _idle(wiki: Wiki, info: SourceInfo, reading: str) -> Standing:
     """A source with a reading, and neither a plan of ours nor a proposal."""
-    reviewed = wiki.pending.decisions(info.source_id).reviewed
+    decisions = wiki.pending.decisions(info.source_id)
+    reviewed = decisions.reviewed
     if reviewed and reviewed != reading:
         return Standing("done", "plan", "the reading changed after it was reviewed")
     # Earlier wikis keep no record of decisions: that a source has facts shows it was reviewed.
-    recorded = wiki.folder.exists(SourcePaths(info.source_id).decisions)
+    recorded = decisions.drafted or decisions.approved
     if reviewed or (not recorded and wiki.index.is_cited(info.source_id)):
         return Standing("done", None)
     return Standing("read", "plan")

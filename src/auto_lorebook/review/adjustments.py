@@ -8,17 +8,16 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.review.approval import entity_of, rename_waiting
+from auto_lorebook.review.approval import entity_of
 from auto_lorebook.review.decisions import Amend
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.settling import rename_waiting, save_proposal
 from auto_lorebook.wiki.wiki import Wiki
 
 
 def _save(draft: Draft, proposal: Proposal, **fields: Any) -> None:
-    changed = proposal.model_copy(update={**fields, "adjusted": True})
-    draft.put(SourcePaths(proposal.source_id).proposal(proposal.id), changed)
+    save_proposal(draft, proposal.model_copy(update={**fields, "adjusted": True}))
 
 
 def amend(draft: Draft, proposal: Proposal, amendment: Amend) -> None:
@@ -63,20 +62,21 @@ def reroute(
 
 
 def _relink(draft: Draft, others: Sequence[Proposal], old: Proposal, name: str) -> None:
-    rename_waiting(draft, old.source_id, old.entity, name)
+    def rename(linked: str) -> str:
+        return name if name_key(linked) == old.group else linked
+
+    rename_waiting(draft, old.source_id, rename)
     for other in others:
-        changed = other.model_copy(deep=True)
-        for linked in changed.about:
-            linked.name = name if name_key(linked.name) == old.group else linked.name
-        if changed.relation and name_key(changed.relation.to) == old.group:
-            changed.relation.to = name
-        if changed != other:
+        if (changed := other.renamed(rename)) != other:
             _save(draft, changed)
 
 
 def recategorise(wiki: Wiki, draft: Draft, group: Sequence[Proposal], category: Category) -> None:
     if entity_id := entity_of(wiki, group[0]):
-        raise LoreError(f"{group[0].entity} is in the wiki already, as {entity_id}.")
+        raise LoreError(
+            f"{group[0].entity} is in the wiki already. Move it with `auto-lorebook entities "
+            f"rename {entity_id} --category {category}`."
+        )
     for proposal in group:
         _save(draft, proposal, category=category)
 
@@ -92,6 +92,8 @@ def confirm_aliases(
         if taken := [other for other in wiki.index.named(alias) if other != entity_id]:
             raise LoreError(f'"{alias}" names {taken[0]} already.')
         if entity_id:
-            EntityDraft(draft, entity_id).add_alias(alias, group[0].source_id)
+            EntityDraft(draft, entity_id).add_alias(
+                alias, group[0].source_id, secret=group[0].secret
+            )
     for proposal in () if entity_id else group:
         _save(draft, proposal, confirmed_aliases=[*proposal.confirmed_aliases, *aliases])

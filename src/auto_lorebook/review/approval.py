@@ -2,33 +2,25 @@
 
 from typing import Literal
 
-from pydantic import Field
-
 from auto_lorebook.index.index import Held
 from auto_lorebook.lore.entity import Fact, Relation, entity_path
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.proposal import Decisions, Linked, Proposal, Rejection, fingerprint
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.proposal import (
+    Linked,
+    Proposal,
+    Wait,
+    Waiting,
+    fingerprint,
+)
 from auto_lorebook.lore.wording import gist
-from auto_lorebook.store.draft import Draft, items, place
+from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.settling import settle
 from auto_lorebook.wiki.wiki import Wiki
 
 # How a claim stands to the fact that it repeats or contradicts. "separate": both hold.
 Resolution = Literal["supersedes", "hearsay", "separate"]
-
-
-class _Wait(Record):
-    fact: str
-    name: str
-    relation: str | None = None
-
-
-class _Waiting(Record):
-    """`waiting.yaml`: links from approved facts to entities that are not approved yet."""
-
-    links: list[_Wait] = Field(default=[])
 
 
 def entity_of(wiki: Wiki, proposal: Proposal) -> str | None:
@@ -61,26 +53,6 @@ def counterpart(wiki: Wiki, proposal: Proposal) -> Held | None:
     return None
 
 
-def reject(draft: Draft, proposal: Proposal) -> None:
-    rejection = Rejection(text=proposal.text_source or proposal.text, locator=proposal.locator)
-    _decided(draft, proposal, "rejected", rejection.data())
-
-
-def _decided(draft: Draft, proposal: Proposal, how: str, entry: object) -> None:
-    paths = SourcePaths(proposal.source_id)
-    draft.delete(paths.proposal(proposal.id))
-    decisions = draft.edit(paths.decisions, Decisions)
-    entries = {**(decisions.get(how) or {}), proposal.fact_id: entry}
-    place(decisions, how, entries, Decisions.model_fields)
-
-
-def rename_waiting(draft: Draft, source_id: str, old: str, new: str) -> None:
-    path = SourcePaths(source_id).waiting
-    for link in items(draft.edit(path, _Waiting), "links") if draft.exists(path) else ():
-        if name_key(str(link["name"])) == name_key(old):
-            link["name"] = new
-
-
 class Approval:
     def __init__(self, wiki: Wiki, draft: Draft, proposal: Proposal) -> None:
         self._wiki, self._draft, self._proposal = wiki, draft, proposal
@@ -93,12 +65,12 @@ class Approval:
         other = counterpart(self._wiki, proposal)
         if other and not proposal.contradicts and resolution is None:
             self._cite_again(other)
-            _decided(self._draft, proposal, "approved", "cited")
+            settle(self._draft, proposal, "approved", "cited")
             return
         entity = EntityDraft(self._draft, entity_id) if entity_id else self._create()
         for alias in (*proposal.confirmed_aliases, *(proposal.aliases if automatic else ())):
             if not self._wiki.index.named(alias):
-                entity.add_alias(alias, self._source_id)
+                entity.add_alias(alias, self._source_id, secret=proposal.secret)
         if proposal.date and not entity.entity.date and not proposal.secret:
             entity.set("date", proposal.date.data())
         fact = self._fact(entity.id, automatic)
@@ -108,7 +80,7 @@ class Approval:
             fact.supersedes = [other.fact.id]
         if not entity.has_fact(fact.id):
             entity.add_fact(fact.data())
-        _decided(self._draft, proposal, "approved", fingerprint(entity.fact(fact.id)))
+        settle(self._draft, proposal, "approved", fingerprint(entity.fact(fact.id)))
         if fact.supersedes and other:
             self._disprove(other)
         self._end_waits(proposal.entity, entity.id)
@@ -137,7 +109,7 @@ class Approval:
             kind = relation.type if relation and name_key(relation.to) == key else None
             target = self._target(linked)
             if target is None:
-                self._wait(_Wait(fact=fact.id, name=linked.name, relation=kind))
+                self._wait(Wait(fact=fact.id, name=linked.name, relation=kind))
             elif target != entity_id and target not in fact.about:
                 fact.about.append(target)
                 fact.relation = Relation(to=target, type=kind) if kind else fact.relation
@@ -154,13 +126,13 @@ class Approval:
             created.set("secret", True)  # nothing but a secret says that it exists
         return created.id
 
-    def _wait(self, link: _Wait) -> None:
-        waiting = self._draft.edit(self._waiting, _Waiting)
+    def _wait(self, link: Wait) -> None:
+        waiting = self._draft.edit(self._waiting, Waiting)
         waiting["links"] = [*items(waiting, "links"), link.data()]
 
     def _end_waits(self, name: str, entity_id: str) -> None:
         """Gives facts that were approved before this entity existed their links to it."""
-        links = self._wiki.folder.record(_Waiting, self._waiting).links
+        links = self._wiki.folder.record(Waiting, self._waiting).links
         for link in (link for link in links if name_key(link.name) == name_key(name)):
             waiting = self._draft.edit(self._waiting)
             waiting["links"] = [other for other in waiting["links"] if other != link.data()]

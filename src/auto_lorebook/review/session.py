@@ -1,7 +1,7 @@
 """One sitting of review: a queue of proposals, each decision saved as it is made."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from auto_lorebook.lore.errors import ConflictError, FileError, LoreError
@@ -9,11 +9,11 @@ from auto_lorebook.lore.proposal import Decisions, Proposal
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.review import adjustments
 from auto_lorebook.review import decisions as d
-from auto_lorebook.review.approval import Approval, counterpart, reject
+from auto_lorebook.review.approval import Approval, counterpart
 from auto_lorebook.review.card import Card, Cards
 from auto_lorebook.store.draft import Draft, items, place
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.pending import finish_ingest
+from auto_lorebook.wiki.settling import finish_ingest, reject
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -69,6 +69,16 @@ class Session:
             self._catch_up(decision)
         change_id = self._wiki.last_change if self._wiki.last_change != before else None
         self._steps.append(_Step(label, change_id, queue, put_off, tally))
+        return label
+
+    def alongside(self, label: str, edit: Callable[[Draft], object]) -> str:
+        """Makes some other change from within the review, so that its undo key covers that too."""
+        before, queue = self._wiki.last_change, list(self.queue)
+        with self._wiki.changing(label) as draft:
+            edit(draft)
+        change_id = self._wiki.last_change if self._wiki.last_change != before else None
+        self._steps.append(_Step(label, change_id, queue, list(self.put_off), self.tally.copy()))
+        self.queue = self._fresh(self.queue)
         return label
 
     def undo(self) -> str:
@@ -138,8 +148,7 @@ class Session:
     def _reject(self, draft: Draft, first: Proposal, decision: d.Decision) -> str:
         wiki = self._wiki
         if isinstance(decision, d.IgnoreName):
-            pending = [p for s in wiki.pending.source_ids() for p in wiki.pending.proposals(s)[0]]
-            self._decided = self._group(pending)
+            self._decided = self._group(wiki.pending.everything())
             record = draft.edit(SourcePaths(first.source_id).decisions, Decisions)
             names = [*items(record, "ignored_names"), first.entity]
             place(record, "ignored_names", names, Decisions.model_fields)

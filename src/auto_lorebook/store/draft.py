@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from auto_lorebook.files.yaml_read import decode, load, validate
-from auto_lorebook.lore.change import Change, Edit
+from auto_lorebook.lore.change import Change, Comment, Edit
 from auto_lorebook.lore.record import Record
 from auto_lorebook.store.folder import Folder
 
@@ -18,19 +18,23 @@ class Draft:
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
         self._open: dict[str, Data] = {}
+        self._comments: dict[str, list[Comment]] = {}
 
     def read(self, path: str) -> bytes | None:
         """The file as this draft would leave it."""
         if path not in self._before:
             self._before[path] = self._folder.read(path)
         current = self._after.get(path, self._before[path])
-        return _encoded(self._open[path], current, path) if path in self._open else current
+        if path not in self._open:
+            return current
+        return _encoded(self._open[path], self._comments.get(path, []), current, path)
 
     def exists(self, path: str) -> bool:
         return path in self._open or self.read(path) is not None
 
     def write(self, path: str, data: bytes | str | None) -> None:
         self._open.pop(path, None)
+        self._comments.pop(path, None)
         self.read(path)
         self._after[path] = data.encode() if isinstance(data, str) else data
 
@@ -48,6 +52,10 @@ class Draft:
                 validate(model, data, path, text)
             self._open[path] = data or {"schema_version": (model or Record).schema_version}
         return self._open[path]
+
+    def add_comments(self, path: str, comments: Iterable[Comment]) -> None:
+        """For a file that is open for editing."""
+        self._comments.setdefault(path, []).extend(comments)
 
     def delete(self, path: str) -> None:
         self.write(path, None)
@@ -72,14 +80,15 @@ class Draft:
         return Change(self.label, tuple(e for e in edits if e.before != e.after), derived)
 
 
-def _encoded(data: Data, current: bytes | None, path: str) -> bytes:
+def _encoded(data: Data, comments: list[Comment], current: bytes | None, path: str) -> bytes:
+    from auto_lorebook.files.yaml_comments import with_comments
     from auto_lorebook.files.yaml_edit import rewrite
     from auto_lorebook.files.yaml_write import dump
 
     if current is None:
-        return dump(data).encode()
+        return with_comments(dump(data), comments).encode()
     text, mark, encoding = decode(current, path)
-    return mark + rewrite(text, data, path).encode(encoding)
+    return mark + with_comments(rewrite(text, data, path), comments).encode(encoding)
 
 
 def place(data: Data, key: str, value: Any, order: Iterable[str]) -> None:

@@ -90,7 +90,9 @@ class Journal:
                 # Everything that needs disk space comes before the first file is replaced.
                 staged = self._stage(change.edits, durable=not change.derived)
                 if not change.derived:
-                    self._record(change)
+                    left = {edit.path: _digest(edit.after) for edit in change.edits}
+                    old = {edit.path: edit.before for edit in change.edits}
+                    self._record(Entry("open", change.label, change.undoes, left), old)
                 self._apply(change.edits, staged)
                 if not change.derived:
                     self._open.replace(self._home / f"{entry_id}.zip")
@@ -102,13 +104,28 @@ class Journal:
                 if isinstance(error, OSError):
                     raise _write_failure(error, self._folder.root) from None
                 raise
-            self._prune()
+            if not change.derived:
+                self._prune()
             return entry_id
 
     def ids(self) -> list[str]:
         """The changes that can still be reversed, oldest first."""
         stems = (name.removesuffix(".zip") for name in self._folder.names(HISTORY))
         return [stem for stem in stems if stem.isdigit()]
+
+    def entry(self, entry_id: str) -> Entry:
+        return self._read(entry_id, with_files=False)[0]
+
+    def squash(self, entry_ids: Sequence[str], label: str) -> None:
+        """Makes consecutive changes one in the history, under the last one's id."""
+        with self.locked():
+            old: dict[str, bytes | None] = {}
+            left: dict[str, str | None] = {}
+            for entry, files in map(self._read, entry_ids):
+                old, left = files | old, left | entry.left
+            self._record(Entry(entry_ids[-1], label, None, left), old)
+            for entry_id in entry_ids[:-1]:
+                (self._home / f"{entry_id}.zip").unlink()
 
     def reversal(self, entry_id: str) -> Change:
         """The change that restores the exact bytes from before an earlier one."""
@@ -144,20 +161,19 @@ class Journal:
                     shutil.copymode(self._folder.root / path, staged[path])
         return staged
 
-    def _record(self, change: Change) -> None:
+    def _record(self, entry: Entry, old: dict[str, bytes | None]) -> None:
         import io
         import zipfile
 
-        left = {edit.path: _digest(edit.after) for edit in change.edits}
-        manifest = {"label": change.label, "undoes": change.undoes, "left": left}
+        manifest = {"label": entry.label, "undoes": entry.undoes, "left": entry.left}
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             archive.writestr("manifest.json", json.dumps(manifest))
-            for number, edit in enumerate(change.edits):
-                if edit.before is not None:
-                    archive.writestr(str(number), edit.before)
+            for number, path in enumerate(entry.left):
+                if (before := old[path]) is not None:
+                    archive.writestr(str(number), before)
         write_through(self._home / "stage" / "entry", packed.getvalue())
-        (self._home / "stage" / "entry").replace(self._open)
+        (self._home / "stage" / "entry").replace(self._home / f"{entry.id}.zip")
 
     def _apply(self, edits: Sequence[Edit], staged: dict[str, Path]) -> None:
         for path, _, after in edits:
@@ -175,14 +191,16 @@ class Journal:
                 folder.rmdir()
                 folder = folder.parent
 
-    def _read(self, entry_id: str) -> tuple[Entry, dict[str, bytes | None]]:
+    def _read(
+        self, entry_id: str, with_files: bool = True
+    ) -> tuple[Entry, dict[str, bytes | None]]:
         import zipfile
 
         path = f"{HISTORY}/{entry_id}.zip"
         try:
             with zipfile.ZipFile(self._folder.root / path) as archive:
                 entry = Entry(entry_id, **json.loads(archive.read("manifest.json")))
-                kept = set(archive.namelist())
+                kept = set(archive.namelist() if with_files else ())
                 return entry, {
                     name: archive.read(str(number)) if str(number) in kept else None
                     for number, name in enumerate(entry.left)

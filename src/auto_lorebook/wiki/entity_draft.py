@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.index.entity_file import parse_entity
+from auto_lorebook.lore.change import Comment
 from auto_lorebook.lore.entity import Alias, Category, Entity, Fact, entity_path
 from auto_lorebook.lore.errors import NotFoundError
 from auto_lorebook.lore.names import name_key, slugify
@@ -20,6 +22,7 @@ class EntityDraft:
             raise NotFoundError(f"{self.path} has gone. Restore it, or choose another entity.")
         self.entity = parse_entity(current, self.path)  # as it was before these edits
         self.data = draft.edit(self.path)
+        self._draft, self._original = draft, current
         self._fact_ids = [fact.id for fact in self.entity.facts]
 
     @classmethod
@@ -43,12 +46,12 @@ class EntityDraft:
         """Sets a field. None or an empty list removes it."""
         _set(self.data, key, value, _ENTITY_KEYS)
 
-    def add_alias(self, name: str, ingest: str | None = None) -> None:
+    def add_alias(self, name: str, ingest: str | None = None, *, secret: bool = False) -> None:
         aliases = items(self.data, "aliases")
-        known = [self.entity.name, *(Alias.model_validate(alias).name for alias in aliases)]
+        known = [str(self.data["entity"]), *(Alias.model_validate(alias).name for alias in aliases)]
         if name_key(name) not in map(name_key, known):
-            alias = Alias(name=name, added_by_ingest=ingest).data() if ingest else name
-            self.set("aliases", [*aliases, alias])
+            alias = Alias(name=name, added_by_ingest=ingest, secret=secret).data()
+            self.set("aliases", [*aliases, alias if ingest or secret else name])
 
     def has_fact(self, fact_id: str) -> bool:
         return fact_id in self._fact_ids
@@ -71,6 +74,22 @@ class EntityDraft:
         facts[self._position(fact_id)] = fact
         self.set("facts", facts)
 
+    def comments(self) -> list[Comment]:
+        """The comments that the file had before these edits."""
+        from auto_lorebook.files.yaml_comments import comments_of
+
+        return comments_of(decode(self._original, self.path)[0])
+
+    def give_fact(self, fact_id: str, taker: "EntityDraft") -> None:
+        """Moves a fact, with its comments."""
+        fact = self.fact(fact_id)
+        was = ("facts", str(fact.get("id") or fact["text"]))
+        moved = (c for c in self.comments() if c.place[:2] == was)
+        places = (c._replace(place=("facts", fact_id, *c.place[2:])) for c in moved)
+        taker.add_fact({"id": fact_id} | fact | {"id": fact_id})
+        self._draft.add_comments(taker.path, places)
+        self.remove_fact(fact_id)
+
     def remove_fact(self, fact_id: str) -> None:
         facts, position = items(self.data, "facts"), self._position(fact_id)
         del facts[position], self._fact_ids[position]
@@ -80,6 +99,16 @@ class EntityDraft:
         if fact_id not in self._fact_ids:
             raise NotFoundError(f"{self.path} no longer has the fact {fact_id}.")
         return self._fact_ids.index(fact_id)
+
+
+class EntityDrafts(dict[str, EntityDraft]):
+    """The entities that one draft edits, each opened once, on first use."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    def __missing__(self, entity_id: str) -> EntityDraft:
+        return self.setdefault(entity_id, EntityDraft(self._draft, entity_id))
 
 
 def _set(data: Data, key: str, value: Any, order: list[str]) -> None:

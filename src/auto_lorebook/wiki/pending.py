@@ -9,11 +9,9 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Decisions, Proposal
 from auto_lorebook.lore.record import Record
 from auto_lorebook.store import layout
-from auto_lorebook.store.draft import Draft, place
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.frontmatter import split_page
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.sources import content_digest
 
 
 class _NewEntity(Record):
@@ -74,6 +72,9 @@ class Pending:
             groups.setdefault(proposal.group, []).append(proposal)
         return [proposal for group in groups.values() for proposal in group], problems
 
+    def everything(self) -> list[Proposal]:
+        return [p for source_id in self.source_ids() for p in self.proposals(source_id)[0]]
+
     def planned_reading(self, source_id: str) -> str | None:
         return self._folder.record(_PlanHead, SourcePaths(source_id).plan).reading_digest
 
@@ -92,19 +93,3 @@ class Pending:
         """The key of each name that is never to be proposed, from whichever source."""
         sources = _stems(self._folder.names(layout.DECISIONS))
         return frozenset(name_key(n) for s in sources for n in self.decisions(s).ignored_names)
-
-
-def finish_ingest(pending: Pending, draft: Draft, source_id: str) -> None:
-    """If the draft leaves a source no proposal, records it as reviewed and clears its drafts."""
-    paths = SourcePaths(source_id)
-    if draft.holds_any(paths.proposals):
-        return
-    reviewed = pending.planned_reading(source_id) or content_digest(draft.read(paths.reading))
-    place(draft.edit(paths.decisions, Decisions), "reviewed", reviewed, Decisions.model_fields)
-    is_current = reviewed == content_digest(draft.read(paths.reading))
-    # Quotes drafted for a reading that has moved on since are still needed.
-    if is_current and not pending.has_open_segments(source_id):
-        draft.delete_tree(paths.pending)
-    else:
-        for path in (paths.plan, paths.extraction, paths.waiting):
-            draft.delete(path)

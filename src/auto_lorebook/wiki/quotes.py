@@ -114,8 +114,12 @@ class Quotes:
         last = max(ends, key=lambda at: score((first, at)))
         if score((first, last)) < _CLOSE_ENOUGH:
             return None
-        spans = word_spans(text)
-        return score((first, last)), low + spans[first][0], low + spans[last][1]
+        spans, likeness = word_spans(text), score((first, last))
+        if likeness < 100:  # a near match must not pick up a stray word from the next turn
+            homes = [bisect_right(self._starts, low + at) for at, _ in spans[first : last + 1]]
+            first += len(homes) > 4 and homes[0] != homes[1]
+            last -= len(homes) > 4 and homes[-1] != homes[-2]
+        return likeness, low + spans[first][0], low + spans[last][1]
 
     def _quote(self, start: int, end: int, match: Match) -> Quote:
         first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1) - 1

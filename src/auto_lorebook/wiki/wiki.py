@@ -39,7 +39,13 @@ class Wiki:
         self.sources = Sources(self.folder)
         self.pending = Pending(self.folder)
         self.last_change: str | None = None  # the id of this object's latest undoable change
+        self.originals: dict[str, bytes | None] = {}  # each file that it changed, as it first was
+        self._batch: tuple[str, list[str]] | None = None
         self._clock = clock
+
+    @staticmethod
+    def is_one(folder: Path) -> bool:
+        return any((folder / name).exists() for name in (layout.CONTEXT, *CATEGORIES))
 
     def __enter__(self) -> Self:
         return self
@@ -91,6 +97,9 @@ class Wiki:
                 self._mark_dependent_pages(change)
             if not change.derived:
                 self.last_change = entry_id
+                self._gather(entry_id)
+            for path, before, _ in change.edits:
+                self.originals.setdefault(path, before)
 
     def _mark_dependent_pages(self, change: Change) -> None:
         """Besides the canon, pages show the setting, summaries, and each source's title."""
@@ -109,6 +118,26 @@ class Wiki:
             draft = self.draft(label)
             yield draft
             self.commit(draft.change())
+
+    @contextmanager
+    def as_one_change(self, label: str) -> Iterator[None]:
+        """Each change within is saved as it is made, but `undo` takes them all back at once."""
+        with self.journal.locked():
+            self._batch = label, []
+            try:
+                yield
+            finally:
+                entry_ids, self._batch = self._batch[1], None
+                if entry_ids:
+                    self.journal.squash(entry_ids, label)
+
+    def _gather(self, entry_id: str) -> None:
+        if self._batch:
+            label, entry_ids = self._batch
+            entry_ids.append(entry_id)
+            if len(entry_ids) == 20:  # or a long batch would push itself out of the history
+                self.journal.squash(entry_ids, label)
+                del entry_ids[:-1]
 
     def undo(self, entry_id: str) -> Change:
         with self.journal.locked():

@@ -2,9 +2,9 @@
 
 import typer
 
+from auto_lorebook.cli.changing import opened_to_commit
 from auto_lorebook.cli.driver import Driver, pending_proposals
-from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import AnySource, Yes, new_app
+from auto_lorebook.cli.options import AnySource, Commit, Yes, new_app
 from auto_lorebook.cli.output import say
 from auto_lorebook.cli.spending import Terms
 
@@ -12,14 +12,16 @@ app = new_app()
 
 
 @app.command()
-def review(ctx: typer.Context, source: AnySource = None, yes: Yes = False) -> None:
+def review(
+    ctx: typer.Context, source: AnySource = None, commit: Commit = False, yes: Yes = False
+) -> None:
     """Decide on each proposal with one key. Every decision is saved at once.
 
     With --yes, every proposal that is not flagged is approved.
 
     Example: auto-lorebook review
     """
-    with opened(ctx, yes) as wiki, Driver(ctx, wiki, Terms(yes=yes)) as driver:
+    with opened_to_commit(ctx, yes, commit) as wiki, Driver(ctx, wiki, Terms(yes=yes)) as driver:
         if proposals := pending_proposals(wiki, source):
             driver.review(proposals)
         else:

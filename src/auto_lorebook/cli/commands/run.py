@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from auto_lorebook.cli import intake
+from auto_lorebook.cli.changing import opened_to_commit
 from auto_lorebook.cli.completion import source_ids
 from auto_lorebook.cli.driver import Driver, chosen_sources
-from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Yes, flag, new_app
+from auto_lorebook.cli.options import Commit, Yes, flag, new_app
 from auto_lorebook.cli.output import say
 from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
 from auto_lorebook.lore.errors import NotFoundError
@@ -44,6 +44,7 @@ def run(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    commit: Commit = False,
     yes: Yes = False,
 ) -> None:
     """Ingest, read, plan, extract and review, resuming wherever it stopped.
@@ -56,7 +57,7 @@ def run(
         raise typer.BadParameter("name the SOURCE to read again.")
     given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
     terms = Terms(engine, estimate, max_cost, yes)
-    with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
+    with opened_to_commit(ctx, yes, commit) as wiki, Driver(ctx, wiki, terms) as driver:
         known = {target: _source(wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
         uploads = intake.uploads(files, intake.Opening(format, encoding))

@@ -7,6 +7,7 @@ import typer
 from auto_lorebook.cli.opening import opened, suggestion
 from auto_lorebook.cli.options import Json, new_app
 from auto_lorebook.cli.output import show, show_json, show_table, warn
+from auto_lorebook.gitwork.repository import lacks_driver
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pipeline.stages import standing
@@ -41,7 +42,18 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
     if report["stale_pages"]:
         pages = counted(report["stale_pages"], "page")
         show(("Stale: ", "yellow"), f"{pages} behind the YAML. Run: {suggestion(ctx, 'render')}")
+    if report["needs_git_setup"]:
+        remedy = suggestion(ctx, "git", "setup")
+        show(("Git: ", "yellow"), f"this clone has no merge driver for the wiki. Run: {remedy}")
     show("\nNext: ", (report["next"], "bold"))
+
+
+def _stale_pages(wiki: Wiki) -> int:
+    if not wiki.index.stale_pages():
+        return 0
+    from auto_lorebook.pages.render import count_stale
+
+    return count_stale(wiki)
 
 
 def _stage(source: dict[str, Any]) -> str:
@@ -65,7 +77,7 @@ def _report(ctx: typer.Context, wiki: Wiki) -> dict[str, Any]:
     for fault in problems:
         warn(fault)
     entities, facts = wiki.index.counts()
-    stale_pages = len(wiki.index.stale_pages())
+    stale_pages = _stale_pages(wiki)
     idle = suggestion(ctx, "render") if stale_pages else suggestion(ctx, "run", "FILE")
     return {
         "path": str(wiki.root),
@@ -73,6 +85,7 @@ def _report(ctx: typer.Context, wiki: Wiki) -> dict[str, Any]:
         "facts": facts,
         "sources": sources,
         "stale_pages": stale_pages,
+        "needs_git_setup": lacks_driver(wiki.root),
         "problems": [str(fault) for fault in (*wiki.index.problems(), *problems)],
         "next": next((source["next"] for source in sources if source["next"]), idle),
     }

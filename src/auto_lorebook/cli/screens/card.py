@@ -50,7 +50,7 @@ def _draw_details(page: Page, card: Card) -> None:
     extras += ["quote is a near match"] if proposal.match == "close" else []
     extras += [f"{proposal.relation.type} → {proposal.relation.to}"] if proposal.relation else []
     if proposal.date:
-        extras.append(f"dated {'/'.join(map(str, proposal.date.data().values()))}")
+        extras.append(f"dated {proposal.date}")
     about = [f"{other.name} (new)" if other.create_as else other.name for other in proposal.about]
     extras += [f"also on {', '.join(about)}"] if about else []
     page.add(*details, *((f" · {extra}", "dim") for extra in extras))

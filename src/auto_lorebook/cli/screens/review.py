@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import cast
 
 from auto_lorebook.cli.screens.card import draw_card
 from auto_lorebook.cli.screens.page import Page
 from auto_lorebook.cli.screens.screen import Key, Screen
+from auto_lorebook.curation.correct import Fix
 from auto_lorebook.lore.entity import CATEGORIES, SECTIONS, STATUSES, Category, Status
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.pages.render import render_stale
@@ -121,6 +123,7 @@ class ReviewScreen(Screen):
             ),
             Key("s", "section", "Change its section on the page.", lambda: self._section(card)),
             Key("t", "status", "Change its status: hearsay, speculation and so on.", self._status),
+            Key("f", "fix name", "Fix a misheard name, everywhere.", lambda: self._correct(card)),
             Key("y", "alias", "Confirm a suggested alias, or type one.", lambda: self._alias(card)),
             self._key(
                 "x", "secret", "Mark it secret, or not.", d.Amend(secret=not proposal.secret)
@@ -136,6 +139,29 @@ class ReviewScreen(Screen):
         self.ask(
             prompt, lambda name: self._decide(d.Reroute(name, rest)), "", [*dict.fromkeys(names)]
         )
+
+    def _correct(self, card: Card) -> None:
+        def fix(wrong: str, right: str) -> str:
+            correction = Fix(self._wiki, [wrong], right)
+            label = f"Correct {wrong} to {right}"
+            self._then(lambda: self._session.alongside(label, correction.remember))
+            if affected := correction.affected():
+                mend = partial(correction.mend_canon, affected=affected)
+                self.choose(
+                    "The canon has it too",
+                    ["mend that as well"],
+                    lambda _: self._then(
+                        lambda: self._session.alongside(f"{label} in canon", mend)
+                    ),
+                )
+            return f"Corrected {wrong} to {right}, here and in later sources"
+
+        def ask_right(wrong: str) -> None:
+            self.ask(
+                f'"{wrong}" should be', partial(fix, wrong), wrong, self._wiki.index.all_names()
+            )
+
+        self.ask("The misheard name", ask_right, card.proposal.entity)
 
     def _category(self) -> None:
         self.choose(

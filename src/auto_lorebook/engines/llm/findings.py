@@ -1,5 +1,6 @@
 """Joins the windows' replies into one reading. No number in a reply is trusted."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -77,6 +78,12 @@ def _doubt_text(doubt: Doubt) -> str:
     return one_line(f"{what}: {doubt.note}")
 
 
+def _unlabelled(quote: str, said: Sequence[Turn]) -> str:
+    """Models sometimes copy a line's number and speaker along with its words."""
+    labels = "".join(f"|{re.escape(turn.speaker)}: " for turn in said if turn.speaker)
+    return re.sub(rf"(?<!\S)(?:\[\d+\] {labels})", "", one_line(quote))
+
+
 def _claim(found: FoundClaim, turns: Sequence[Turn], doubts: Sequence[Doubt]) -> Claim:
     first = found.first_turn - 1
     cited = range(first, max(first, min((found.last_turn or 0) - 1, first + 30)) + 1)
@@ -94,7 +101,7 @@ def _claim(found: FoundClaim, turns: Sequence[Turn], doubts: Sequence[Doubt]) ->
     return Claim(
         text=one_line(found.text),
         subject=one_line(found.subject),
-        quote=one_line(found.quote),
+        quote=_unlabelled(found.quote, said),
         first_turn=first if said else None,
         last_turn=first + len(said) - 1 if said else None,
         about=about,

@@ -1,0 +1,62 @@
+"""`correct`: one fix for a misheard name."""
+
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.asking import agrees, has_terminal
+from auto_lorebook.cli.changing import apply
+from auto_lorebook.cli.opening import opened, suggestion
+from auto_lorebook.cli.options import DryRun, Yes, new_app
+from auto_lorebook.cli.output import say
+from auto_lorebook.curation.correct import Affected, Fix
+from auto_lorebook.lore.wording import counted
+
+app = new_app()
+
+
+@app.command()
+def correct(
+    ctx: typer.Context,
+    wrong: Annotated[str, typer.Argument(metavar="WRONG")],
+    right: Annotated[str, typer.Argument(metavar="RIGHT")],
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Fix a misheard name in pending proposals and in every later source.
+
+    It offers to mend the canon too, and names other spellings that sound alike. --yes mends the
+    canon, but takes no sound-alike. Sources and quotes are never changed.
+
+    Example: auto-lorebook correct "Marrow Vail" "Maren Vale"
+    """
+    asking = has_terminal() and not yes and not dry_run
+    with opened(ctx) as wiki:
+        wrongs = [wrong]
+        for spelling, times in Fix(wiki, wrongs, right).sound_alikes():
+            heard = f'The sources also say "{spelling}" {counted(times, "time")}.'
+            if not asking:
+                say(f"{heard} If that is wrong too: {suggestion(ctx, 'correct', spelling, right)}")
+            elif agrees(f"{heard} Is that {right} too?"):
+                wrongs.append(spelling)
+        fix = Fix(wiki, wrongs, right)
+        draft = wiki.draft(f"Correct {wrong} to {right}")
+        if affected := fix.affected():
+            _describe(fix, affected)
+            if yes or dry_run or (asking and agrees("Mend these too?", default=True)):
+                fix.mend_canon(draft, affected)
+            elif not asking:
+                say("These are left as they are. To mend them, run this again with --yes.")
+        if mended := fix.remember(draft):
+            say(f"{counted(mended, 'pending proposal')} had it.")
+        apply(wiki, draft.change(), dry_run, yes)
+
+
+def _describe(fix: Fix, affected: Affected) -> None:
+    say("The canon has it too:")
+    for entity in affected.names:
+        say(f"  {entity.id}: the name, to become {fix.mend(entity.name)}")
+    for entity_id in affected.summaries:
+        say(f"  {entity_id}: the summary")
+    for entity_id, fact in affected.facts:
+        say(f"  {entity_id}: {fact.text}")

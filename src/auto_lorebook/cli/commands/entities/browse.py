@@ -1,0 +1,135 @@
+"""The `entities` commands that only look."""
+
+import math
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import (
+    CategoryName,
+    EntityName,
+    Json,
+    Search,
+    Tags,
+    Tier,
+    flag,
+)
+from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
+from auto_lorebook.curation.selection import Filter, Order, in_order, select
+from auto_lorebook.index.index import Held, Listed
+from auto_lorebook.lore.entity import tier
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.wiki.dossier import Dossier, dossier, section_title
+
+
+def list_entities(
+    ctx: typer.Context,
+    category: CategoryName = None,
+    tags: Tags = None,
+    tier_name: Tier = None,
+    search: Search = None,
+    order: Annotated[Order, typer.Option("--sort", help="Highest or latest comes first.")] = "name",
+    reverse: Annotated[bool, flag("--reverse", "Turn the order round.")] = False,
+    page: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only a terminal is paged unasked.")
+    ] = None,
+    per_page: Annotated[int, typer.Option(min=1, metavar="N", help="Entities on a page.")] = 50,
+    as_json: Json = False,
+) -> None:
+    """List the entities that fit the flags.
+
+    Example: auto-lorebook entities list --category locations --sort priority
+    """
+    wanted = Filter(category, tags or (), tier_name, search)
+    with opened(ctx) as wiki:
+        found = in_order(wiki, select(wiki, wanted), order)[:: -1 if reverse else 1]
+    pages = max(math.ceil(len(found) / per_page), 1)
+    if page and page > pages:
+        raise LoreError(f"There is no page {page}: the last is {pages}.")
+    page = page or (1 if sys.stdout.isatty() and not as_json else None)
+    shown = found[(page - 1) * per_page : page * per_page] if page else found
+    if as_json:
+        show_json([_listed_as_json(listed) for listed in shown])
+    elif shown:
+        rows = ((e.name, e.category, _tier(e), e.fact_count, ", ".join(e.aliases)) for e in shown)
+        show_table(("Name", "Category", "Tier", "Facts", "Also called"), rows)
+        if page and pages > 1:
+            say(f"Page {page} of {pages}; {len(found):,} in all. --page N shows another.")
+    else:
+        say(
+            "None fits those flags."
+            if wanted
+            else "There are none yet. Try `auto-lorebook run FILE`."
+        )
+
+
+def _tier(listed: Listed) -> str:
+    activation = listed.head.get("activation", {})
+    if not activation.get("enabled", True):
+        return "disabled"
+    return "pinned" if activation.get("pinned") else tier(listed.priority)
+
+
+def _listed_as_json(listed: Listed) -> dict[str, Any]:
+    return {
+        "id": listed.id,
+        "entity": listed.name,
+        "category": listed.category,
+        "aliases": listed.aliases,
+        "fact_count": listed.fact_count,
+        "tags": listed.head.get("tags", []),
+        "priority": listed.priority,
+        "tier": tier(listed.priority),
+    }
+
+
+def show_entity(ctx: typer.Context, name: EntityName, as_json: Json = False) -> None:
+    """Show what the wiki says of an entity.
+
+    Example: auto-lorebook entities show "the Lamp Widow"
+    """
+    with opened(ctx) as wiki:
+        shown = dossier(wiki.index, wiki.find(name))
+    if as_json:
+        show_json(_as_json(shown))
+        return
+    entity = shown.entity
+    secret = ("  SECRET" if entity.secret else "", "bold red")
+    show((entity.name, "bold cyan"), (f"  {entity.id}", "dim"), secret)
+    if entity.aliases:
+        show(f"Also called {', '.join(entity.names[1:])}")
+    if entity.summary:
+        show(entity.summary)
+    for section, facts in shown.sections.items():
+        show("\n", (section_title(section), "bold"))
+        for held in facts:
+            show_indented("  • ", *_fact_line(held, entity.id))
+    if shown.backlinks:
+        show("\n", ("Mentioned by ", "bold"), ", ".join(name for _, name in shown.backlinks))
+
+
+def _fact_line(held: Held, here: str) -> list[Piece]:
+    fact = held.fact
+    marks = ["secret"] * fact.secret + [fact.status] * (fact.status != "authoritative")
+    home = None if held.entity_id == here else f"on {held.entity_id}"
+    return [
+        (f"({', '.join(marks)}) " if marks else "", "magenta"),
+        (fact.text, "strike" if fact.status == "disproven" else ""),
+        (f" [{', '.join(filter(None, [fact.id, fact.locator, home]))}]", "dim"),
+    ]
+
+
+def _as_json(shown: Dossier) -> dict[str, Any]:
+    entity = shown.entity
+    elsewhere = (h for facts in shown.sections.values() for h in facts if h.entity_id != entity.id)
+    return {
+        "id": entity.id,
+        **entity.model_dump(mode="json", by_alias=True),
+        "aliases": entity.names[1:],
+        "related_facts": [
+            {"entity_id": e, **fact.model_dump(mode="json")} for e, fact in elsewhere
+        ],
+        "mentioned_by": [entity_id for entity_id, _ in shown.backlinks],
+    }

@@ -1,0 +1,163 @@
+"""Finds what is wrong in a wiki's files, each with its file and line."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from auto_lorebook.files.yaml_read import decode, line_of, load
+from auto_lorebook.index.scan import Progress
+from auto_lorebook.lore.corrections import CorrectionsFile
+from auto_lorebook.lore.entity import MAX_SUMMARY, Citation, Entity, entity_path
+from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.proposal import Decisions
+from auto_lorebook.lore.record import Record, one_line
+from auto_lorebook.lore.source import WikiContext
+from auto_lorebook.lore.transcript import turns_at
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.store import layout
+from auto_lorebook.wiki.quotes import Quotes
+from auto_lorebook.wiki.wiki import Wiki
+
+Where = tuple[str | int, ...]
+
+_MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
+
+
+class Checker:
+    def __init__(self, wiki: Wiki) -> None:
+        self._wiki = wiki
+        self._spellings = wiki.index.spellings()
+        self._unreadable = {problem.path for problem in wiki.index.problems()}
+        self._names: dict[str, tuple[str, bool]] = {}  # key: the first entity with it; as an alias?
+        self._fact_ids: dict[str, str] = {}
+        self._superseded: list[tuple[str, Where, str]] = []
+        self._cited: dict[str, list[tuple[str, Where, Citation]]] = defaultdict(list)
+
+    def faults(self, progress: Progress | None = None) -> list[FileError]:
+        found = [*self._wiki.index.problems(), *self._other_files()]
+        ids = sorted(listed.id for listed in self._wiki.index.listing())
+        for entity_id in progress(ids, "Checking") if progress else ids:
+            if entity := self._wiki.index.entity(entity_id):
+                found += [*self._head(entity), *self._clashes(entity), *self._facts(entity)]
+        for entity_id, where, old in self._superseded:
+            if old not in self._fact_ids and not self._unreadable:
+                found.append(self._at(entity_id, where, f"there is no fact {old}. Remove it here."))
+        for source_id, citations in self._cited.items():
+            found += self._quotes(source_id, citations)
+        return found
+
+    def _text(self, entity_id: str) -> str:
+        path = entity_path(entity_id)
+        return decode(self._wiki.folder.read(path) or b"", path)[0]
+
+    def _at(self, entity_id: str, where: Where, problem: str) -> FileError:
+        return FileError(
+            entity_path(entity_id), problem, line_of(self._text(entity_id), where) or 1
+        )
+
+    def _other_files(self) -> Iterator[FileError]:
+        wiki = self._wiki
+        records: dict[str, type[Record]] = {
+            layout.CONTEXT: WikiContext,
+            layout.CORRECTIONS: CorrectionsFile,
+            **dict.fromkeys(wiki.folder.tree(layout.DECISIONS), Decisions),
+        }
+        for path, model in records.items():
+            yield from _caught(wiki.folder.record, model, path)
+        yield from wiki.sources.all()[1]
+        for source_id in wiki.pending.source_ids():
+            yield from wiki.pending.proposals(source_id)[1]
+        for source_id in wiki.sources.ids():
+            path = layout.SourcePaths(source_id).reading
+            reading = wiki.folder.read(path) or b""
+            if marker := _MARKER.search(reading):
+                problem = "a git conflict is unresolved. Keep the lines you want."
+                yield FileError(path, problem, reading.count(b"\n", 0, marker.start()) + 1)
+
+    def _head(self, entity: Entity) -> Iterator[FileError]:
+        stored = load(self._text(entity.id), entity.id)
+        for key, value in (("category", entity.category), ("slug", entity.slug)):
+            if stored.get(key) and str(stored[key]).lower() not in (value.lower(), value[:-1]):
+                problem = f'the file\'s place makes its {key} "{value}". Put that here, or move it.'
+                yield self._at(entity.id, (key,), problem)
+        if len(entity.summary or "") > MAX_SUMMARY:
+            problem = f"the summary is over {MAX_SUMMARY} characters. Put the rest in facts."
+            yield self._at(entity.id, ("summary",), problem)
+
+    def _clashes(self, entity: Entity) -> Iterator[FileError]:
+        """A town and its guild may share a name, but an alias has to point one way."""
+        spellings = [(name_key(name), name, at > 0) for at, name in enumerate(entity.names)]
+        spellings += [(f"\0{entity.binding}", "binding", True)] * (entity.binding is not None)
+        for key, name, is_alias in spellings:
+            other, was_alias = self._names.setdefault(key, (entity.id, is_alias))
+            same_kind = other.startswith(f"{entity.category}/")
+            if other != entity.id and (is_alias or was_alias or same_kind):
+                text = self._text(entity.id)
+                start = max(text.find("\naliases:"), 0) if is_alias and key[0] != "\0" else 0
+                line = text.count("\n", 0, max(text.find(name, start), start + 1)) + 1
+                what = f"binding {entity.binding}" if key[0] == "\0" else f'the name "{name}"'
+                problem = f"{other} has {what} too. Remove it from one, or merge them."
+                yield FileError(entity_path(entity.id), problem, line)
+
+    def _facts(self, entity: Entity) -> Iterator[FileError]:
+        for at, fact in enumerate(entity.facts):
+            if fact.id in self._fact_ids:
+                problem = (
+                    f"{self._fact_ids[fact.id]} has a fact {fact.id} too. Delete or change one."
+                )
+                yield self._at(entity.id, ("facts", at, "id"), problem)
+            self._fact_ids.setdefault(fact.id, entity.id)
+            for reference in dict.fromkeys(fact.references):
+                if not self._exists(reference):
+                    key = next(
+                        (k for k in ("about", "known_to") if reference in getattr(fact, k)),
+                        "relation",
+                    )
+                    problem = f'there is no entity "{reference}". Correct it, or remove it here.'
+                    yield self._at(entity.id, ("facts", at, key), problem)
+            self._superseded += [
+                (entity.id, ("facts", at, "supersedes"), i) for i in fact.supersedes
+            ]
+            own = len(fact.citations) - len(fact.also_cited)
+            for number, citation in enumerate(fact.citations, -own):
+                where: Where = ("facts", at) if number < 0 else ("facts", at, "also_cited", number)
+                if citation.source_id:
+                    self._cited[citation.source_id].append((entity.id, where, citation))
+
+    def _exists(self, reference: str) -> bool:
+        target = self._spellings.target(reference) or ""
+        return bool(self._wiki.index.name_of(target)) or entity_path(target) in self._unreadable
+
+    def _quotes(
+        self, source_id: str, citations: Sequence[tuple[str, Where, Citation]]
+    ) -> Iterator[FileError]:
+        try:
+            info = self._wiki.sources.info(source_id)
+            turns = self._wiki.sources.turns(info)
+            # Earlier wikis store some quotes with corrections applied.
+            heard, mended = Quotes(turns), Quotes(turns, self._wiki.sources.corrections(info))
+        except LoreError as error:
+            entity_id, where, _ = citations[0]
+            problem = f"{counted(len(citations), 'quote')} cannot be checked. {error}"
+            yield self._at(entity_id, (*where, "source_id"), problem)
+            return
+        for entity_id, where, citation in citations:
+            span = one_line(citation.raw_transcript_span or "")
+            if not span or heard.exact(span, range(0)) or mended.exact(span, range(0)):
+                continue
+            near = heard.find(span, turns_at(turns, citation.locator))
+            if not near or near.match != "exact":
+                remedy = f'The source says "{near.text}".' if near else "Restore it, or remove it."
+                problem = f"this quote is not in {source_id}. {remedy}"
+                yield self._at(entity_id, (*where, "raw_transcript_span"), problem)
+
+
+def _caught(
+    read: Callable[[type[Record], str], object], model: type[Record], path: str
+) -> list[FileError]:
+    try:
+        read(model, path)
+    except FileError as error:
+        return [error]
+    return []

@@ -1,0 +1,139 @@
+"""Mends a misheard name once: in pending proposals, in the canon, and for every later source."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from auto_lorebook.curation.duplicates import could_be_misheard
+from auto_lorebook.curation.entities import rename_entity
+from auto_lorebook.curation.merge import merge_entities
+from auto_lorebook.engines.offline.sounds import skeleton
+from auto_lorebook.index.index import Held
+from auto_lorebook.lore.corrections import Correction, Corrections, CorrectionsFile
+from auto_lorebook.lore.entity import Entity, entity_path
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import name_key, word_spans, words
+from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.store.draft import Draft, items
+from auto_lorebook.store.layout import CORRECTIONS
+from auto_lorebook.wiki.entity_draft import EntityDrafts
+from auto_lorebook.wiki.settling import rewrite_pending
+from auto_lorebook.wiki.wiki import Wiki
+
+# A spelling at least this common in English (on the Zipf scale) was probably meant.
+_ORDINARY = 3.5
+
+
+@dataclass(frozen=True)
+class Affected:
+    """Where the canon has the wrong spelling."""
+
+    facts: list[Held]
+    summaries: list[str]  # entity ids
+    names: list[Entity]
+
+    def __bool__(self) -> bool:
+        return bool(self.facts or self.summaries or self.names)
+
+
+class Fix:
+    def __init__(self, wiki: Wiki, wrongs: Sequence[str], right: str) -> None:
+        self._wiki, self.right = wiki, one_line(right)
+        self.wrongs = [one_line(wrong) for wrong in wrongs]
+        if not self.right or not all(self.wrongs) or self.right in self.wrongs:
+            raise LoreError("Give the wrong spelling, and then a different, right one.")
+        self.mend = Corrections((wrong, self.right) for wrong in self.wrongs).apply
+
+    def remember(self, draft: Draft) -> int:
+        """Keeps the correction and applies it to pending proposals. Counts those."""
+        stored = draft.edit(CORRECTIONS, CorrectionsFile)
+        rows, wanted = items(stored, "corrections"), {w.lower(): w for w in self.wrongs}
+        for row in list(rows):
+            old = Correction.model_validate(row)
+            # An earlier fix that leads to the wrong spelling has to lead on to the right one.
+            right = self.right if wanted.pop(old.wrong.lower(), None) else self.mend(old.right)
+            row["to" if "to" in row else "right"] = right
+            if right == old.wrong:
+                rows.remove(row)
+        stored["corrections"] = rows + [{"wrong": w, "right": self.right} for w in wanted.values()]
+        return rewrite_pending(self._wiki.pending, draft, self.mend, self._mend_proposal)
+
+    def _mend_proposal(self, proposal: Proposal) -> None:
+        proposal.text, proposal.entity = self.mend(proposal.text), self.mend(proposal.entity)
+        for aliases in (proposal.aliases, proposal.confirmed_aliases):
+            mended = dict.fromkeys(map(self.mend, aliases))
+            aliases[:] = [alias for alias in mended if name_key(alias) != proposal.group]
+        settled = [f'"{wrong}"'.casefold() for wrong in self.wrongs]
+        proposal.flags = [f for f in proposal.flags if not any(w in f.casefold() for w in settled)]
+
+    def affected(self) -> Affected:
+        index, mend = self._wiki.index, self.mend
+        saying = {(e, fact.id): Held(e, fact) for w in self.wrongs for e, fact in index.saying(w)}
+        listing = index.listing()
+        summaries = {e.id: e.head.get("summary", "") for e in listing}
+        named = (index.entity(e.id) for e in listing if mend(e.name) != e.name)
+        return Affected(
+            [held for held in saying.values() if mend(held.fact.text) != held.fact.text],
+            [entity_id for entity_id, text in summaries.items() if mend(text) != text],
+            list(filter(None, named)),
+        )
+
+    def mend_canon(self, draft: Draft, affected: Affected) -> None:
+        """Quotes stay as they were heard. An entity is renamed, or merged into its namesake."""
+        entities = EntityDrafts(draft)
+        for entity_id, fact in affected.facts:
+            first = fact.text_source or fact.text
+            entities[entity_id].set_on_fact(fact.id, text=self.mend(fact.text), text_source=first)
+        for entity_id in affected.summaries:
+            entities[entity_id].set("summary", self.mend(entities[entity_id].entity.summary or ""))
+        for entity in affected.names:
+            name = self.mend(entity.name)
+            others = [other for other in self._wiki.index.named(name) if other != entity.id]
+            if others and draft.exists(entity_path(others[0])):
+                merge_entities(self._wiki, draft, entity, self._wiki.find(others[0]))
+            else:
+                rename_entity(self._wiki, draft, entity, name, keep_alias=False)
+
+    def sound_alikes(self) -> list[tuple[str, int]]:
+        """Other spellings in the sources that may be the same name, with how often each is said."""
+        targets = {name_key(name) for name in (self.right, *self.wrongs)}
+        openings = {skeleton(key)[:1] for key in targets}
+        sizes = {size for key in targets for size in (key.count(" ") + 1, key.count(" ") + 2, 1)}
+        phrases = self._phrases(openings, sizes)
+        alike = {key for key in {k for k, _ in phrases} - targets if self._is_alike(key, targets)}
+        spelt: dict[str, str] = {}
+        times: Counter[str] = Counter()
+        for (key, spelling), count in phrases.most_common():
+            if key in alike:
+                times[spelt.setdefault(key, spelling)] += count
+        return times.most_common(12)
+
+    def _phrases(self, openings: set[str], sizes: set[int]) -> Counter[tuple[str, str]]:
+        found: Counter[tuple[str, str]] = Counter()
+        for text in self._spoken():
+            said, spans = words(text), word_spans(text)
+            for at in (at for at, word in enumerate(said) if skeleton(word)[:1] in openings):
+                for end in (at + size for size in sizes if at + size <= len(said)):
+                    found[" ".join(said[at:end]), text[spans[at][0] : spans[end - 1][1]]] += 1
+        return found
+
+    def _spoken(self) -> list[str]:
+        texts = []
+        for info in self._wiki.sources.all()[0]:
+            try:
+                turns, known = self._wiki.sources.turns(info), self._wiki.sources.corrections(info)
+            except LoreError:
+                continue  # `check` reports a source that cannot be read
+            texts += [self.mend(known.apply(turn.text)) for turn in turns]
+        return texts
+
+    def _is_alike(self, key: str, targets: set[str]) -> bool:
+        from wordfreq import zipf_frequency
+
+        if any(f" {target} " in f" {key} " for target in targets):
+            return False
+        if not any(abs(len(key) - len(t)) < 5 and could_be_misheard(key, t) for t in targets):
+            return False
+        ordinary = " " not in key and zipf_frequency(key, "en") >= _ORDINARY
+        return not ordinary and not self._wiki.index.named(key)

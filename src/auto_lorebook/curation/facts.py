@@ -1,0 +1,100 @@
+"""Changes to single facts."""
+
+from typing import Any
+
+from auto_lorebook.index.index import Held
+from auto_lorebook.lore.entity import Entity, Fact, fact_id
+from auto_lorebook.lore.errors import LoreError, NotFoundError
+from auto_lorebook.lore.wording import gist
+from auto_lorebook.store.draft import Draft, items
+from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
+from auto_lorebook.wiki.settling import never_again
+from auto_lorebook.wiki.wiki import Wiki
+
+
+def find_fact(wiki: Wiki, wanted: str) -> Held:
+    """By its id, or the start of it. `ENTITY:ID` settles an id that two entities have."""
+    holder, _, start = wanted.rpartition(":")
+    found = wiki.index.facts_starting(start) if start else []
+    found = [held for held in found if held.fact.id == start] or found
+    found = [held for held in found if not holder or held.entity_id == wiki.find(holder).id]
+    if len({(entity_id, fact.id) for entity_id, fact in found}) > 1:
+        options = " or ".join(f"{entity_id}:{fact.id}" for entity_id, fact in found[:3])
+        raise LoreError(f'"{wanted}" could be {options}. Give the whole of one.')
+    if not found:
+        raise NotFoundError(
+            f'No fact has the id "{wanted}". `auto-lorebook entities show NAME` gives the ids.'
+        )
+    return found[0]
+
+
+def _stored(wiki: Wiki, fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields as they are written: names as ids, and None for a default."""
+    if "text" in fields and not fields["text"].strip():
+        raise LoreError("A fact cannot be empty. To remove one, use `auto-lorebook facts retract`.")
+    named = {
+        key: [wiki.find(n).id for n in fields[key] if n]
+        for key in ("about", "known_to")
+        if key in fields
+    }
+    written = Fact.model_validate(
+        {"text": "-"} | {k: v for k, v in (fields | named).items() if v}
+    ).data()
+    return {key: written.get(key) for key in fields}
+
+
+def add_fact(wiki: Wiki, draft: Draft, entity: Entity, fields: dict[str, Any]) -> Fact:
+    fact = Fact.model_validate(_stored(wiki, fields) | {"approved_at": wiki.now()})
+    if same := next((old for old in entity.facts if gist(old.text) == gist(fact.text)), None):
+        raise LoreError(f"{entity.name} has that fact already, as {same.id}.")
+    fact.id = fact_id(entity.id, fact.text)
+    while wiki.index.fact(fact.id):  # an earlier fact began with these words, and was edited
+        fact.id = fact_id(fact.id, fact.text)
+    EntityDraft(draft, entity.id).add_fact(fact.data())
+    return fact
+
+
+def edit_fact(wiki: Wiki, draft: Draft, held: Held, fields: dict[str, Any]) -> None:
+    fact, changes = held.fact, _stored(wiki, fields)
+    if changes.get("text", fact.text) != fact.text:
+        first = fact.text_source or fact.text
+        changes["text_source"] = None if changes["text"] == first else first
+    if fields.get("status", fact.status) != fact.status:
+        changes = {"status_reason": None, "status_before": None} | changes
+    EntityDraft(draft, held.entity_id).set_on_fact(fact.id, **changes)
+
+
+def move_fact(wiki: Wiki, draft: Draft, held: Held, target: Entity) -> None:
+    if held.entity_id == target.id:
+        raise LoreError(f"That fact is {target.name}'s already.")
+    giver, taker = EntityDraft(draft, held.entity_id), EntityDraft(draft, target.id)
+    fact, spellings = held.fact, wiki.index.spellings()
+    if fact.relation and spellings.target(fact.relation.to) == target.id:
+        raise LoreError(f"That fact is a relation to {target.name}, so it cannot also be its own.")
+    giver.give_fact(fact.id, taker)
+    if (about := [ref for ref in fact.about if spellings.target(ref) != target.id]) != fact.about:
+        taker.set_on_fact(fact.id, about=about)
+    if giver.entity.secret and not target.secret:
+        taker.set_on_fact(fact.id, secret=True)
+
+
+def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: Held) -> None:
+    """Removes a fact for good, and gives back their standing to those that it superseded."""
+    entities[held.entity_id].remove_fact(held.fact.id)
+    never_again(draft, held.fact)
+    unhook(wiki, entities, held.fact)
+
+
+def unhook(wiki: Wiki, entities: EntityDrafts, fact: Fact) -> None:
+    """Mends what stood in a chain of supersession with a fact that is going."""
+    later = wiki.index.superseding(fact.id) if fact.status == "disproven" else []
+    for entity_id, heir in later:
+        if entities[entity_id].has_fact(heir.id):
+            others = [
+                i for i in items(entities[entity_id].fact(heir.id), "supersedes") if i != fact.id
+            ]
+            entities[entity_id].set_on_fact(heir.id, supersedes=[*others, *fact.supersedes])
+    for entity_id, old in filter(None, map(wiki.index.fact, () if later else fact.supersedes)):
+        if old.status_before and entities[entity_id].has_fact(old.id):
+            status = None if old.status_before == "authoritative" else old.status_before
+            entities[entity_id].set_on_fact(old.id, status=status, status_before=None)

@@ -1,0 +1,117 @@
+"""Sets an entity's fields from `FIELD=VALUE` text."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from auto_lorebook.files.yaml_read import explain
+from auto_lorebook.lore.entity import MAX_SUMMARY, TIERS, Activation, Entity
+from auto_lorebook.lore.errors import LoreError, did_you_mean
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.record import one_of
+from auto_lorebook.store.draft import items
+from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.wiki import Wiki
+
+_OWN = (
+    "summary",
+    "aliases",
+    "tags",
+    "state",
+    "visibility",
+    "secret",
+    "binding",
+    "date",
+    "completed",
+)
+FIELDS = (*_OWN, *Activation.model_fields)
+_LISTS = ("aliases", "tags", "keywords", "secondary")
+_ASSIGNMENT = re.compile(r"(?:activation\.)?([a-z][\w-]*?)([+-]?)=(.*)", re.DOTALL)
+# A comma inside a /regular expression/ does not end the entry.
+_ENTRY = re.compile(r"\s*(/(?:\\.|[^\\/])+/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+)")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    field: str
+    operator: str  # "" sets; "+" and "-" add to a list and take from it
+    value: Any  # None puts the field back to its default
+
+
+def is_assignment(text: str) -> bool:
+    return bool(_ASSIGNMENT.fullmatch(text))
+
+
+def split_list(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, (entry.strip() for entry in _ENTRY.findall(text)))))
+
+
+def parse_assignment(text: str) -> Assignment:
+    found = _ASSIGNMENT.fullmatch(text)
+    if not found:
+        raise LoreError(f'"{text}" sets nothing. Write FIELD=VALUE, such as priority=80.')
+    field, operator, value = found[1].replace("-", "_"), found[2], found[3].strip()
+    if field in ("name", "entity", "slug", "category"):
+        raise LoreError(f"References depend on the {field}. Use `auto-lorebook entities rename`.")
+    if field not in (*FIELDS, "tier"):
+        hint = did_you_mean(field, FIELDS) or f" Use one of: {', '.join(FIELDS)}."
+        raise LoreError(f'An entity has no field "{field}".{hint}')
+    if field in _LISTS:
+        return Assignment(field, operator, split_list(value))
+    if operator:
+        raise LoreError(f"{field} is not a list. Write {field}=VALUE.")
+    if field == "summary" and len(value) > MAX_SUMMARY:
+        raise LoreError(f"A summary has at most {MAX_SUMMARY} characters. Put the rest in facts.")
+    return _checked(field, value or None)
+
+
+def _checked(field: str, value: str | None) -> Assignment:
+    try:
+        if field == "tier":
+            return _checked("priority", str(TIERS[one_of("tier", list(TIERS))(value)]))
+        if field in _OWN:
+            stub = {"entity": "-", "category": "events", "slug": "-", field: value}
+            return Assignment(field, "", Entity.model_validate(stub).data().get(field))
+        return Assignment(field, "", Activation.model_validate({field: value}).data().get(field))
+    except ValidationError as error:
+        raise LoreError(f"{field} was not set: {explain(error)}") from None
+    except ValueError as error:
+        raise LoreError(str(error)) from None
+
+
+def assign(wiki: Wiki, entity: EntityDraft, assignment: Assignment) -> None:
+    field, value = assignment.field, assignment.value
+    holder = entity.data if field in _OWN else dict(entity.data.get("activation") or {})
+    if field in _LISTS:
+        value = _combined(items(holder, field), assignment)
+    if field == "aliases" and assignment.operator != "-":
+        for alias in assignment.value:
+            if taken := [other for other in wiki.index.named(alias) if other != entity.id]:
+                raise LoreError(f'"{alias}" names {taken[0]} already.')
+    if field == "binding" and value is not None:
+        for other in wiki.index.listing():
+            if other.head.get("binding") == value and other.id != entity.id:
+                raise LoreError(f"Binding {value} is {other.name}'s already. Unset it there first.")
+    if field in _OWN:
+        entity.set(field, value)
+    else:
+        changed = {
+            k: v for k, v in (holder | {field: value}).items() if k != field or v not in (None, [])
+        }
+        entity.set("activation", changed or None)
+
+
+def _combined(stored: list[Any], assignment: Assignment) -> list[Any]:
+    """Entries that stay are left as they were written."""
+
+    def key(entry: Any) -> str:
+        text = str(entry["name"] if isinstance(entry, dict) else entry)
+        return name_key(text) if assignment.field == "aliases" else text.casefold()
+
+    given = {key(entry): entry for entry in assignment.value}
+    if assignment.operator == "-":
+        return [entry for entry in stored if key(entry) not in given]
+    kept = {key(e): e for e in stored if assignment.operator == "+" or key(e) in given}
+    return [*kept.values(), *(entry for name, entry in given.items() if name not in kept)]

@@ -1,0 +1,100 @@
+"""Folds a duplicate entity into the one that survives, losing nothing that either said."""
+
+from typing import Any
+
+from auto_lorebook.curation.references import follow, refuse_if_unreadable_files_mention, repoint
+from auto_lorebook.index.index import Held
+from auto_lorebook.lore.change import Comment
+from auto_lorebook.lore.entity import Entity, Fact, fact_id
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.store.draft import Draft, items
+from auto_lorebook.store.layout import prose_path
+from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
+from auto_lorebook.wiki.wiki import Wiki
+
+_NOT_CARRIED = frozenset(
+    "schema_version entity category slug aliases facts secret created_at created_by_ingest "
+    "updated_at".split()
+)
+
+
+def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity) -> None:
+    if duplicate.id == survivor.id:
+        raise LoreError(f"Both names are {survivor.id} already.")
+    if duplicate.binding is not None and survivor.binding is not None:
+        raise LoreError(
+            f"{duplicate.name} and {survivor.name} both have a binding. Unlink one first: "
+            f"`auto-lorebook entities set {duplicate.id} binding=`."
+        )
+    refuse_if_unreadable_files_mention(wiki, duplicate.id)
+    entities = EntityDrafts(draft)
+    giver, taker = entities[duplicate.id], entities[survivor.id]
+    # What only the game master knew of the duplicate, its name included, must stay that way.
+    hide = duplicate.secret and not survivor.secret
+    _carry_names(giver, taker, hide)
+    _carry_fields(draft, giver, taker, hide)
+    moved = _carry_facts(giver, taker, hide)
+    loose = [c for c in giver.comments() if c.place[:1] != ("facts",) or len(c.place) < 2]
+    draft.add_comments(taker.path, loose)
+    pointing = wiki.index.referring(duplicate.id)
+    repoint(wiki, entities, [*moved, *pointing], duplicate.id, survivor.id)
+    repoint(wiki, entities, _as_stored(taker, moved), survivor.id, survivor.id)
+    for entity_id, fact in pointing if hide else ():
+        entities[entity_id].set_on_fact(fact.id, secret=True)
+    follow(wiki, draft, duplicate, survivor.id, survivor.name)
+    draft.delete(giver.path)
+    draft.delete(prose_path(duplicate.id))
+
+
+def _as_stored(entity: EntityDraft, facts: list[Held]) -> list[Held]:
+    return [Held(entity.id, Fact.model_validate(entity.fact(fact.id))) for _, fact in facts]
+
+
+def _carry_names(giver: EntityDraft, taker: EntityDraft, hide: bool) -> None:
+    taker.add_alias(giver.entity.name, giver.entity.created_by_ingest, secret=hide)
+    taken = set(map(name_key, [*taker.entity.names, giver.entity.name]))
+    for stored, alias in zip(items(giver.data, "aliases"), giver.entity.aliases, strict=True):
+        if name_key(alias.name) not in taken:
+            carried = alias.data() | {"secret": True} if hide else stored
+            taker.set("aliases", [*items(taker.data, "aliases"), carried])
+
+
+def _carry_facts(giver: EntityDraft, taker: EntityDraft, hide: bool) -> list[Held]:
+    moved = []
+    for fact in giver.entity.facts:
+        if taker.has_fact(fact.id) and taker.fact(fact.id) == giver.fact(fact.id):
+            continue
+        if taker.has_fact(fact.id):
+            raise LoreError(f"Both have a fact with the id {fact.id}. Give one another id first.")
+        giver.give_fact(fact.id, taker)
+        if hide:
+            taker.set_on_fact(fact.id, secret=True)
+        moved.append(Held(taker.id, fact))
+    return moved
+
+
+def _carry_fields(draft: Draft, giver: EntityDraft, taker: EntityDraft, hide: bool) -> None:
+    """The survivor's value wins; the other becomes a fact if it is a summary, or a comment."""
+    for key, value in giver.data.items():
+        own = taker.data.get(key)
+        if key in _NOT_CARRIED or value in (None, [], own):
+            continue
+        if key == "summary" and (own or hide):
+            summary = Fact(id=fact_id(giver.id, str(value)), text=str(value), secret=hide)
+            taker.add_fact(summary.data())
+            continue
+        joined = own if hide else _joined(own, items(giver.data, key) if key == "tags" else value)
+        taker.set(key, joined)
+        if (key != "tags" and _joined(value, joined) != joined) or hide:
+            note = " ".join(f"# {giver.entity.name} had {key}: {value}".split())
+            draft.add_comments(taker.path, [Comment(note, (str(key),), False)])
+
+
+def _joined(own: Any, other: Any) -> Any:
+    if isinstance(other, list) and own is not None:
+        own = own if isinstance(own, list) else [own]
+        return [*own, *(entry for entry in other if entry not in own)]
+    if isinstance(own, dict) and isinstance(other, dict) and "year" not in own:
+        return {key: _joined(own.get(key), other.get(key)) for key in own | other}
+    return other if own is None else own

@@ -1,0 +1,71 @@
+"""Keeps everything that points at an entity right when the entity moves or goes."""
+
+from collections.abc import Iterable
+from typing import cast
+
+from auto_lorebook.curation.duplicates import follow_dismissals
+from auto_lorebook.index.index import Held
+from auto_lorebook.lore.entity import Category, Entity
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.store.draft import Draft
+from auto_lorebook.wiki.entity_draft import EntityDrafts
+from auto_lorebook.wiki.settling import rewrite_pending
+from auto_lorebook.wiki.wiki import Wiki
+
+
+def refuse_if_unreadable_files_mention(wiki: Wiki, *texts: str) -> None:
+    """A broken file cannot be edited, so what it points at has to stay put."""
+    for problem in wiki.index.problems():
+        content = wiki.folder.read(problem.path) or b""
+        if found := next((text for text in texts if text.encode() in content), None):
+            raise LoreError(f"{problem} It mentions {found}, so mend it first.")
+
+
+def repoint(
+    wiki: Wiki, entities: EntityDrafts, facts: Iterable[Held], old_id: str, new_id: str | None
+) -> int:
+    """Points these facts at `new_id` instead, or with None at nothing. Counts those it changed."""
+    spellings, changed = wiki.index.spellings(), 0
+
+    def moved(references: Iterable[str], never: str | None = None) -> list[str]:
+        ids = (new_id if spellings.target(ref) == old_id else ref for ref in references)
+        return list(dict.fromkeys(ref for ref in ids if ref and ref != never))
+
+    for holder_id, fact in facts:
+        holder = entities[holder_id]
+        if not holder.has_fact(fact.id) or old_id not in map(spellings.target, fact.references):
+            continue
+        changed += 1
+        for key, never in (("about", holder_id), ("known_to", None)):
+            if (now := moved(getattr(fact, key), never)) != getattr(fact, key):
+                holder.set_on_fact(fact.id, **{key: now})
+        if fact.relation:
+            stored = holder.fact(fact.id)["relation"]
+            to, event = moved([fact.relation.to], holder_id), moved([fact.relation.event or ""])
+            relation = stored | {"to": to[0] if to else None, "event": event[0] if event else None}
+            kept = {key: value for key, value in relation.items() if value is not None}
+            holder.set_on_fact(fact.id, relation=kept if to else None)
+    return changed
+
+
+def is_for(wiki: Wiki, proposal: Proposal, entity: Entity) -> bool:
+    if proposal.entity_id and wiki.index.name_of(proposal.entity_id):
+        return proposal.entity_id == entity.id
+    return entity.id in wiki.index.named(proposal.entity)
+
+
+def follow(wiki: Wiki, draft: Draft, old: Entity, new_id: str, new_name: str) -> int:
+    """Makes pending proposals and dismissed duplicates follow an entity. Counts the proposals."""
+    keys = set(map(name_key, old.names))
+
+    def mend(proposal: Proposal) -> None:
+        if is_for(wiki, proposal, old):
+            proposal.entity, proposal.entity_id = new_name, new_id
+            proposal.category = cast(Category, new_id.partition("/")[0])
+
+    follow_dismissals(wiki, draft, old.id, new_id)
+    return rewrite_pending(
+        wiki.pending, draft, lambda n: new_name if name_key(n) in keys else n, mend
+    )

@@ -1,0 +1,65 @@
+"""Picks entities by what they are, and puts them in order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from auto_lorebook.index.index import Listed
+from auto_lorebook.lore.entity import entity_path, tier
+from auto_lorebook.lore.names import words
+from auto_lorebook.wiki.wiki import Wiki
+
+Order = Literal["name", "priority", "position", "created", "changed"]
+
+
+@dataclass(frozen=True)
+class Filter:
+    category: str | None = None
+    tags: Sequence[str] = ()
+    tier: str | None = None
+    search: str | None = None
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+
+def select(wiki: Wiki, wanted: Filter) -> list[Listed]:
+    """The entities that meet every condition, by name."""
+    saying = {held.entity_id for held in wiki.index.saying(wanted.search or "")}
+    phrase = " ".join(words(wanted.search or "")) or wanted.search
+
+    def fits(listed: Listed) -> bool:
+        tags = listed.head.get("tags", [])
+        if phrase and listed.id not in saying:
+            texts = [listed.name, *listed.aliases, *tags, listed.head.get("summary", "")]
+            if not any(phrase in " ".join(words(text)) for text in texts):
+                return False
+        return (
+            wanted.category in (None, listed.category)
+            and wanted.tier in (None, tier(listed.priority))
+            and {tag.casefold() for tag in wanted.tags} <= {tag.casefold() for tag in tags}
+        )
+
+    return list(filter(fits, wiki.index.listing()))
+
+
+def in_order(wiki: Wiki, found: list[Listed], order: Order) -> list[Listed]:
+    """Names and positions rise; priorities and times fall, so the first is the most or latest."""
+
+    def saved(listed: Listed) -> str:
+        seconds = (wiki.root / entity_path(listed.id)).stat().st_mtime
+        return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+    def position(listed: Listed) -> tuple[bool, int]:
+        place = listed.head.get("activation", {}).get("position")
+        return place is None, place or 0
+
+    keys: dict[Order, Callable[[Listed], Any]] = {
+        "name": lambda listed: 0,
+        "priority": lambda listed: -listed.priority,
+        "position": position,
+        "created": lambda e: e.head.get("created_at") or e.first_approved or saved(e),
+        "changed": lambda listed: (saved(listed), listed.last_approved),
+    }
+    return sorted(found, key=keys[order], reverse=order in ("created", "changed"))

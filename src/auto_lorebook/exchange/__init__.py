@@ -1,0 +1,1 @@
+"""The wiki to and from other programs' formats."""

@@ -1,0 +1,1 @@
+"""Working with git: merging the wiki's files, and committing what a command changed."""

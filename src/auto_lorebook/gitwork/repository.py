@@ -1,0 +1,103 @@
+"""The git repository round a wiki. Only `git setup`, merges and `--commit` need one."""
+
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Collection
+from pathlib import Path
+
+from auto_lorebook.lore.entity import CATEGORIES
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.store import layout
+from auto_lorebook.store.draft import Draft
+
+ATTRIBUTES = ".gitattributes"
+_DRIVER = "merge.auto-lorebook.driver"
+_MERGED = (
+    *(f"{category}/*.yaml" for category in CATEGORIES),
+    f"{layout.DECISIONS}/*.yaml",
+    f"{layout.SOURCES}/*/info.yaml",
+    layout.CONTEXT,
+    layout.CORRECTIONS,
+)
+_RULES = (
+    f"/{layout.SOURCES}/*/* -text",  # a source is kept byte for byte, on Windows too
+    *(f"/{pattern} merge=auto-lorebook" for pattern in _MERGED),
+    # A union never conflicts, even in a clone with no driver, and `render` then tidies it.
+    *(f"/{category}/*.md merge=union" for category in CATEGORIES),
+    f"/{layout.INDEX_PAGE} merge=union",
+    f"/{layout.PROSE}/*/*.yaml merge=auto-lorebook-ours",
+    f"/{layout.LAST_CONTEXT} merge=auto-lorebook-ours",
+)
+
+
+def git(root: Path, *args: str, given: str = "", allow: Collection[int] = (0,)) -> str:
+    try:
+        ran = subprocess.run(["git", *args], cwd=root, input=given.encode(), capture_output=True)
+    except FileNotFoundError:
+        raise LoreError("git is not installed, or not on the PATH. Install it.") from None
+    if ran.returncode not in allow:
+        said = (ran.stderr or ran.stdout).decode(errors="replace").strip()
+        raise LoreError(f"git failed in {root}: {said}")
+    return ran.stdout.decode(errors="replace")
+
+
+def is_repository(root: Path) -> bool:
+    return git(root, "rev-parse", "--is-inside-work-tree", allow=(0, 128)).strip() == "true"
+
+
+def require_repository(root: Path) -> None:
+    if not is_repository(root):
+        raise LoreError(f"{root} is not in a git repository. Run `auto-lorebook git setup` first.")
+
+
+def add_attributes(draft: Draft) -> None:
+    current = draft.read(ATTRIBUTES) or b""
+    present = current.decode(errors="replace").splitlines()
+    if missing := [rule for rule in _RULES if rule not in present]:
+        block = "\n".join(["# Added by `auto-lorebook git setup`.", *missing, ""]).encode()
+        draft.write(ATTRIBUTES, (current.rstrip(b"\r\n") + b"\n\n" if current else b"") + block)
+
+
+def install_driver(root: Path) -> None:
+    """By this Python's path, since git may run where the environment is not activated."""
+    python = shlex.quote(Path(sys.executable).as_posix())
+    git(root, "config", "merge.auto-lorebook.name", "Merges lore by fact and field")
+    git(root, "config", _DRIVER, f"{python} -m auto_lorebook git merge-file %O %A %B %P")
+    git(root, "config", "merge.auto-lorebook-ours.driver", "true")
+
+
+def lacks_driver(root: Path) -> bool:
+    """Whether the wiki is under git, but this clone cannot merge it by fact."""
+    if not any((folder / ".git").exists() for folder in (root, *root.parents)):
+        return False
+    try:
+        command = shlex.split(git(root, "config", "--get", _DRIVER, allow=(0, 1)))
+    except (LoreError, ValueError):
+        return False
+    return not (command and os.access(command[0], os.X_OK) and (root / ATTRIBUTES).exists())
+
+
+def commit(root: Path, paths: Collection[str], message: str) -> bool:
+    """Commits these files alone, whatever else is staged. False if none differs from HEAD."""
+    status = git(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", ".")
+    prefix = git(root, "rev-parse", "--show-prefix").strip()
+    dirty = {row[3:].removeprefix(prefix): row[1] for row in status.split("\0") if row}
+    chosen = sorted(dirty.keys() & set(paths))
+    if not chosen:
+        return False
+    listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
+    if unstaged := [path for path in chosen if dirty[path] != " "]:
+        git(root, "--literal-pathspecs", "add", *listed, given="\0".join(unstaged))
+    git(
+        root,
+        "--literal-pathspecs",
+        "commit",
+        "--only",
+        "-m",
+        message,
+        *listed,
+        given="\0".join(chosen),
+    )
+    return True

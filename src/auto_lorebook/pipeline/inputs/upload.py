@@ -1,0 +1,64 @@
+"""What has been read but not yet stored, and how it was asked to be read."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.source import Chapter, Track
+from auto_lorebook.readers.detect import read_document
+from auto_lorebook.readers.document import Document
+
+Notify = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Offset:
+    """When a track, or a folder of tracks, starts."""
+
+    name: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Opening:
+    """How to read what is given."""
+
+    format: str | None = None
+    encoding: str | None = None
+    tracks: bool = False
+    offsets: Sequence[Offset] | None = None
+    chapters: bool = False
+    language: str | None = None
+    allow_private: bool = False
+
+    def read(self, data: bytes, name: str) -> Document:
+        return read_document(data, name, format=self.format, encoding=self.encoding)
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+    document: Document
+    own_id: str | None = None  # where it has one that does not come from its bytes
+    url: str | None = None
+    caption_type: str | None = None
+    chapter: Chapter | None = None
+    tracks: Sequence[Track] = ()
+    originals: Mapping[str, bytes] = field(default_factory=dict)  # by path in the source's folder
+    position: int = 0  # among those given together
+    in_bulk: bool = False  # one of too many to ask about
+
+    @cached_property
+    def content_id(self) -> str:
+        return f"{self.document.suffix}-{digest(self.data)}"
+
+    def source_id(self, chosen: str | None) -> str:
+        base = chosen or self.own_id or self.content_id
+        return f"{base}-{self.chapter.number:02}" if self.chapter else base
+
+    @property
+    def default_title(self) -> str:
+        return self.document.title or re.sub(r"(?<=.)(\.[a-z]{2})?\.\w+$", "", self.name)

@@ -1,0 +1,79 @@
+"""Drafts changes to pending work: a decision on record, a name changed, an ingest finished."""
+
+from collections.abc import Callable
+
+from auto_lorebook.lore.entity import Fact
+from auto_lorebook.lore.proposal import Decisions, Proposal, Rejection, Waiting
+from auto_lorebook.store.draft import Draft, items, place
+from auto_lorebook.store.layout import SourcePaths, is_folder_name
+from auto_lorebook.wiki.pending import Pending
+from auto_lorebook.wiki.sources import content_digest
+
+
+def _record(draft: Draft, source_id: str, how: str, fact_id: str, entry: object) -> None:
+    decisions = draft.edit(SourcePaths(source_id).decisions, Decisions)
+    place(decisions, how, {**(decisions.get(how) or {}), fact_id: entry}, Decisions.model_fields)
+
+
+def settle(draft: Draft, proposal: Proposal, how: str, entry: object) -> None:
+    draft.delete(SourcePaths(proposal.source_id).proposal(proposal.id))
+    _record(draft, proposal.source_id, how, proposal.fact_id, entry)
+
+
+def _rejection(claim: Proposal | Fact) -> object:
+    return Rejection(text=claim.text_source or claim.text, locator=claim.locator).data()
+
+
+def reject(draft: Draft, proposal: Proposal) -> None:
+    settle(draft, proposal, "rejected", _rejection(proposal))
+
+
+def never_again(draft: Draft, fact: Fact) -> None:
+    """Keeps a deleted fact from coming back when its source is read again."""
+    source_id = fact.created_by_ingest
+    if source_id and is_folder_name(source_id) and draft.exists(SourcePaths(source_id).info):
+        _record(draft, source_id, "rejected", fact.id, _rejection(fact))
+
+
+def save_proposal(draft: Draft, proposal: Proposal) -> None:
+    draft.put(SourcePaths(proposal.source_id).proposal(proposal.id), proposal)
+
+
+def rename_waiting(draft: Draft, source_id: str, rename: Callable[[str], str]) -> None:
+    path = SourcePaths(source_id).waiting
+    for link in items(draft.edit(path, Waiting), "links") if draft.exists(path) else ():
+        link["name"] = rename(str(link["name"]))
+
+
+def rewrite_pending(
+    pending: Pending,
+    draft: Draft,
+    rename: Callable[[str], str],
+    mend: Callable[[Proposal], object],
+) -> int:
+    """Renames links in all pending work, and lets `mend` change each proposal. Counts those."""
+    changed = 0
+    for proposal in pending.everything():
+        mend(mended := proposal.renamed(rename))
+        if mended != proposal:
+            save_proposal(draft, mended)
+            changed += 1
+    for source_id in pending.source_ids():
+        rename_waiting(draft, source_id, rename)
+    return changed
+
+
+def finish_ingest(pending: Pending, draft: Draft, source_id: str) -> None:
+    """If the draft leaves a source no proposal, records it as reviewed and clears its drafts."""
+    paths = SourcePaths(source_id)
+    if draft.holds_any(paths.proposals):
+        return
+    reviewed = pending.planned_reading(source_id) or content_digest(draft.read(paths.reading))
+    place(draft.edit(paths.decisions, Decisions), "reviewed", reviewed, Decisions.model_fields)
+    is_current = reviewed == content_digest(draft.read(paths.reading))
+    # Quotes drafted for a reading that has moved on since are still needed.
+    if is_current and not pending.has_open_segments(source_id):
+        draft.delete_tree(paths.pending)
+    else:
+        for path in (paths.plan, paths.extraction, paths.waiting):
+            draft.delete(path)
