@@ -82,7 +82,7 @@ def test_an_unknown_encoding_is_refused(encoding):
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "blank"),
         (b"1\n00:00:01,000 --> 00:00:02,000\n[Music]\n", "no text"),
-        (b"%PDF-1.7\n", "a PDF"),
+        (b"%PDF-1.7\n", "PDF is damaged"),
         (gzip.compress(CUE, mtime=0), "gzip"),
         (random.Random(1).randbytes(4000), "binary"),
         (bytes(4000), "binary"),

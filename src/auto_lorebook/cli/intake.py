@@ -1,19 +1,19 @@
 """Takes files in as sources, asking what the flags have not said."""
 
+import sys
 from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
+
+import typer
 
 from auto_lorebook.cli.asking import agrees, ask, has_terminal
-from auto_lorebook.cli.options import option
+from auto_lorebook.cli.options import flag, option
 from auto_lorebook.cli.output import say, warn
-from auto_lorebook.lore.errors import FileError, did_you_mean
+from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceContext, SourceInfo, Speaker
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pipeline.ingest import (
     NATURES,
-    Upload,
     already_ingested,
     ingest,
     last_context,
@@ -21,8 +21,10 @@ from auto_lorebook.pipeline.ingest import (
     parse_speaker,
     parse_url,
 )
-from auto_lorebook.readers.detect import read_document
-from auto_lorebook.readers.limits import MAX_SOURCE_BYTES
+from auto_lorebook.pipeline.inputs.gather import gather
+from auto_lorebook.pipeline.inputs.offsets import parse_offset
+from auto_lorebook.pipeline.inputs.upload import Offset, Upload
+from auto_lorebook.pipeline.inputs.upload import Opening as Opening
 from auto_lorebook.store.layout import check_source_id
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -57,6 +59,21 @@ SourceId = Annotated[
 ]
 Format = Annotated[str | None, option("--format", metavar="NAME", help="Read as this format.")]
 Encoding = Annotated[str | None, option("--encoding", metavar="NAME", help="Such as cp1252.")]
+Tracks = Annotated[bool, flag("--tracks", "Merge files of one speaker each into one source.")]
+Offsets = Annotated[
+    list[Offset] | None,
+    option(
+        "--offset",
+        metavar="NAME=H:MM:SS",
+        help="When a track, or a folder of tracks, starts. Repeatable.",
+        parse=parse_offset,
+    ),
+]
+Chapters = Annotated[bool, flag("--chapters", "Split a book into one source for each chapter.")]
+Language = Annotated[
+    str | None, option("--language", metavar="CODE", help="Which YouTube captions, such as de.")
+]
+AllowPrivate = Annotated[bool, flag("--allow-private", "Let a link reach a private address.")]
 
 
 def stated(
@@ -78,40 +95,38 @@ def stated(
     )
 
 
-@dataclass(frozen=True)
-class Opening:
-    """How to read what is given."""
-
-    format: str | None = None
-    encoding: str | None = None
-
-
 def uploads(names: list[str], how: Opening) -> list[Upload]:
     """Reads every file before any is stored, so that one bad file means nothing is written."""
-    return [_upload(Path(name).expanduser(), how) for name in names]
+    if how.offsets and not how.tracks:
+        raise typer.BadParameter("--offset places a track, so it needs --tracks.")
+    if how.tracks and how.chapters:
+        raise typer.BadParameter("--tracks joins files and --chapters splits them. Give one.")
+    return gather(names, how, warn, _standard_input)
 
 
-def _upload(path: Path, how: Opening) -> Upload:
-    if not path.exists():
-        nearby = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
-        raise FileError(str(path), f"there is no such file.{did_you_mean(path.name, nearby)}")
-    with path.open("rb") as file:
-        data = file.read(MAX_SOURCE_BYTES + 1)
-    document = read_document(data, str(path), format=how.format, encoding=how.encoding)
-    return Upload(path.name, data, document)
+def _standard_input() -> BinaryIO:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise LoreError("Nothing is piped in. Try `cat notes.txt | auto-lorebook ingest -`.")
+    return sys.stdin.buffer
+
+
+def check_one_id(found: list[Upload], given: SourceInfo) -> None:
+    """Chapters number themselves after the id, so a book counts as one."""
+    if given.source_id and len({upload.position for upload in found}) > 1:
+        raise typer.BadParameter("--source-id names one source. Ingest the files one at a time.")
 
 
 def take_in(wiki: Wiki, upload: Upload, given: SourceInfo, yes: bool) -> SourceInfo:
     if existing := already_ingested(wiki, upload, given.source_id or None):
         say(f"{upload.name} is in the wiki already, as ", (existing.source_id, "bold"), ".")
-        if given.data():
+        if given.data() and not upload.chapter:
             say(f"To change its details, use `auto-lorebook sources set {existing.source_id}`.")
         return existing
     for warning in upload.document.warnings:
         warn(warning)
     given, last = given.model_copy(deep=True), last_context(wiki)
     defaults = SourceContext(perspective=last.perspective, source_nature=last.source_nature)
-    if has_terminal() and not yes:
+    if has_terminal() and not (yes or upload.in_bulk):
         _interview(wiki, upload, given, defaults)
     else:
         given.context.perspective = given.context.perspective or defaults.perspective
@@ -128,7 +143,9 @@ def _interview(wiki: Wiki, upload: Upload, given: SourceInfo, defaults: SourceCo
     given.title = given.title or ask("Title", upload.default_title) or ""
     given.session_date = given.session_date or ask("Date played (YYYY-MM-DD)", check=parse_date)
     given.session_date = given.session_date and parse_date(given.session_date)
-    given.source_url = given.source_url or ask("Link to the recording", check=parse_url)
+    given.source_url = (
+        given.source_url or upload.url or ask("Link to the recording", check=parse_url)
+    )
     context.perspective = context.perspective or ask("Whose view is it", defaults.perspective)
     context.source_nature = context.source_nature or ask(
         "Kind (actual-play, dm-lore, notes, ...)", defaults.source_nature, choices=NATURES

@@ -1,13 +1,14 @@
 """What is known about a source and the setting that it belongs to."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import ClassVar
 
 from pydantic import AliasChoices, Field
 
 from auto_lorebook.lore.record import Many, Record
-from auto_lorebook.lore.transcript import locator_seconds
+from auto_lorebook.lore.transcript import Turn, locator_seconds
 
 
 class Speaker(Record):
@@ -39,6 +40,45 @@ class SourceContext(Record):
     notes: str | None = None
 
 
+class Track(Record):
+    """One speaker's file, of those that were merged into a source."""
+
+    file: str = ""
+    speaker: str = ""
+    offset: float = 0.0  # seconds added to its times
+    encoding: str | None = None
+
+
+class Chapter(Record):
+    """The part of a book that a source is. In a PDF, the lines are pages."""
+
+    number: int
+    first_line: int
+    last_line: int
+    # How many turns on those two lines belong to the chapters beside it.
+    turns_before: int = 0
+    turns_after: int = 0
+
+    @classmethod
+    def covering(cls, number: int, turns: Sequence[Turn], start: int, stop: int) -> "Chapter":
+        first, last = turns[start].line, turns[stop - 1].line
+        return cls(
+            number=number,
+            first_line=first,
+            last_line=last,
+            turns_before=start - bisect_left(turns, first, key=_line),
+            turns_after=bisect_right(turns, last, key=_line) - stop,
+        )
+
+    def cut(self, turns: list[Turn]) -> list[Turn]:
+        start = bisect_left(turns, self.first_line, key=_line) + self.turns_before
+        return turns[start : bisect_right(turns, self.last_line, key=_line) - self.turns_after]
+
+
+def _line(turn: Turn) -> int:
+    return turn.line
+
+
 class SourceInfo(Record):
     """`sources/<id>/info.yaml`."""
 
@@ -50,16 +90,20 @@ class SourceInfo(Record):
     duration_seconds: float | None = None
     caption_type: str | None = None
     fetched_at: str | None = None
+    position: int = 0  # among those ingested together, which may share a `fetched_at`
     transcript_filename: str = "transcript.en.srt"
     encoding: str | None = None  # kept where it was guessed or given, so that quotes stay put
+    chapter: Chapter | None = None
+    tracks: Many[Track] = Field(default=[])
     context: SourceContext = SourceContext()
     name_corrections: dict[str, str] = Field(default={})
 
     @property
     def story_order(self) -> tuple[str, str, str]:
-        """By the day of play, then by when it was ingested."""
+        """By the day of play, then by when it was ingested. A book's chapters share both."""
         ingested = self.fetched_at or ""
-        numbered = re.sub(r"\d+", lambda digits: digits[0].zfill(9), self.title)
+        name = f"{self.transcript_filename} {self.chapter.number}" if self.chapter else self.title
+        numbered = re.sub(r"\d+", lambda digits: digits[0].zfill(9), f"{self.position} {name}")
         return self.session_date or ingested[:10], ingested, numbered
 
 

@@ -1,19 +1,18 @@
 """Stores a file as a source, byte for byte, once it is known to be readable."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.lore.names import digest
-from auto_lorebook.lore.record import Record, one_line
-from auto_lorebook.lore.source import SourceContext, SourceInfo, Speaker
-from auto_lorebook.readers.document import Document
+from auto_lorebook.lore.record import Record, one_line, printable
+from auto_lorebook.lore.source import Chapter, SourceContext, SourceInfo, Speaker
+from auto_lorebook.pipeline.inputs.upload import Upload as Upload
 from auto_lorebook.store import layout
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import SourcePaths, check_source_id
 from auto_lorebook.store.skeleton import keep_pending_ignored
-from auto_lorebook.wiki.sources import content_digest
+from auto_lorebook.wiki.sources import BOOKS
 from auto_lorebook.wiki.wiki import Wiki
 
 NATURES = ("actual-play", "dm-lore", "worldbuilding-video", "interview", "notes", "other")
@@ -24,23 +23,6 @@ class LastContext(Record):
 
     perspective: str | None = None
     source_nature: str | None = None
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file that has been read but not yet stored."""
-
-    name: str
-    data: bytes
-    document: Document
-
-    @property
-    def default_id(self) -> str:
-        return f"{self.document.suffix}-{digest(self.data)}"
-
-    @property
-    def default_title(self) -> str:
-        return self.document.title or re.sub(r"(?<=.)(\.[a-z]{2})?\.\w+$", "", self.name)
 
 
 def parse_date(text: str) -> str:
@@ -76,47 +58,80 @@ def last_context(wiki: Wiki) -> LastContext:
 
 def already_ingested(wiki: Wiki, upload: Upload, source_id: str | None) -> SourceInfo | None:
     """The source that holds this content, under whatever id. Raises if the id is another's."""
-    wanted, content = source_id or upload.default_id, content_digest(upload.data)
-    for info in wiki.sources.all()[0]:
-        if content_digest(wiki.folder.read(wiki.sources.path(info))) == content:
+    for info in wiki.sources.holding(upload.data):
+        if _chapter_number(info.chapter) == _chapter_number(upload.chapter):
             return info
-    if wanted.casefold() in map(str.casefold, wiki.sources.ids()):
-        if source_id is None:
-            return wiki.sources.info(wanted)
+    wanted = upload.source_id(source_id)
+    taken = (n for n in wiki.folder.names(layout.SOURCES) if n.casefold() == wanted.casefold())
+    other = next(filter(wiki.sources.has, taken), None)
+    if other == wanted and source_id is None:
+        return wiki.sources.info(wanted)
+    if other or wanted.casefold() == BOOKS:
         raise LoreError(f'"{wanted}" is the id of another source. Choose another --source-id.')
     return None
 
 
+def _chapter_number(chapter: Chapter | None) -> int | None:
+    return chapter.number if chapter else None
+
+
 def ingest(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo:
     """Stores `upload` with what a person has said of it in `given`."""
-    document = upload.document
-    ends = [turn.end for turn in document.turns if turn.end is not None]
-    info = given.model_copy(
-        update={
-            "source_id": check_source_id(given.source_id or upload.default_id),
-            "source_type": document.format,
-            "title": one_line(given.title or upload.default_title),
-            "duration_seconds": round(max(ends)) if ends else None,
-            "fetched_at": wiki.now(),
-            "transcript_filename": _stored_name(document),
-            "encoding": document.encoding,
-        }
-    )
+    info = _described(wiki, upload, given)
     with wiki.changing(f"Ingest {info.title}") as draft:
         if existing := already_ingested(wiki, upload, given.source_id or None):
             return existing
-        draft.write(wiki.sources.path(info), upload.data)
+        paths = SourcePaths(info.source_id)
+        if not (info.chapter and draft.exists(wiki.sources.path(info))):
+            draft.write(wiki.sources.path(info), upload.data)
+        for name, data in upload.originals.items():
+            draft.write(f"{paths.folder}/{name}", data)
         always = {"source_id", "source_type", "title", "transcript_filename"}
         stated = info.model_dump(include=always) | info.data()
-        stored = draft.edit(SourcePaths(info.source_id).info)
+        stored = draft.edit(paths.info)
         stored.update({key: stated[key] for key in SourceInfo.model_fields if key in stated})
         _remember(draft, info.context)
         keep_pending_ignored(draft)
     return info
 
 
-def _stored_name(document: Document) -> str:
-    return "transcript.en.srt" if document.suffix == "srt" else f"transcript.{document.suffix}"
+def _described(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo:
+    document = upload.document
+    times = [time for turn in document.turns if (time := turn.end or turn.start)]
+    title = given.title or upload.default_title
+    if given.title and upload.chapter:
+        title = f"{given.title}: {upload.default_title}"
+    found = {
+        "source_id": check_source_id(upload.source_id(given.source_id)),
+        "source_type": document.format,
+        "title": printable(one_line(title)),
+        "source_url": given.source_url or upload.url,
+        "duration_seconds": round(max(times)) if times else None,
+        "caption_type": upload.caption_type,
+        "fetched_at": wiki.now(),
+        "position": upload.position,
+        "transcript_filename": _stored_name(upload),
+        "encoding": document.encoding,
+        "chapter": upload.chapter,
+        "tracks": list(upload.tracks),
+    }
+    return given.model_copy(update=found | _shared_with_book(wiki, upload, given))
+
+
+def _shared_with_book(wiki: Wiki, upload: Upload, given: SourceInfo) -> dict[str, Any]:
+    """A chapter takes its book's place in the story, even if it is ingested again later."""
+    others = wiki.sources.holding(upload.data) if upload.chapter else ()
+    if not (other := next((info for info in others if info.chapter), None)):
+        return {}
+    shared = other.model_dump(include={"fetched_at", "position", "transcript_filename"})
+    return shared | {"session_date": given.session_date or other.session_date}
+
+
+def _stored_name(upload: Upload) -> str:
+    suffix = upload.document.suffix
+    if upload.chapter:
+        return f"../{BOOKS}/{upload.content_id}.{suffix}"
+    return "transcript.en.srt" if suffix == "srt" else f"transcript.{suffix}"
 
 
 def _remember(draft: Draft, context: SourceContext) -> None:

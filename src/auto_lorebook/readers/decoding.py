@@ -18,13 +18,17 @@ _MARKS = (
 )
 _SIGNATURES = {
     b"%PDF-": "a PDF",
-    b"PK\x03\x04": "a ZIP archive or an office document",
-    b"\xd0\xcf\x11\xe0": "an office document",
+    b"PK\x03\x04": "a ZIP archive, or an office document other than DOCX",
+    b"\xd0\xcf\x11\xe0": "an older or password-protected office document",
     b"{\\rtf": "an RTF document",
     b"\x1f\x8b": "a gzip archive",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
 }
+_CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=["']?([\w-]{3,20})""", re.I)
+_WHISPER_CPP = re.compile(rb'\s*\{.{0,4000}?"transcription"\s*:\s*\[', re.DOTALL)
+_ACCENT = re.compile(rb"[\xc0-\xff][a-z]")
+_CUT_CHARACTER = re.compile(rb"\xe2[\x80-\x84\x99]|\xf0\x9f[\x80-\xbf]?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # Colour codes, controls, and the byte-order marks left inside files that were joined.
 _UNPRINTED = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ufeff]")
@@ -49,8 +53,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     guess = guess_utf16(data)
     if guess is None:
         _refuse_controls(data[:65536].decode("latin-1"), name)
-        if _is_utf8(data):
+        if _is_utf8(data) or _is_cut_utf8(data):
             return _decode_as(data, name, "utf-8", keep=False)
+        if declared := _declared(data):
+            return _decode_as(data, name, declared, keep=True)
         guess = guess_legacy(data)
     if guess is None:
         raise FileError(name, "cannot tell the encoding. Save it as UTF-8, or give --encoding.")
@@ -75,7 +81,7 @@ def _decode_as(data: bytes, name: str, codec: str, *, keep: bool) -> Decoded:
         line = _unix_lines(data[: error.start].decode(codec, "ignore")).count("\n") + 1
         warning = f"dropped bytes that are not {codec}. If letters are missing, give --encoding."
     _refuse_controls(text[:65536], name)
-    return Decoded(_tidy(text), codec if keep else None, warning, line)
+    return Decoded(tidy(text), codec if keep else None, warning, line)
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -84,6 +90,30 @@ def _is_utf8(data: bytes) -> bool:
     strays = len(data) - len(text.encode())
     sequences = len(text) - len(text.encode("ascii", "ignore"))
     return strays <= sequences or data.decode("utf-8", "replace").count("\ufffd") <= sequences
+
+
+def _is_cut_utf8(data: bytes) -> bool:
+    """whisper.cpp cuts characters in two, even where the rest of the file is ASCII."""
+    if _WHISPER_CPP.match(data):
+        return len(_ACCENT.findall(data)) < 3
+    return _CUT_CHARACTER.sub(b"", data).isascii()
+
+
+def _declared(data: bytes) -> str | None:
+    found = _CHARSET.search(data[:4096])
+    return web_encoding(found[1].decode()) if found else None
+
+
+def web_encoding(label: str) -> str | None:
+    """The legacy encoding that a page means by `label`. Browsers take Latin-1 as Windows-1252."""
+    try:
+        codec = codecs.lookup(label).name
+        b"a".decode(codec)
+    except (LookupError, ValueError):
+        return None
+    return (
+        None if codec.startswith("utf") else "cp1252" if codec in ("iso8859-1", "ascii") else codec
+    )
 
 
 def _refuse_known_binary(data: bytes, name: str) -> None:
@@ -103,7 +133,7 @@ def _refuse_controls(sample: str, name: str) -> None:
         )
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     text = _UNPRINTED.sub("", _unix_lines(text))
     if text.isascii():
         return text

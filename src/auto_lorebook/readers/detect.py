@@ -4,22 +4,58 @@ To add a format, write `formats/<name>.py` with the two functions of `Reader` an
 in `FORMATS`.
 """
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Protocol, cast
 
 from auto_lorebook.lore.errors import FileError, LoreError, did_you_mean
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.document import Document
-from auto_lorebook.readers.limits import MAX_SOURCE_BYTES
-from auto_lorebook.readers.source_file import SourceFile
+from auto_lorebook.readers.limits import MAX_SOURCE_BYTES, TOO_LARGE
+from auto_lorebook.readers.source_file import NoTextError, SourceFile
 
+_CODE = (
+    "bat c cc cfg conf cpp cs css gd go h hpp ini ink java js json5 jsonc jsx kt lua php pl "
+    "properties ps1 py r rb rpy rs sh sql swift tex toml ts tsx xml yaml yml"
+)
 # Each format with its suffixes, the usual one first. The first row to recognise a file reads it,
 # so the most particular come first.
 FORMATS: dict[str, tuple[str, ...]] = {
+    "pdf": ("pdf",),
+    "docx": ("docx",),
+    "sillytavern": ("jsonl",),
+    "json3": ("json3",),
+    "whisper-cpp": ("json",),
+    "whisper": ("json", "jsonl"),
+    "discord": ("json",),
+    "json": ("json", "jsonl", "ndjson"),
+    "vtt": ("vtt",),
+    "roll20": ("html",),
+    "html": ("html", "htm", "xhtml"),
+    "code": ("txt", *_CODE.split()),
+    "teams": ("txt",),
     "srt": ("srt",),
+    "whisper-log": ("txt", "log"),
+    "foundry": ("txt",),
+    "zoom": ("txt",),
+    "tasmas": ("txt",),
+    "csv": ("csv", "tsv"),
+    "meet": ("txt", "md"),
+    "otter": ("txt",),
+    "panel": ("txt",),
     "script": ("txt", "md"),
     "markdown": ("md",),
     "text": ("txt",),
+}
+# A file so named that turns out to be mere prose is damaged, or is not what its owner thinks.
+_PROMISES = {
+    "srt": "it has no timed cues",
+    "vtt": "it has no WEBVTT header and no timed cues",
+    "pdf": "it is not a PDF",
+    "docx": "it is not a Word document",
+    **dict.fromkeys(("json", "json3", "jsonl"), "it is invalid JSON"),
 }
 # Older wikis record where the captions came from instead of their format.
 _FORMER_NAMES = {"youtube": "srt"}
@@ -38,26 +74,38 @@ def read_document(
     """Read a file. Handing back the result's `format` and `encoding` gives the same turns."""
     _check_size(data, name)
     file = SourceFile(data, name, encoding)
-    format = _known(format) if format else _detect(file)
-    turns = _reader(format).read(file)
+    with _collector_paused():
+        format = known_format(format) if format else _detect(file)
+        turns = _reader(format).read(file)
     if not turns:
-        raise FileError(
+        raise NoTextError(
             name, f"no text found when read as {format}. Export it again, or try another --format."
         )
     suffixes = FORMATS[format]
     suffix = file.suffix if file.suffix in suffixes else suffixes[0]
-    return Document(turns, format, suffix, file.encoding, file.title, file.warnings())
+    return Document(turns, format, suffix, file.encoding, file.title, file.warnings(), file.outline)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Readers make many small objects and no cycles, so searching for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _check_size(data: bytes, name: str) -> None:
     if not data:
-        raise FileError(name, "the file is empty. Check that the export or download finished.")
+        raise NoTextError(name, "the file is empty. Check that the export or download finished.")
     if len(data) > MAX_SOURCE_BYTES:
-        limit = MAX_SOURCE_BYTES // 2**20
-        raise FileError(name, f"the file is over the limit of {limit} MB. Split it into parts.")
+        raise FileError(name, TOO_LARGE)
 
 
-def _known(format: str) -> str:
+def known_format(format: str) -> str:
     wanted = _FORMER_NAMES.get(format.lower(), format.lower())
     if wanted not in FORMATS:
         hint = did_you_mean(wanted, FORMATS)
@@ -66,8 +114,13 @@ def _known(format: str) -> str:
 
 
 def _detect(file: SourceFile) -> str:
-    return next(format for format in FORMATS if _reader(format).recognises(file))
+    format = next(format for format in FORMATS if _reader(format).recognises(file))
+    if format in ("markdown", "text") and (fault := _PROMISES.get(file.suffix)):
+        remedy = f"Export it again, or give --format {format} to read it as it is."
+        raise FileError(file.name, f"it is named .{file.suffix}, but {fault}. {remedy}")
+    return format
 
 
 def _reader(format: str) -> Reader:
-    return cast(Reader, import_module(f"auto_lorebook.readers.formats.{format}"))
+    module = format.replace("-", "_")
+    return cast(Reader, import_module(f"auto_lorebook.readers.formats.{module}"))

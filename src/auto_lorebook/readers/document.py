@@ -1,8 +1,17 @@
 """What reading a file gives."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from auto_lorebook.lore.transcript import Turn
+
+
+class Mark(NamedTuple):
+    """A heading or bookmark. Level 1 is the outermost."""
+
+    line: int
+    level: int
+    title: str
 
 
 @dataclass
@@ -13,3 +22,4 @@ class Document:
     encoding: str | None = None  # only where it was guessed or given
     title: str | None = None
     warnings: list[str] = field(default_factory=list)
+    outline: list[Mark] = field(default_factory=list)

@@ -31,7 +31,12 @@ def plain_words(text: str) -> str:
     text = _STRONG.sub("", _TAG.sub("", _BREAK.sub(" ", text)))
     for span in _SPANS:
         text = span.sub(r"\1", text)
-    return collapse(_ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE.sub(r"\1", text)))
+    return collapse(unescape(_ESCAPE.sub(r"\1", text)))
+
+
+def unescape(text: str) -> str:
+    """Only entities with their semicolon, so that `R&D&copy` stays as it is."""
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
 
 def _shown(link: re.Match[str]) -> str:

@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 _LABEL = re.compile(r"(?:[-–—] ?)?([^:：]{1,80})(?:：|:(?!//|\\)(?!(?<=\d:)\d))")
+# How whisper.cpp marks the two sides of a stereo recording.
+_DIARISED = re.compile(r"\((speaker \d{1,2})\)|\(speaker \?\)", re.IGNORECASE)
 _NAME = re.compile(r"[^\s\"“”!?;=<>{}|\[\]*#.,(][^\"“”!?;=<>{}|\[\]*]*")
 _TOGETHER = re.compile(r" ?[&,/+] ?| and ", re.IGNORECASE)
 _NOT_SPEAKERS = re.compile(
@@ -24,7 +27,7 @@ class Labelled(NamedTuple):
 
 def split_label(text: str) -> Labelled | None:
     """What stands before a collapsed line's first colon, if it has the shape of a name."""
-    found = _LABEL.match(text)
+    found = _LABEL.match(text) if ":" in text or "：" in text else None
     if not found:
         return None
     label, words = found[1].strip(), text[found.end() :]
@@ -37,6 +40,7 @@ def split_label(text: str) -> Labelled | None:
     return Labelled(label, words.strip()) if _could_be_name(label) else None
 
 
+@lru_cache(maxsize=1024)
 def _could_be_name(label: str) -> bool:
     return (
         bool(_NAME.fullmatch(label))
@@ -79,7 +83,9 @@ class Cast:
         self._in_sentences = sum(words[:1].islower() for words in speeches) * 5 < len(speeches)
 
     def split(self, text: str) -> Labelled | None:
-        """The speaker and their words, if the line opens with a speaker."""
+        """The speaker and their words, if the line opens with one. An unknown one is empty."""
+        if side := _DIARISED.match(text):
+            return Labelled(side[1] or "", text[side.end() :].strip())
         found = split_label(text)
         if not found or not self._speaks(*found):
             return None

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.readers.document import Mark
+from auto_lorebook.readers.headings import chapter_name
 
 # Past this many characters the next line starts a turn, so that a citation stays narrow.
 _LONGEST_TURN = 1000
@@ -24,6 +26,7 @@ class Line:
     secret: bool = False
     speaker: str | None = None
     start: float | None = None
+    level: int = 0  # of a heading
 
 
 def collapse(text: str) -> str:
@@ -43,10 +46,15 @@ def unwrap(lines: Iterable[Line]) -> Iterator[Line]:
     above = ""
     for line in lines:
         wrapped = len(above) in _WRAP_WIDTHS or line.text[:1].islower()
-        if not wrapped or len(above) >= _WRAP_WIDTHS.stop or _SENTENCE_END.search(above):
+        ended = not wrapped or len(above) >= _WRAP_WIDTHS.stop or _SENTENCE_END.search(above)
+        if ended or chapter_name(above) or (line.text[:1].isupper() and chapter_name(line.text)):
             line.opens = True
         above = line.text
         yield line
+
+
+def outline(lines: Iterable[Line]) -> list[Mark]:
+    return [Mark(line.number, line.level, line.text) for line in lines if line.level]
 
 
 def paragraphs(lines: Iterable[Line]) -> list[Turn]:

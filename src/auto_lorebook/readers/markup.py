@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from auto_lorebook.readers.inline import plain_words
-from auto_lorebook.readers.lines import Line, collapse
+from auto_lorebook.readers.lines import Line, collapse, outline
 from auto_lorebook.readers.source_file import SourceFile
 
 # Marks that speech does not produce by accident, and marks that it sometimes does.
@@ -31,11 +31,12 @@ def looks_marked_up(lines: Sequence[str]) -> bool:
 
 
 def marked_up_lines(file: SourceFile) -> list[Line]:
-    """The note's lines without their markup. Also sets the file's title."""
+    """The note's lines without their markup. Also sets the file's title and outline."""
     scanner = scan(file.lines)
     for line, problem in scanner.unclosed():
         file.warn(problem, line)
     file.title = _front_matter_title(file.lines) or scanner.title
+    file.outline = outline(scanner.lines)
     return scanner.lines
 
 
@@ -118,6 +119,7 @@ class Scanner:
     def _end_paragraph(self, rule: str) -> None:
         if not self._opens and _UNDERLINE.fullmatch(rule) and self.lines[-1].opens:
             self.lines[-1].heading = True
+            self.lines[-1].level = 1 if rule[0] == "=" else 2
         self._opens = True
 
     def _add_block(self, number: int, body: str) -> None:
@@ -137,7 +139,7 @@ class Scanner:
         for piece, commented in self._split_comments(number, text):
             if words := plain_words(piece):
                 secret = commented or self._secret_depth > 0
-                self.lines.append(Line(number, words, self._opens, level > 0, secret))
+                self.lines.append(Line(number, words, self._opens, level > 0, secret, level=level))
                 self._opens = False
                 if level == 1 and not secret:
                     self.title = self.title or words

@@ -2,10 +2,16 @@
 
 from functools import cached_property
 from pathlib import PurePath
+from typing import Any
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.readers.decoding import decode
+from auto_lorebook.readers.document import Mark
 from auto_lorebook.readers.limits import MAX_WARNINGS, SAMPLE_LINES
+
+
+class NoTextError(FileError):
+    """A file that is sound, but says nothing."""
 
 
 class SourceFile:
@@ -13,20 +19,26 @@ class SourceFile:
         self.data, self.name, self.encoding = data, name, encoding
         self.suffix = PurePath(name).suffix.lower().removeprefix(".").replace("markdown", "md")
         self.title: str | None = None
+        self.outline: list[Mark] = []
+        self.parsed: list[Any] | None = None  # its JSON, which several formats look at
         self._warnings: list[str] = []
         self._unshown = 0
 
     @cached_property
-    def lines(self) -> list[str]:
+    def text(self) -> str:
         """Decoded on first use, so that a binary format can claim `data` before this refuses it."""
         decoded = decode(self.data, self.name, self.encoding)
         self.encoding = decoded.encoding
         if decoded.warning:
             self.warn(decoded.warning, decoded.line)
         if not decoded.text.strip():
-            raise FileError(self.name, "the file is blank. Check that the export finished.")
+            raise NoTextError(self.name, "the file is blank. Check that the export finished.")
+        return decoded.text
+
+    @cached_property
+    def lines(self) -> list[str]:
         # Not splitlines(): editors do not count a form feed or U+2028 as a new line.
-        return decoded.text.split("\n")
+        return self.text.split("\n")
 
     @cached_property
     def sample(self) -> list[str]:

@@ -1,5 +1,8 @@
 """A wiki's sources: what is known of each, its turns, and the corrections that apply to it."""
 
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import ClassVar
 
 from pydantic import Field
@@ -14,6 +17,10 @@ from auto_lorebook.store import layout
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.frontmatter import split_page
 from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.turn_cache import cached_turns
+
+# A book is stored once, beside the folders of its chapters.
+BOOKS = "_books"
 
 
 class Sidecar(Record):
@@ -33,7 +40,9 @@ def content_digest(data: bytes | None) -> str:
 class Sources:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._turns: dict[str, list[Turn]] = {}
+        self._turns: dict[tuple[str, str, str | None], list[Turn]] = {}
+        self._paths: dict[str, str] = {}
+        self._digests: dict[str, str] = {}
 
     def ids(self) -> list[str]:
         return [name for name in self._folder.names(layout.SOURCES) if self.has(name)]
@@ -76,7 +85,29 @@ class Sources:
         return matches[0]
 
     def path(self, info: SourceInfo) -> str:
-        return f"{SourcePaths(info.source_id).folder}/{info.transcript_filename}"
+        folder = SourcePaths(info.source_id).folder
+        return posixpath.normpath(f"{folder}/{info.transcript_filename}")
+
+    def holding(self, data: bytes) -> Iterator[SourceInfo]:
+        """The sources whose file this is. Each is read once, however many files are taken in."""
+        wanted = content_digest(data)
+        for source_id in self._folder.names(layout.SOURCES):
+            with suppress(FileError, NotFoundError):
+                if source_id not in self._paths:
+                    self._paths[source_id] = self.path(self.info(source_id))
+                if (path := self._paths[source_id]) not in self._digests:
+                    self._digests[path] = content_digest(self._folder.read(path))
+                if self._digests[path] == wanted:
+                    yield self.info(source_id)
+
+    def unshared_book(self, info: SourceInfo) -> str | None:
+        """The path of a chapter's book, if removing the chapter would leave it unused."""
+        path = self.path(info)
+        if posixpath.dirname(path) != f"{layout.SOURCES}/{BOOKS}":
+            return None
+        infos, problems = self.all()
+        users = [other for other in infos if self.path(other) == path]
+        return None if problems or users[1:] else path
 
     def content(self, info: SourceInfo) -> bytes:
         path = self.path(info)
@@ -88,13 +119,21 @@ class Sources:
 
     def turns(self, info: SourceInfo) -> list[Turn]:
         """The source in its own words, with no correction applied."""
+        key = self.path(info), info.source_type, info.encoding
+        if key not in self._turns:
+            self._turns = {key: self._read(info)}
+        return info.chapter.cut(self._turns[key]) if info.chapter else self._turns[key]
+
+    def _read(self, info: SourceInfo) -> list[Turn]:
         from auto_lorebook.readers.detect import read_document
 
-        if info.source_id not in self._turns:
-            data, path = self.content(info), self.path(info)
-            document = read_document(data, path, format=info.source_type, encoding=info.encoding)
-            self._turns = {info.source_id: document.turns}
-        return self._turns[info.source_id]
+        data, path = self.content(info), self.path(info)
+
+        def read() -> list[Turn]:
+            return read_document(data, path, format=info.source_type, encoding=info.encoding).turns
+
+        # A long PDF takes many seconds, and every stage of every chapter asks for it.
+        return cached_turns(self._folder, data, read) if info.source_type == "pdf" else read()
 
     def sidecar(self, source_id: str) -> Sidecar:
         paths = SourcePaths(source_id)

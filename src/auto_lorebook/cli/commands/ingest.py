@@ -15,7 +15,10 @@ app = new_app()
 @app.command()
 def ingest(
     ctx: typer.Context,
-    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help="Files, folders, links, or - for standard input."),
+    ],
     title: intake.Title = None,
     date: intake.Date = None,
     url: intake.Url = None,
@@ -25,6 +28,11 @@ def ingest(
     source_id: intake.SourceId = None,
     format: intake.Format = None,
     encoding: intake.Encoding = None,
+    tracks: intake.Tracks = False,
+    offsets: intake.Offsets = None,
+    chapters: intake.Chapters = False,
+    language: intake.Language = None,
+    allow_private: intake.AllowPrivate = False,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -33,9 +41,9 @@ def ingest(
     Example: auto-lorebook ingest session-01.srt --date 2026-03-11
     """
     given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
-    uploads = intake.uploads(files, intake.Opening(format, encoding))
-    if len(uploads) > 1 and source_id:
-        raise typer.BadParameter("--source-id names one source. Ingest the files one at a time.")
+    how = intake.Opening(format, encoding, tracks, offsets, chapters, language, allow_private)
+    uploads = intake.uploads(files, how)
+    intake.check_one_id(uploads, given)
     with opened(ctx, yes) as wiki:
         infos = [intake.take_in(wiki, upload, given, yes or as_json) for upload in uploads]
     if as_json:

@@ -38,7 +38,7 @@ def chapters_of(book: Upload, notify: Notify) -> list[Upload]:
     opening = starts[0]._replace(turn=0) if first else _Start(0, "Front matter")
     starts = [opening, *starts[first:]]
     stops = [*(start.turn for start in starts[1:]), len(turns)]
-    uploads = []
+    uploads: list[Upload] = []
     for number, (start, stop) in enumerate(zip(starts, stops, strict=True), first):
         document = replace(
             book.document,

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from auto_lorebook.lore.transcript import Turn, parse_clock
+from auto_lorebook.readers.headings import chapter_name
 from auto_lorebook.readers.labels import Cast
 from auto_lorebook.readers.lines import Line, paragraphs, plain_lines, unwrap
 from auto_lorebook.readers.markup import looks_marked_up, marked_up_lines, scan
@@ -18,7 +20,16 @@ _TIME_AFTER_NAME = re.compile(rf"([^:]{{1,80}}?) ?[\[(]({_CLOCK})[\])] ?(?=:)")
 
 def recognises(file: SourceFile) -> bool:
     marked_up = looks_marked_up(file.sample)
-    lines = _take_times(scan(file.sample).lines if marked_up else list(plain_lines(file.sample)))
+    return fits(scan(file.sample).lines if marked_up else list(plain_lines(file.sample)))
+
+
+def read(file: SourceFile) -> list[Turn]:
+    marked_up = looks_marked_up(file.lines)
+    return turns(marked_up_lines(file) if marked_up else list(plain_lines(file.lines)))
+
+
+def fits(lines: Sequence[Line]) -> bool:
+    lines = _take_times([replace(line) for line in lines])
     cast = Cast(line.text for line in lines)
     sections = _labels_by_section(lines, cast)
     speeches = sum(section.total() for section in sections)
@@ -35,9 +46,8 @@ def recognises(file: SourceFile) -> bool:
     )
 
 
-def read(file: SourceFile) -> list[Turn]:
-    marked_up = looks_marked_up(file.lines)
-    lines = _take_times(marked_up_lines(file) if marked_up else list(plain_lines(file.lines)))
+def turns(lines: list[Line]) -> list[Turn]:
+    lines = _take_times(lines)
     return paragraphs(_attribute(lines, Cast(line.text for line in lines)))
 
 
@@ -70,12 +80,13 @@ def _take_times(lines: list[Line]) -> list[Line]:
 def _attribute(lines: Sequence[Line], cast: Cast) -> Iterator[Line]:
     speaker = None
     for line in lines:
+        line.heading |= line.opens and bool(chapter_name(line.text))
         if line.heading:
             speaker = None
         elif found := cast.split(line.text):
-            line.speaker, line.text, line.opens = found.label, found.words, True
+            line.speaker, line.text, line.opens = found.label or None, found.words, True
             # A speech inside a comment does not take over from the one around it.
-            speaker = speaker if line.secret else found.label
+            speaker = speaker if line.secret else line.speaker
         else:
             line.speaker = speaker
             line.opens |= speaker is None

@@ -1,6 +1,6 @@
 """SubRip captions: a turn for each cue. A damaged block is reported, and its words are kept.
 
-The `srt` package reads the times. Blocks are found here, because `srt.parse` gives no line
+Blocks are found here, because `srt.parse` gives no line
 numbers, glues a damaged block to the cue above, and takes quadratic time on blank runs.
 """
 
@@ -8,22 +8,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-import srt
-
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.cues import Cue, cue_turns
 from auto_lorebook.readers.lines import Line, plain_lines
 from auto_lorebook.readers.source_file import SourceFile
+from auto_lorebook.readers.timings import BROKEN_TIMING, TIMING, cue_times
 
-_TIME = r"(?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{1,2}(?:[,.:，．。][0-9]{1,6})?"
-_TIMING = re.compile(rf"({_TIME}) ?(?:-[ -]?|[–—]) ?> ?({_TIME})(?: |$)")
-_BROKEN_TIMING = re.compile(r"\d\d:\w\w:\w\w[,.]\d|\w\w?:\S{1,15} ?-->|--> ?\d\d?:")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 def recognises(file: SourceFile) -> bool:
     lines = list(plain_lines(file.sample))
-    timings = [n for n, line in enumerate(lines) if _TIMING.match(line.text)]
+    timings = [n for n, line in enumerate(lines) if TIMING.match(line.text)]
     # Notes that merely quote a cue are not captions.
     return bool(timings) and (timings[0] < 2 or len(timings) * 8 >= len(lines))
 
@@ -49,7 +45,7 @@ def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _is_timing(line: Line) -> bool:
-    return bool(_TIMING.match(line.text) or _BROKEN_TIMING.match(line.text))
+    return bool(TIMING.match(line.text) or BROKEN_TIMING.match(line.text))
 
 
 def _is_cue_number(lines: Sequence[Line], at: int) -> bool:
@@ -71,9 +67,8 @@ def _is_cue_number(lines: Sequence[Line], at: int) -> bool:
 def _cue(file: SourceFile, block: Sequence[Line], above: Cue | None) -> Cue | None:
     numbered = bool(_NUMBER.fullmatch(block[0].text))
     head, *rows = block[numbered:] or block
-    if timing := _TIMING.match(head.text):
-        start = _seconds(timing[1])
-        end = max(start, _seconds(timing[2]))
+    if times := cue_times(head.text):
+        start, end = times
         _report_gap(file, rows)
     elif numbered or _is_timing(head):
         file.warn("this block has no readable time; placed after the cue above.", block[0].number)
@@ -91,12 +86,3 @@ def _report_gap(file: SourceFile, rows: Sequence[Line]) -> None:
     for above, row in pairwise(rows if rows and not rows[0].opens else ()):
         if row.number > above.number + 1:
             file.warn("this text has no time of its own; read with the cue above.", row.number)
-
-
-def _seconds(time: str) -> float:
-    fields = re.split(r"\D", time)
-    has_fraction = len(fields) == 4 or not time.replace(":", "").isdigit()
-    fraction = fields.pop() if has_fraction else "0"
-    whole = srt.srt_timestamp_to_timedelta(":".join(["0", *fields][-3:]) + ",0")
-    # The package takes `,5` for five milliseconds.
-    return round(float(whole.total_seconds()) + float(f"0.{fraction}"), 3)

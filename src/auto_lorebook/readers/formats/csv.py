@@ -1,0 +1,163 @@
+"""Spreadsheets saved as CSV or TSV: a turn for each row, its cells labelled with their columns.
+
+A table with a column of text and one of speakers or times, as Whisper writes, is a transcript.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.transcript import Turn, parse_clock
+from auto_lorebook.readers.fields import is_secret_field
+from auto_lorebook.readers.lines import collapse
+from auto_lorebook.readers.loops import flag_loops
+from auto_lorebook.readers.source_file import SourceFile
+
+_DELIMITERS = "\t;,|"
+_DECLARED = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
+_COLUMN_NAME = re.compile(r"[^\W\d][\w #/()-]{0,30}")
+_TIME = re.compile(r"[0-9]{1,9}(?::[0-9]{1,2}){0,2}(?:[.,][0-9]{1,20})?")
+_ROLES = {
+    "text": re.compile(r"text|message|content|dialogue|transcript|utterance|speech"),
+    "speaker": re.compile(r"speaker(?: name| id)?|author|who"),
+    "start": re.compile(r"start(?: ?time)?|time(?:stamp)?"),
+    "end": re.compile(r"end(?: ?time)?"),
+}
+_ROWS_SAMPLED = 50
+
+
+class _Row(NamedTuple):
+    cells: list[str]
+    line: int
+    last_line: int
+
+
+def recognises(file: SourceFile) -> bool:
+    if file.suffix in ("csv", "tsv"):
+        return True
+    # Prose has commas too, but a space after each, and not the same number on every line.
+    delimiter = _delimiter(file.sample)
+    rows = _sample(file.sample, delimiter)
+    if len(rows) < 2 or delimiter == "|" or not _is_header(rows[0]):
+        return False
+    even = all(len(row) == len(rows[0]) for row in rows)
+    return even and (len(rows) > 2 or "text" in _columns(rows[0])) and file.suffix != "md"
+
+
+def read(file: SourceFile) -> list[Turn]:
+    rows = _rows(file, _delimiter(file.sample))
+    at = _header_position(rows)
+    if at is None:
+        return [turn for row in rows for turn in _record([], row)]
+    names, body = rows[at].cells, rows[at + 1 :]
+    columns = _columns(names)
+    timed = "start" in columns and any(_TIME.fullmatch(_cell(r, columns["start"])) for r in body)
+    if "text" in columns and (timed or "speaker" in columns):
+        return flag_loops(list(_speeches(body, columns)))
+    above = [turn for row in rows[:at] for turn in _record([], row)]
+    return above + [turn for row in body for turn in _record(names, row)]
+
+
+def _sample(lines: Sequence[str], delimiter: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows += filter(any, csv.reader(lines[:_ROWS_SAMPLED], delimiter=delimiter))
+    return rows
+
+
+def _delimiter(lines: Sequence[str]) -> str:
+    """The one that gives the most rows the same number of cells."""
+    if (declared := _DECLARED.fullmatch(lines[0])) and declared[1] in _DELIMITERS:
+        return declared[1]
+
+    def agreement(delimiter: str) -> int:
+        widths = Counter(len(row) for row in _sample(lines, delimiter) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    return max(_DELIMITERS, key=agreement)
+
+
+def _rows(file: SourceFile, delimiter: str) -> list[_Row]:
+    # A quote that is never closed swallows the extra line at the end, which gives it away.
+    lines = [*(f"{line}\n" for line in file.lines), "\n"]
+    # Whisper's TSV is not quoted, so a speech may open with a quotation mark.
+    bare = lines[0].startswith("start\tend\t")
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        skipinitialspace=True,
+        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
+    )
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if cells and reader.line_num == len(lines):
+                raise csv.Error("a quotation mark is never closed")
+            if any(map(str.strip, cells)) and not _DECLARED.fullmatch(file.lines[line - 1]):
+                rows.append(_Row([collapse(cell) for cell in cells], line, reader.line_num))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise FileError(file.name, f"invalid CSV: {error}. Mend this row.", line) from None
+    return rows
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(map(_COLUMN_NAME.fullmatch, cells))
+
+
+def _header_position(rows: Sequence[_Row]) -> int | None:
+    """The first row that is about as full as any, since a title may stand above it."""
+    filled = [sum(map(bool, row.cells)) for row in rows[:_ROWS_SAMPLED]]
+    fullest = max(filled, default=0)
+    at = next((n for n, count in enumerate(filled) if count > 1 and count * 2 > fullest), None)
+    if at is None or at + 1 == len(rows):
+        return None
+    return None if any(cell.endswith((".", "!")) and " " in cell for cell in rows[at].cells) else at
+
+
+def _columns(names: Sequence[str]) -> dict[str, int]:
+    return {
+        role: at
+        for at, name in reversed(list(enumerate(names)))
+        for role, pattern in _ROLES.items()
+        if pattern.fullmatch(name.lower().replace("_", " "))
+    }
+
+
+def _cell(row: _Row, at: int | None) -> str:
+    return row.cells[at] if at is not None and at < len(row.cells) else ""
+
+
+def _record(names: Sequence[str], row: _Row) -> Iterator[Turn]:
+    padded = [*names, *[""] * (len(row.cells) - len(names))]
+    fields = [(name, cell) for name, cell in zip(padded, row.cells, strict=False) if cell]
+    hidden = [field for field in fields if is_secret_field(field[0])]
+    shown = [field for field in fields if not is_secret_field(field[0])]
+    # A secret column says either what the secret is, or whether the whole row is one.
+    answers = {cell.lower() for _, cell in hidden}
+    is_flag = answers <= {"yes", "true", "x", "1", "no", "false", "0"}
+    groups = [(shown, is_flag and bool(answers - {"no", "false", "0"}))]
+    for group, secret in groups if is_flag else [*groups, (shown[:1] + hidden, True)]:
+        if text := "; ".join(f"{name}: {cell}" if name else cell for name, cell in group):
+            yield Turn(text, line=row.line, last_line=row.last_line, secret=secret)
+
+
+def _speeches(rows: Sequence[_Row], columns: dict[str, int]) -> Iterator[Turn]:
+    spans = [[_time(_cell(row, columns.get(role))) for role in ("start", "end")] for row in rows]
+    # Whisper counts in milliseconds, and nobody's one speech lasts a hundred seconds on average.
+    lengths = [end - start for start, end in spans if start is not None and end is not None]
+    unit = 1000 if lengths and sum(lengths) / len(lengths) > 100 else 1
+    unit = unit if all(_cell(row, columns.get("start")).isdigit() for row in rows[:9]) else 1
+    for row, span in zip(rows, spans, strict=True):
+        start, end = (None if time is None else time / unit for time in span)
+        if text := _cell(row, columns["text"]):
+            speaker = _cell(row, columns.get("speaker")) or None
+            yield Turn(text, speaker, start, end, row.line, row.last_line)
+
+
+def _time(cell: str) -> float | None:
+    return parse_clock(cell) if _TIME.fullmatch(cell) else None

@@ -1,0 +1,88 @@
+"""PDF files: a turn for each paragraph, cited by page. A turn's `line` is its page too."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.readers.headings import chapter_name
+from auto_lorebook.readers.laid_out import laid_out_turns
+from auto_lorebook.readers.lines import Line
+from auto_lorebook.readers.pdf_pages import Page, open_pdf
+from auto_lorebook.readers.source_file import SourceFile
+
+_SIGNATURE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-")
+_PAGE_NUMBER = re.compile(r"^(?:page )?\d{1,4}\b|(?:page )?\b\d{1,4}(?: of \d{1,4})?$", re.I)
+_BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad‐]$")
+_HEADING_SCALE = 1.2
+_FEWEST_ROWS = 4  # on a page that has room for a running head
+_PAGES_NAMED = 10
+
+
+def recognises(file: SourceFile) -> bool:
+    return bool(_SIGNATURE.match(file.data))
+
+
+def read(file: SourceFile) -> list[Turn]:
+    pages, file.title, file.outline = open_pdf(file)
+    if not any(page.rows for page in pages):
+        raise FileError(
+            file.name,
+            "this PDF has no text; it is probably a scan. Run OCR on it first, such as ocrmypdf.",
+        )
+    if scans := [str(n) for n, page in enumerate(pages, 1) if page.pictured and not page.rows]:
+        named = ", ".join(scans[:_PAGES_NAMED]) + " and more" * (len(scans) > _PAGES_NAMED)
+        file.warn(f"no text on page {named}. If that is a scan, run OCR on it first.")
+    return laid_out_turns(file, _rejoined(list(_lines(pages))), "page")
+
+
+def _lines(pages: Sequence[Page]) -> Iterator[Line]:
+    running, levels = _running_heads(pages), _heading_levels(pages)
+    for number, page in enumerate(pages, 1):
+        above = None
+        for at, row in enumerate(page.rows):
+            if at in _edges(page) and _unnumbered(row) in running:
+                continue
+            level = levels.get(page.sizes.get(row, 0), 0)
+            if above and level and above.level == level and not chapter_name(row):
+                above.text += f" {row}"  # a heading on two lines
+                continue
+            above = Line(number, row, opens=above is None, heading=level > 0, level=level)
+            yield above
+
+
+def _edges(page: Page) -> tuple[int, ...]:
+    return (0, len(page.rows) - 1) if len(page.rows) >= _FEWEST_ROWS else ()
+
+
+def _unnumbered(row: str) -> str:
+    return row if chapter_name(row) else _PAGE_NUMBER.sub("", row).strip(" -–—|·")
+
+
+def _running_heads(pages: Sequence[Page]) -> set[str]:
+    """What stands first or last on many pages: titles, page numbers and watermarks."""
+    seen = Counter(text for p in pages for text in {_unnumbered(p.rows[at]) for at in _edges(p)})
+    return {text for text, count in seen.items() if count >= max(3, len(pages) / 3)}
+
+
+def _heading_levels(pages: Sequence[Page]) -> dict[int, int]:
+    """The type sizes that are larger than the body's, ranked from the largest."""
+    written = Counter[int]()
+    for page in pages:
+        written += page.letters
+    body = written.most_common(1)[0][0] if written else 0
+    larger = sorted((size for size in written if size > body * _HEADING_SCALE), reverse=True)
+    return {size: level for level, size in enumerate(larger, 1)}
+
+
+def _rejoined(lines: list[Line]) -> list[Line]:
+    """Mends words broken over two lines. A hyphen stays if the book uses it elsewhere."""
+    written = {word.strip(".,;:!?").lower() for line in lines for word in line.text.split()}
+    for line, below in pairwise(lines):
+        if _BROKEN_WORD.search(line.text[-3:]) and below.text[:1].islower() and not below.opens:
+            rest, _, below.text = below.text.partition(" ")
+            hyphened = (line.text.rpartition(" ")[2] + rest).strip(".,;:!?").lower()
+            line.text = (line.text if hyphened in written else line.text[:-1]) + rest
+    return [line for line in lines if line.text]
