@@ -1,7 +1,7 @@
 """Merges one transcript for each speaker into one source, by time. The originals are all kept."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
@@ -22,6 +22,7 @@ _SUFFIXES = re.compile(
 )
 # Craig numbers each track, and may end its name with Discord's discriminator.
 _CRAIG = re.compile(r"\d{1,3}-(.+?)(?:_0|_\d{4})?")
+_DIARISED = re.compile(r"speaker[ _]?\d", re.IGNORECASE)
 # Whisper writes each recording in all of these. The first knows most about its own mistakes.
 _BEST_FIRST = (".json", ".vtt", ".srt", ".tsv", ".csv")
 
@@ -101,7 +102,19 @@ def _hear(path: Path, how: Opening) -> _Heard:
         problem = "this track has no times to merge it by. Transcribe it to SRT, VTT or JSON."
         raise FileError(str(path), problem)
     timed = [turn for turn in document.turns if turn.start is not None]
+    if document.format in ("srt", "vtt") and b"<v" not in data:
+        timed = list(_labels_restored(timed, _speaker(path)))
     return _Heard(path, data, timed, document.warnings, document.encoding)
+
+
+def _labels_restored(turns: Sequence[Turn], speaker: str) -> Iterator[Turn]:
+    """A track has one speaker, so what was taken for another's `Name:` was said aloud."""
+    above = None
+    for turn in turns:
+        label = turn.speaker or speaker
+        theirs = label.casefold() == speaker.casefold() or _DIARISED.match(label)
+        yield turn if theirs or label == above else replace(turn, text=f"{label}: {turn.text}")
+        above = label
 
 
 def _length(turns: Sequence[Turn]) -> float:

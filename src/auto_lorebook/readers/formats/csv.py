@@ -16,6 +16,7 @@ from auto_lorebook.readers.fields import is_secret_field
 from auto_lorebook.readers.lines import collapse
 from auto_lorebook.readers.loops import flag_loops
 from auto_lorebook.readers.source_file import SourceFile
+from auto_lorebook.readers.speeches import with_ends
 
 _DELIMITERS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
@@ -57,7 +58,8 @@ def read(file: SourceFile) -> list[Turn]:
     columns = _columns(names)
     timed = "start" in columns and any(_TIME.fullmatch(_cell(r, columns["start"])) for r in body)
     if "text" in columns and (timed or "speaker" in columns):
-        return flag_loops(list(_speeches(body, columns)))
+        spoken = flag_loops(list(_speeches(body, columns)))
+        return spoken if "end" in columns else with_ends(spoken)
     above = [turn for row in rows[:at] for turn in _record([], row)]
     return above + [turn for row in body for turn in _record(names, row)]
 
