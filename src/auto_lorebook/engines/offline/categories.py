@@ -22,6 +22,7 @@ _BEFORE: list[tuple[str, Category, float]] = [
     ("(?:spy|spies|works?|working|worked) for|owes|hired by", "factions", 1),
     ("(?:mayor|king|queen|ruler|heir|governor|capital) of|rules", "locations", 2),
     ("(?:stay|staying|stays|drink|drinking|room|rooms) at|runs|enter", "locations", 4),
+    ("(?:make|made|find|found) (?:your|our|their) way (?:back )?to|directions to", "locations", 2),
     ("during|celebrate|celebrates|since", "events", 1.5),
     ("wield|wields|wielding|wearing|wears|unsheathe|sheathe|attuned to|forged", "items", 2),
     ("tell|told|ask|asked|met|talk to|speak to", "characters", 1),
@@ -94,9 +95,9 @@ def _by_article(subject: Subject) -> Vote:
     if not takes_article(subject):
         return "characters", 1.5 if is_given_name(parts[0]) else 1
     if head.endswith("s") and not head.endswith("ss"):
-        return "factions", 1.5 if len(parts) > 1 else 1.5 * len(subject.uses) ** 0.7
+        return "factions", 1 if len(parts) > 1 else 1.5 * len(subject.uses) ** 0.7
     # A sign over a door is often "the Somebody's Something" or "the This and That".
-    sign = "s" in parts or "and" in parts
+    sign = "s" in parts or "and" in parts or len(parts) == 2
     return "locations" if sign or commonness(head) < 3 else "factions", 0.8
 
 

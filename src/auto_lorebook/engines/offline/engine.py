@@ -103,8 +103,8 @@ def _names(subjects: list[Subject], claims: list[Claim], ignored: frozenset[str]
 
 def _importance(weights: list[float], mentions: int) -> float:
     best = sorted(weights, reverse=True)
-    lore = sum(weight * 0.4**place for place, weight in enumerate(best[:4]))
-    return round(lore + 0.5 * math.log(min(mentions, 20)), 2)
+    lore = sum(weight * 0.3**place for place, weight in enumerate(best[:4]))
+    return round(lore + 0.1 * math.log(min(mentions, 20)), 2)
 
 
 def _aliases(subject: Subject, ignored: frozenset[str]) -> list[str]:

@@ -15,6 +15,7 @@ from auto_lorebook.lore.names import name_key, words
 ENOUGH = 2.0
 
 _NOT_A_NAME_AFTER = re.compile(r"\b(?:cast|casts|casting|use|using|a|an|like|my|your)$")
+_PLACED = re.compile(r"\b(?:from|in|near|back to)$")
 
 
 class Judge:
@@ -58,6 +59,8 @@ class Judge:
         evidence += any(map(self._introduces, uses))
         evidence += 0.5 * any(use.sentence in self._table.recap for use in uses)
         evidence += 0.4 * any(worth.link(use, self._lexicon) >= 1.5 for use in uses[:10])
+        evidence += 0.3 * any(_PLACED.search(use.before) for use in uses)
+        evidence += 0.5 * (sum(use.before.endswith("the") for use in uses) >= max(4, len(uses) / 2))
         chatter = sum(bool(self._lexicon.table_talk.found(s.words)) for s in sentences)
         misused = sum(bool(_NOT_A_NAME_AFTER.search(use.before)) for use in uses)
         return evidence - (2 * chatter + 3 * misused) / len(uses)
@@ -78,6 +81,7 @@ class Judge:
     def _from_spelling(self, key: str) -> float:
         evidence = 0.7 * (commonness(key) < 2.5)
         if " " in key:
+            evidence += 0.3 * (self._lexicon.untitled(key) != key)
             return evidence + 0.4 + 0.5 * any(map(self._lexicon.kind, key.split()))
         if self._capitals and commonness(key) > 3:
             evidence -= 2.5 * (self._capitals.lower[key] > self._capitals.upper[key])

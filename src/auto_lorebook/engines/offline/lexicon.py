@@ -87,6 +87,9 @@ class Lexicon:
         self.lasting_words = terms("lasting_words")
         self.passing_verbs = terms("passing_verbs")
         self.passing_words = terms("passing_words")
+        self.opinions = terms("opinions")
+        self.looks = terms("looks")
+        self.place_looks = terms("place_looks")
         self.rumour_cues = terms("rumour_cues")
         self.guess_cues = terms("guess_cues")
         self.recap_cues = terms("recap_cues")
@@ -131,6 +134,10 @@ class Lexicon:
         )
 
 
+_IRREGULAR_PAST = frozenset(
+    "was were had been became began brought came fell fought found gave made met sent spoke took"
+    " went".split()
+)
 _ADJECTIVE_TITLES = frozenset({"grand", "high", "little", "old", "young", "major", "general"})
 
 
@@ -166,4 +173,4 @@ def is_given_name(word: str) -> bool:
 
 
 def is_past(word: str) -> bool:
-    return word in ("was", "were", "had", "been") or (len(word) > 5 and word.endswith("ed"))
+    return word in _IRREGULAR_PAST or (len(word) > 5 and word.endswith("ed"))

@@ -1,45 +1,37 @@
-"""Finds and scores the runs of sentences that could be proposed about each name."""
+"""Finds and scores the runs of sentences that name a subject and could be proposed about it."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auto_lorebook.engines.offline import worth
+from auto_lorebook.engines.offline import clauses, phrases, worth
 from auto_lorebook.engines.offline.census import Census
-from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, fold, is_given_name
+from auto_lorebook.engines.offline.clauses import Span
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name
+from auto_lorebook.engines.offline.scene import Scene
 from auto_lorebook.engines.offline.sentences import Script, Sentence
-from auto_lorebook.engines.offline.subjects import Subject, Use
-from auto_lorebook.engines.offline.table import Table
-from auto_lorebook.lore.names import name_key
+from auto_lorebook.engines.offline.subjects import Subject, Use, implied, surroundings
 
-LONGEST_PASSAGE = 70  # words
+LONGEST_PASSAGE = 60  # words
 
 _PRONOUNS = {
     "characters": frozenset({"he", "she", "his", "her"}),
     "factions": frozenset({"they", "their", "it", "its"}),
 }
-_NEUTER = frozenset({"it", "its", "there"})
-_POINTS_BACK = re.compile(
-    r"(?:and |but )?(?:he|she|his|her|they|their|it|this (?:is|was)|which|one of them|i am|i m)\b"
-)
-_ARTICLE = re.compile(r"\bthe $", re.IGNORECASE)
-_LEAD_IN = re.compile(
-    r"(?:(?:And|So|Now),? )?(?:As|After|Upon|When|While|With|Once) (?:you|we|all|your|\w+ing)\b"
-    r"[^,\"“]*, (?=(?:you|there|the|a|an|[A-Z]\w+)\b)"
-)
+_NEUTER = frozenset({"it", "its"})
 
 
 class Passage(NamedTuple):
     score: float
     use: Use
-    sentences: range
-    start: int  # in `Script.text`
-    end: int
+    sentences: range  # those that are quoted
+    kept: tuple[Span, ...]  # the parts of `Script.text` that the claim is made of
+    naming: Use | None = None  # the earlier naming that stands in for the first pronoun
+    doubt: str | None = None
 
 
 class Passages:
-    def __init__(self, script: Script, table: Table, census: Census, lexicon: Lexicon) -> None:
-        self._script, self._table, self._lexicon = script, table, lexicon
+    def __init__(self, script: Script, scene: Scene, census: Census, lexicon: Lexicon) -> None:
+        self._script, self._scene, self._lexicon = script, scene, lexicon
         self._sentences, self._uses = script.sentences, census.uses
 
     def __iter__(self) -> Iterator[Passage]:
@@ -49,90 +41,120 @@ class Passages:
             if self._script.turns[sentence.turn].heading:
                 topic = _topic(sentence, uses)
             elif not worth.is_question(sentence):
-                yield from self._named_in(number, uses)
+                yield from self._named_in(uses)
                 if topic and not any(use.subject is topic for use in uses):
                     yield self._under_heading(topic, number)
 
-    def _named_in(self, number: int, uses: list[Use]) -> Iterator[Passage]:
-        base = self._base(number) if uses else 0
-        links = [worth.link(use, self._lexicon) for use in uses]
-        # A sentence that opens by telling of one name is not chiefly about a later one.
-        if links and links[0] >= 2.5 and uses[0].before in ("", "the"):
-            links = [min(link, links[0] - 0.5) if at else link for at, link in enumerate(links)]
+    def _named_in(self, uses: list[Use]) -> Iterator[Passage]:
         for place, use in enumerate(uses):
-            span = self._span(use)
-            size = sum(len(self._sentences[n].words) for n in span)
-            if size - len(use.key.split()) < 2:
-                continue
-            more = [self._substance(n) for n in span if n != number]
-            score = base + links[place] - 0.1 * place
-            score += min(sum(0.6 + 0.5 * gain for gain in more if gain > 0), 2.5)
-            score += 0.5 * worth.brevity(self._sentences[number].words) * bool(more)
-            yield Passage(score, use, span, self._start(use, span), self._sentences[span[-1]].end)
+            options = [self._scored(use, kept) for kept in self._excerpts(use)]
+            score, kept = max(options, key=lambda option: option[0])
+            passage = self._extended(Passage(score - 0.1 * place, use, _only(use), kept))
+            size = sum(len(self._script.text[a:b].split()) for a, b in passage.kept)
+            if size - len(use.key.split()) >= 2 or not self._script.text[slice(*kept[0])].isascii():
+                yield passage
+
+    def _excerpts(self, use: Use) -> Iterator[tuple[Span, ...]]:
+        sentence = self._sentences[use.sentence]
+        if self._script.punctuated:
+            local: list[tuple[Span, ...]] = [((0, len(sentence.text)),)]
+            local += clauses.excerpts(use, sentence.text, self._lexicon)
+        else:
+            opens = worth.opens_statement(use, self._lexicon)
+            local = [((clauses.name_start(use, sentence.text) * opens, len(sentence.text)),)]
+        for spans in dict.fromkeys(local):
+            yield tuple((sentence.start + low, sentence.start + high) for low, high in spans)
+
+    def _scored(self, use: Use, kept: tuple[Span, ...]) -> tuple[float, tuple[Span, ...]]:
+        whole = self._sentences[use.sentence]
+        part = whole.reduced_to("".join(self._script.text[low:high] for low, high in kept))
+        shift = whole.start - kept[0][0]
+        before, after = surroundings(part, use.start + shift, use.end + shift)
+        seen = use._replace(before=before, after=after)
+        link = worth.link(seen, self._lexicon)
+        first = self._uses[use.sentence][0]
+        # A sentence that opens by telling of one name is not chiefly about a later one.
+        if first is not use and first.before in ("", "the") and first.start + shift >= 0:
+            lead = worth.link(first, self._lexicon)
+            link = min(link, lead - 0.5) if lead >= 2.5 else link
+        score = self._scene.value(seen, part, link)
+        if part.text == whole.text:
+            return score, kept
+        # What is said of a name in passing reads better alone than in the story around it.
+        alone = link >= 2.5 and len(whole.words) > 12 and len(part.words) > 3 and shift < 0
+        return score - self._scene.cost_of_trimming + 1.5 * alone * self._scene.talk, kept
 
     def _under_heading(self, topic: Subject, number: int) -> Passage:
         """What stands under a name's heading is about it, unless it starts with another name."""
         sentence = self._sentences[number]
-        use = Use(topic, number, 0, 0, name_key(topic.name), "", fold(sentence.text))
+        use = implied(topic, number, sentence)
         other = any(other.before in ("", "the") for other in self._uses.get(number, ()))
-        score = self._base(number) + worth.brevity(sentence.words) + (0 if other else 3)
-        return Passage(score, use, range(number, number + 1), sentence.start, sentence.end)
-
-    def _base(self, number: int) -> float:
-        score = self._substance(number) + 1.2 * (number in self._table.recap)
-        score += 1.0 if self._table.narrates(self._sentences[number]) else -0.3
-        return score - 5 * (number in self._table.asides)
+        score = self._scene.voice(number) + self._substance(number) + worth.brevity(sentence.words)
+        return Passage(score + 3 * (not other), use, _only(use), ((sentence.start, sentence.end),))
 
     def _substance(self, number: int) -> float:
         return worth.substance(self._sentences[number], self._lexicon)
 
-    def _span(self, use: Use) -> range:
-        """A sentence, with the one that it leans on and those that go on about the same subject."""
-        first = last = use.sentence
-        if self._leans_back(use):
+    def _extended(self, passage: Passage) -> Passage:
+        """A passage with the sentence that it leans on and those that go on about its subject."""
+        if not self._script.punctuated:
+            return passage
+        use, kept = passage.use, list(passage.kept)
+        own = self._sentences[use.sentence]
+        first, gains = use.sentence, []
+        if kept[0][0] == own.start and self._leans_back(use):
             first -= 1
-        size = sum(len(self._sentences[n].words) for n in range(first, last + 1))
-        for number in range(last + 1, min(last + 4, len(self._sentences))):
-            size += len(self._sentences[number].words)
-            if size > LONGEST_PASSAGE or not self._goes_on(use, number):
-                break
-            if self._substance(number) + worth.brevity(self._sentences[number].words) >= 0.25:
-                last = number
-        return range(first, last + 1)
+            kept.insert(0, (self._sentences[first].start, own.start))
+            gains.append(self._substance(first))
+        more = list(self._sequel(use)) if kept[-1][1] == own.end else []
+        kept += [(self._sentences[n - 1].end, self._sentences[n].end) for n in more]
+        gains += [self._substance(n) + worth.brevity(self._sentences[n].words) for n in more]
+        score = passage.score + min(sum(0.7 + 0.5 * max(gain, 0) for gain in gains), 2.5)
+        score += self._scene.lack(use, own) * bool(gains)
+        return Passage(score, use, range(first, use.sentence + len(more) + 1), tuple(kept))
 
     def _leans_back(self, use: Use) -> bool:
-        """Whether "This is Maren" or "She runs the inn in Gullwick" needs the sentence before."""
+        """Whether "Maren." or "She runs the inn in Gullwick" needs the sentence before."""
         sentence, before = self._sentences[use.sentence], self._sentences[use.sentence - 1]
-        if not use.sentence or before.speech != sentence.speech or not self._script.punctuated:
+        if not use.sentence or before.speech != sentence.speech or worth.is_question(before):
             return False
-        if len(before.words) + len(sentence.words) > LONGEST_PASSAGE or worth.is_question(before):
+        if len(before.words) + len(sentence.words) > LONGEST_PASSAGE or worth.leans(before):
             return False
-        alone = len(sentence.words) <= len(use.key.split()) + 1
-        leans = alone or _POINTS_BACK.match(" ".join(sentence.words[:4]))
-        return bool(leans) and self._substance(use.sentence - 1) >= 0.25
+        alone = len(sentence.words) <= len(use.key.split()) + 2
+        return (alone or worth.leans(sentence)) and self._substance(use.sentence - 1) >= 0.5
 
-    def _goes_on(self, use: Use, number: int) -> bool:
-        sentence = self._sentences[number]
-        if sentence.speech != self._sentences[use.sentence].speech or not self._script.punctuated:
+    def _sequel(self, use: Use) -> Iterator[int]:
+        size = len(self._sentences[use.sentence].words)
+        for number in range(use.sentence + 1, min(use.sentence + 4, len(self._sentences))):
+            sentence = self._sentences[number]
+            size += len(sentence.words)
+            if size > LONGEST_PASSAGE or not self._goes_on(use, sentence):
+                return
+            kin = self._lexicon.kinship.found(sentence.words[:5]) and len(sentence.words) < 7
+            if not (kin or self._scene.is_telling(sentence)):
+                return
+            yield number
+
+    def _goes_on(self, use: Use, sentence: Sentence) -> bool:
+        if sentence.speech != self._sentences[use.sentence].speech:
             return False
+        opening = sentence.words[1:2] if sentence.words[0] in ("and", "but") else sentence.words[:1]
+        if phrases.introduces_self(use):
+            return opening in (["i"], ["my"])
         rivals = any(
             other.subject is not use.subject and other.subject.category == use.subject.category
             for other in self._uses[use.sentence]
             if use.before not in ("", "the")
         )
-        if rivals or worth.noise(sentence, self._lexicon) > 0.9:
-            return False
-        opening = sentence.words[1:2] if sentence.words[0] in ("and", "but") else sentence.words[:1]
-        return not _PRONOUNS.get(use.subject.category, _NEUTER).isdisjoint(opening)
+        return not rivals and not pronouns(use.subject).isdisjoint(opening)
 
-    def _start(self, use: Use, span: range) -> int:
-        """Where the quote starts: after an "As you step inside," that says nothing of the name."""
-        sentence = self._sentences[span[0]]
-        if not self._script.punctuated and worth.opens_statement(use, self._lexicon):
-            return sentence.start + len(_ARTICLE.sub("", sentence.text[: use.start]))
-        found = _LEAD_IN.match(sentence.text) if span[0] == use.sentence else None
-        skip = found.end() if found else 0
-        return sentence.start + (skip if skip <= self._uses[use.sentence][0].start else 0)
+
+def pronouns(subject: Subject) -> frozenset[str]:
+    return _PRONOUNS.get(subject.category, _NEUTER)
+
+
+def _only(use: Use) -> range:
+    return range(use.sentence, use.sentence + 1)
 
 
 def _topic(heading: Sentence, uses: list[Use]) -> Subject | None:

@@ -1,8 +1,9 @@
 """Reads the words right around a name: what it is said to be, and whether it is being addressed."""
 
 import re
+from collections.abc import Sequence
 
-from auto_lorebook.engines.offline.lexicon import Lexicon
+from auto_lorebook.engines.offline.lexicon import Lexicon, fold
 from auto_lorebook.engines.offline.subjects import Use
 
 _ARTICLE = "(?:a|an|the|this|your|my|his|her|their|our|one of the|one of)"
@@ -13,6 +14,9 @@ _DEFINED = re.compile(
 _APPOSED = re.compile(rf", {_ARTICLE} (.*)")
 _PLACED = re.compile(r"\b(?:at|in|from|of|near)(?: the)?$")
 _POST = re.compile(r", (?:\w+ )?(\w+) (?:of|to)\b")
+_TRADE = re.compile(r"the (\w{5,})\b")
+_SOMEONE = re.compile(r"\b(?:[Aa]n?|[Tt]his) (?=((?:[\w'’-]+,? ?){1,8}))")
+_INTRODUCES_SELF = re.compile(r"\b(?:i am|i m|my name is|my name s|call me)(?: the)?$")
 _NAMED = re.compile(
     r"(.*?)(?: ,)?(?: (?:that|who|which))?(?: (?:is|was|s))?"
     r" ?\b(?:named|called|known as|name is|name s|name was|name of|referred to as)(?: the)?$"
@@ -63,10 +67,18 @@ def defined_as(use: Use, lexicon: Lexicon) -> str | None:
 
 def described_as(use: Use, lexicon: Lexicon) -> str | None:
     """The noun in "Maren, the old keeper", "the town of Gullwick" or "her cat, Tuppence"."""
+    return apposed(use, lexicon) or described_before(use, lexicon)
+
+
+def apposed(use: Use, lexicon: Lexicon) -> str | None:
+    """The noun in "Maren, the old keeper" or "Maren, keeper of the light"."""
     if (found := _APPOSED.match(use.after)) and (noun := _head(found[1], lexicon, closed=True)):
         return noun
-    if (found := _POST.match(use.after)) and lexicon.kind(found[1]) == "characters":
-        return found[1]
+    found = _POST.match(use.after) or _TRADE.match(use.after)
+    return found[1] if found and lexicon.kind(found[1]) == "characters" else None
+
+
+def described_before(use: Use, lexicon: Lexicon) -> str | None:
     if found := _PRECEDED.search(use.before):
         parts = found[1].split()
         kind = lexicon.kind(parts[-1])
@@ -92,13 +104,26 @@ def named_as(use: Use, lexicon: Lexicon) -> str | None:
     return next((word for word in reversed(found[1].split()[-6:]) if lexicon.kind(word)), "")
 
 
+def stranger(text: str, lexicon: Lexicon) -> int | None:
+    """Where "a tall, grey woman" starts, in a sentence that brings on someone new."""
+    for found in _SOMEONE.finditer(text):
+        phrase = " ".join(" , ".join(map(fold, found[1].split(","))).split())
+        if lexicon.kind(_head(phrase, lexicon)) == "characters":
+            return found.start()
+    return None
+
+
+def introduces_self(use: Use) -> bool:
+    return bool(_INTRODUCES_SELF.search(use.before))
+
+
 def is_addressed(use: Use) -> bool:
     return bool(_GREETING.search(use.before) and _SPOKEN_TO.match(use.after))
 
 
-def next_verb(use: Use) -> list[str]:
+def from_verb(following: Sequence[str]) -> list[str]:
     """The words after a name, from where its verb would stand."""
-    parts = use.after.split()
+    parts = list(following)
     while parts and (parts[0] in _BEFORE_VERBS or parts[0].endswith("ly")):
         del parts[0]
     return parts

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from auto_lorebook.lore.names import word_spans, words
@@ -38,6 +38,9 @@ class Sentence:
     def end(self) -> int:
         return self.start + len(self.text)
 
+    def reduced_to(self, text: str) -> "Sentence":
+        return self if text == self.text else replace(self, text=text, words=words(text))
+
     def quoted_at(self, offset: int) -> bool:
         return self.in_quotes != bool(len(_QUOTE_MARK.findall(self.text, 0, offset)) % 2)
 
@@ -51,20 +54,29 @@ class Script:
         self._starts = [0, *accumulate(len(turn.text) + 1 for turn in turns)]
         self.cased = _is_cased(self.text)
         self.punctuated = len(_END.findall(self.text)) * 60 > self.text.count(" ")
-        edges = {edge for passage in passages for edge in (passage.start, passage.stop)}
+        self.is_notes = self.punctuated and all(
+            turn.speaker is None and turn.start is None for turn in turns
+        )
+        self._edges = {edge for passage in passages for edge in (passage.start, passage.stop)}
         self.sentences = [
-            sentence for speech in self._speeches(edges) for sentence in self._sentences(speech)
+            sentence for speech in self._speeches() for sentence in self._sentences(speech)
         ]
         self.size = sum(len(sentence.words) for sentence in self.sentences)
 
     def turn_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
 
-    def _speeches(self, edges: set[int]) -> Iterator[range]:
+    def is_parted(self, sentence: Sentence, following: Sentence) -> bool:
+        """Whether no quote may hold both: a heading, a whisper or a passage's edge is between."""
+        one, other = self.turns[sentence.turn], self.turns[following.turn]
+        edge = not self._edges.isdisjoint(range(sentence.turn + 1, following.turn + 1))
+        return edge or one.heading or other.heading or one.secret != other.secret
+
+    def _speeches(self) -> Iterator[range]:
         first = 0
         for at in range(1, len(self.turns) + 1):
             last = at == len(self.turns)
-            if last or at in edges or not self._runs_on(self.turns[at - 1], self.turns[at]):
+            if last or at in self._edges or not self._runs_on(self.turns[at - 1], self.turns[at]):
                 yield range(first, at)
                 first = at
 

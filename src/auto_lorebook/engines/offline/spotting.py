@@ -132,7 +132,10 @@ class Capitals:
         token = row[at]
         if token.shape:
             return False
-        if token.key in self._lexicon.common_words or not token.key[:1].isalpha():
+        # "The Drover's Last" ends in a word that could never start a name.
+        owned = token.joined and row[at - 1].possessive and row[at - 1].capital
+        owned = owned and at > 1 and row[at - 2].key == "the" and token.key != "i"
+        if (token.key in self._lexicon.common_words and not owned) or not token.key[:1].isalpha():
             return False
         if token.key in self._lexicon.fillers:
             return False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from auto_lorebook.engines.offline.sentences import Sentence
 from auto_lorebook.lore.entity import Category
-from auto_lorebook.lore.names import words
+from auto_lorebook.lore.names import name_key, words
 
 _MARKS = re.compile(r"[,:;(—–]|--| - ")
 _HESITATION = re.compile(r",? (?:u+[hm]+|erm?)\b,?|, (?:you know|like),")
@@ -33,6 +33,12 @@ class Use(NamedTuple):
     key: str
     before: str
     after: str
+
+
+def implied(subject: Subject, number: int, sentence: Sentence) -> Use:
+    """A use for a sentence that is about a subject without naming it."""
+    at = int(sentence.text[0] in '"“')
+    return Use(subject, number, at, at, name_key(subject.name), "", _folded(sentence.text))
 
 
 def surroundings(sentence: Sentence, start: int, end: int) -> tuple[str, str]:

@@ -93,12 +93,16 @@ class Topics:
         if headings:
             return self._script.turns[headings[-1]].text.strip("#* ") or "Untitled"
         numbers = self._sentences(turns)
-        if 2 * sum(n in self._table.asides for n in numbers) > len(numbers):
+        played = [n for n in numbers if n not in self._table.asides]
+        recap = bool(self._table.recap) and self._table.recap.start in numbers
+        if 2 * len(played) < len(numbers) and not recap:
             return "Table talk"
-        uses = Counter(use.subject for n in numbers for use in self._census.uses.get(n, ()))
+        uses = Counter(use.subject for n in played for use in self._census.uses.get(n, ()))
         # Those who are in every scene say little about this one.
         ranked = sorted(uses, key=lambda subject: -(uses[subject] ** 1.7) / len(subject.uses))
         names = ", ".join(subject.name for subject in ranked[:3])
+        if recap:
+            return f"Recap: {names}" if names else "Recap"
         named = {word for subject in uses for key in subject.spellings for word in key.split()}
         themes = ", ".join(self._themes(turns, named))
         dice = sum(
@@ -113,6 +117,6 @@ class Topics:
         scores = {
             word: count**2 / self._overall[word] * (2 if self._lexicon.kind(word) else 1)
             for word, count in here.items()
-            if count > 2 and word not in named and word not in self._lexicon.common_words
+            if count > 2 and word not in named and not self._lexicon.never_a_name(word)
         }
         return sorted(scores, key=lambda word: -scores[word])[:2]

@@ -22,6 +22,7 @@ class Variants:
         self._counts, self._categories, self._lexicon = counts, categories, lexicon
         self._parent = {key: key for key in counts}
         self._owner = {key: owners[key] for key in counts if key in owners}
+        self._family_names = {lexicon.untitled(key) for key in counts if is_courtesy(key)}
         first: dict[str, str] = {}
         for key, owner in list(self._owner.items()):
             self.join(key, first.setdefault(owner, key))
@@ -99,9 +100,13 @@ class Variants:
             self._join_only(key, [other for other in fuller if self._may_shorten(other, key)])
 
     def _may_shorten(self, long: str, short: str) -> bool:
+        # Plain Ash is more likely Lord Ash than his son, Tam Ash.
+        if long.partition(" ")[2] == short and short in self._family_names:
+            return self._lexicon.untitled(long) != long
         if " " in short or self._counts[short] <= 2 or long.split()[-1] in _LANDMARKS:
             return True
-        return self._categories[long] == self._categories[short]
+        surname = self._lexicon.untitled(long) != long and long.endswith(f" {short}")
+        return surname or self._categories[long] == self._categories[short]
 
     def _short_forms(self, key: str) -> list[str]:
         """What a name is called for short: "Maren" or "Vale", but never "Gullwick" for its inn."""

@@ -58,3 +58,15 @@ def _without_openers(text: str, lexicon: Lexicon) -> str:
 
 
 _BARE_OPENERS = frozenset({"and", "but", "so", "okay", "yeah", "oh", "alright", "anyway"})
+
+
+def with_name(text: str, name: str) -> str:
+    """Puts a name from earlier in the quote in place of "He", or else before the text."""
+    name = name[:1].upper() + name[1:]
+    pronoun = re.match(r"(?:He|She|It|They)(?= )", text)
+    return name + text[pronoun.end() :] if pronoun else f"{name}: {text}"
+
+
+def finished(text: str) -> str:
+    """Closes a sentence whose end was trimmed."""
+    return text if text.rstrip('"”')[-1:] in ".!?" else f"{text}."

@@ -17,6 +17,7 @@ _ACTING = re.compile(
     r"(?!missing)(?:\w{2,}ing|now|still|just|up|in the process)\b"
 )
 _CLAUSE = re.compile(r"(?:, )?(?:who|which|whose|where)\b")
+_CLAUSE_STATES = re.compile(r", (?:who|which) (?:is|was) (?!\w+ing\b)")
 _PRESENTED = re.compile(
     r"\b(?:this is|i am|i m|introduces? \w+ as|call (?:me|him|her|it))(?: the)?$"
 )
@@ -35,6 +36,22 @@ _BINDING = frozenset(
     {"of", "in", "at", "to", "from", "with", "by", "for", "on", "and", "near", "under"}
 )
 _DOUBTING = re.compile(r"\b(?:if|unless|whether|not|t|never|think|bet|maybe|guess|says?|said)\b")
+_LEANS = re.compile(
+    r"(?:(?:and|but|so|well|yeah|oh|no|yes|actually|then) )*"
+    r"(?:he|she|his|her|they|their|it|that|these|those|this (?:is|was|will|one)|which|one of them"
+    r"|i|my|with|or|because|except)\b"
+)
+_PLACED = re.compile(
+    r"(?:is|s|are|lies|sits|stands) (?:\w+ly |just |right |about |up |down )*"
+    r"(?:(?:in|on|at|to) the (?:\w+ )?(?:north|south|east|west|cent|edge|outskirts|heart|coast)"
+    r"|north|south|east|west|where|located|situated|\w+ (?:miles|days|blocks?) )"
+)
+_IS_SO = re.compile(
+    r"(?:and |but )?(?:(?:his|her|its|their|my) (?:\w+ ){1,3}?|\w+ )(?:\w+ly |also |still |once )?"
+    r"(?:is|s|was|are|re|were|has|had|have|am|m|seemed to)\b"
+    r"(?! (?:\w+ly |just |still |now )?"
+    r"(?:\w+ing|not|t|like|up|here|there|right|now|in the process)\b)"
+)
 _COARSE = frozenset({"fuck", "fucking", "shit", "oh", "like", "yeah", "okay", "just"})
 
 
@@ -47,17 +64,17 @@ def link(use: Use, lexicon: Lexicon) -> float:
     defined, named = phrases.defined_as(use, lexicon), phrases.named_as(use, lexicon)
     described = lexicon.kind(phrases.described_as(use, lexicon) or "")
     clause = bool(_CLAUSE.match(use.after))
-    verb = phrases.next_verb(
-        use._replace(after=use.after.removeprefix(", ") if clause else use.after)
-    )
+    verb = phrases.from_verb((use.after.removeprefix(", ") if clause else use.after).split())
     signs = [
         0 if defined is None else (4 if defined else 2.5) * (1 if leads or clause else 0.5),
         0 if named is None else (3.5 if named else 2) - 2 * _says_no_more(use),
         # "The town of Gullwick" is how a place is mentioned, as much as how it is described.
-        (1.7 if use.before.endswith(" of") else 2.5) * (described == use.subject.category),
-        (3 if leads or clause else 1.5) * bool(lexicon.lasting_verbs.size_at(verb, 0)),
-        1.5 * bool(_PRESENTED.search(use.before)),
-        1.5 * clause,
+        (1.3 if use.before.endswith(" of") else 2.5) * (described == use.subject.category),
+        (3 if leads or clause else 1.5) * _lasts(verb, lexicon),
+        (1.5 + 1.5 * use.after.startswith((", of ", "of "))) * bool(_PRESENTED.search(use.before)),
+        (2.5 if _CLAUSE_STATES.match(use.after) else 1.5) * clause,
+        3 * (leads and use.subject.category == "locations" and is_placed(use.after)),
+        2.2 * (use.before in ("", "the") and _is_history(use, verb, lexicon)),
         1.5 * bool(leads and _STATE.match(use.after)),
         1.5 * bool(_EXISTS.search(use.before)),
         1.5 * _is_object(use, lexicon),
@@ -67,9 +84,36 @@ def link(use: Use, lexicon: Lexicon) -> float:
     best, second = sorted(signs, reverse=True)[:2]
     if best < 2 and phrases.is_addressed(use):
         return -2
-    if _ACTING.match(use.after) or (following and following[0] in lexicon.passing_verbs):
+    if _ACTING.match(use.after) or lexicon.passing_verbs.size_at(following, 0):
         return best - 1.5
     return best + 0.3 * second + 0.5 * (use.before in ("", "the") and best >= 2)
+
+
+def _is_history(use: Use, verb: list[str], lexicon: Lexicon) -> bool:
+    """Whether the name did something, or had it done to them, as in "Maren brought peace"."""
+    deed = verb[0] if len(verb) > 2 and not use.after.startswith(",") else ""
+    return is_past(deed) and deed not in lexicon.passing_verbs and deed not in ("wanted", "went")
+
+
+def is_placed(after: str) -> bool:
+    """Whether the words after a name or an "it" say where it lies."""
+    return bool(_PLACED.match(after))
+
+
+def is_state(sentence: Sentence, lexicon: Lexicon) -> bool:
+    """Whether a sentence goes on from its first word as "She is" or "She runs" does."""
+    verb = phrases.from_verb(sentence.words[1:])
+    return bool(_IS_SO.match(" ".join(sentence.words[:9])) or _lasts(verb, lexicon))
+
+
+def leans(sentence: Sentence) -> bool:
+    """Whether a sentence opens with a word that needs what came before."""
+    return bool(_LEANS.match(" ".join(sentence.words[:6])))
+
+
+def _lasts(verb: Sequence[str], lexicon: Lexicon) -> bool:
+    """Whether words start with "runs", and not with "runs off"."""
+    return lexicon.lasting_verbs.size_at(verb, 0) > lexicon.passing_verbs.size_at(verb, 0)
 
 
 def _says_no_more(use: Use) -> bool:
@@ -92,7 +136,7 @@ def opens_statement(use: Use, lexicon: Lexicon) -> bool:
 def _is_object(use: Use, lexicon: Lexicon) -> bool:
     """Whether the name ends "founded the", "lives in" or "daughter of"."""
     parts = use.before.removesuffix(" the").split()
-    if parts[-1:] == ["of"] and len(parts) > 1:
+    if parts[-1:] == ["of"] and len(parts) > 1 and parts[-2] != ",":
         return parts[-2] in lexicon.kinship or parts[-2] in lexicon.offices
     if parts and parts[-1] in ("in", "at", "by", "to", "for", "from"):
         del parts[-1]

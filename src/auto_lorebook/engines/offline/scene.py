@@ -1,0 +1,96 @@
+"""Weighs a sentence by where it stands: who says it, and whether in a recap, a fight or banter."""
+
+from itertools import accumulate
+
+from auto_lorebook.engines.offline import phrases, worth
+from auto_lorebook.engines.offline.lexicon import Lexicon, Terms, commonness, is_past
+from auto_lorebook.engines.offline.sentences import Script, Sentence
+from auto_lorebook.engines.offline.spotting import shortness
+from auto_lorebook.engines.offline.subjects import Subject, Use
+from auto_lorebook.engines.offline.table import Table
+
+NEARBY = 12  # sentences either side
+REGULAR = 20  # namings of one character that mark a member of the party
+
+
+class Scene:
+    """The longer the source, the more of it is idle talk, and the more a sentence must prove."""
+
+    def __init__(self, script: Script, table: Table, lexicon: Lexicon) -> None:
+        self._sentences, self._table, self._lexicon = script.sentences, table, lexicon
+        self.talk = (1 - shortness(script)) * (not script.is_notes)
+        self.cost_of_trimming = 2.0 - 1.8 * self.talk
+        self._dice = self._running_count(lexicon.dice_talk)
+        self._chatter = self._running_count(lexicon.table_talk)
+        self._regulars: dict[Subject, bool] = {}
+
+    def _running_count(self, terms: Terms) -> list[int]:
+        return [0, *accumulate(bool(terms.found(s.words)) for s in self._sentences)]
+
+    def _near(self, counts: list[int], number: int) -> int:
+        return counts[min(number + NEARBY, len(counts) - 1)] - counts[max(number - NEARBY, 0)]
+
+    def is_regular(self, subject: Subject) -> bool:
+        """Whether a character is one of the party, who act all evening and are seldom described."""
+        if subject not in self._regulars:
+            hailed = sum(
+                use.after.startswith((", you", ", make", ", roll")) for use in subject.uses
+            )
+            often = len(subject.uses) >= REGULAR * (1 if hailed else 2)
+            self._regulars[subject] = subject.category == "characters" and (often or hailed > 2)
+        return self._regulars[subject]
+
+    def voice(self, number: int) -> float:
+        table = self._table
+        score = 1.0 if table.narrates(self._sentences[number]) else -0.3 - self.talk
+        if number in table.recap:
+            return score
+        distraction = 0.3 * max(self._near(self._dice, number) - 2, 0)
+        distraction += 0.7 * max(self._near(self._chatter, number) - 1, 0)
+        return score - self.talk * min(distraction, 2) - 5 * (number in table.asides)
+
+    def value(self, use: Use, sentence: Sentence, link: float) -> float:
+        """The score of a sentence, or a part of one, as a claim about the name that it uses."""
+        score = self.voice(use.sentence) + worth.substance(sentence, self._lexicon) + link
+        recalled = self._recalls(use.sentence)
+        # A player who says what someone is has mostly just been told so.
+        score += 1.2 * recalled + self.talk * (link >= 4 and self.voice(use.sentence) < 0)
+        leaning = worth.leans(sentence) and not phrases.introduces_self(use)
+        doubts = 1.5 * (leaning and not recalled) + 1.0 * (link < 1.5 and not recalled)
+        doubts += 1.5 * min(len(self._lexicon.opinions.found(sentence.words)), 2)
+        doubts += 2 * (self.is_regular(use.subject) and not recalled)
+        return score - self.talk * doubts - self.lack(use, sentence) + worth.brevity(sentence.words)
+
+    def _recalls(self, number: int) -> bool:
+        sentence = self._sentences[number]
+        told = number in self._table.recap and self._table.narrates(sentence)
+        present = sum(word in ("is", "are", "still", "now") for word in sentence.words)
+        return told and len(sentence.words) > 8 and sum(map(is_past, sentence.words)) > present
+
+    def lack(self, use: Use, sentence: Sentence) -> float:
+        """What a sentence loses for saying next to nothing besides the name."""
+        name, lexicon = use.key.split(), self._lexicon
+        news = [w for w in sentence.words if w not in name and w not in lexicon.common_words]
+        weight = sum(
+            1.5 if lexicon.kind(word) in ("characters", "factions") else commonness(word) < 5.6
+            for word in news
+            if len(word) > 2 and word not in _EMPTY
+        )
+        short = worth.brevity(sentence.words)
+        return (1 - self.talk) * short + self.talk * 1.3 * max(0, 2 - weight)
+
+    def is_telling(self, sentence: Sentence) -> bool:
+        """Whether a sentence that opens with a pronoun says what is so, not what is going on."""
+        if worth.noise(sentence, self._lexicon) > 0.9:
+            return False
+        if self.talk and self._lexicon.opinions.found(sentence.words):
+            return False
+        lore = worth.substance(sentence, self._lexicon) + worth.brevity(sentence.words)
+        if not self.talk:
+            return lore >= 0.25
+        return lore >= 0.25 and len(sentence.words) > 6 and worth.is_state(sentence, self._lexicon)
+
+
+_EMPTY = frozenset(
+    "named called known name guy man woman person fellow figure place spot thing friend".split()
+)
