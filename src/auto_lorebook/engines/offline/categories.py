@@ -15,7 +15,7 @@ Vote = tuple[Category, float]
 _BEFORE: list[tuple[str, Category, float]] = [
     ("in|into|inside|within|throughout|across|near|outside|outside of", "locations", 1.5),
     ("(?:north|south|east|west|outskirts|streets|center|centre|people) of", "locations", 2),
-    ("(?:go|going|went|back|head|heading|travel|way|road|return|get|been) to", "locations", 1),
+    ("(?:go|going|went|back|head|heading|travel|way|road|return|get|been) to", "locations", 1.2),
     ("(?:streets|gates|walls|city|town|map|whole|all) of", "locations", 0.8),
     ("from|reach|reached|leave|left|visit|toward|towards|at", "locations", 0.4),
     ("members? of|join|joined|joins|founded|leader of|agents? of|part of", "factions", 2),
@@ -23,6 +23,10 @@ _BEFORE: list[tuple[str, Category, float]] = [
     ("(?:mayor|king|queen|ruler|heir|governor|capital) of|rules", "locations", 2),
     ("(?:stay|staying|stays|drink|drinking|room|rooms) at|runs|enter", "locations", 4),
     ("(?:make|made|find|found) (?:your|our|their) way (?:back )?to|directions to", "locations", 2),
+    ("(?:north|south|east|west)ern|(?:people|creatures|soldiers) from", "locations", 2),
+    ("(?:band|group|party) of (?:adventurers|heroes|mercenaries) ,", "factions", 8),
+    ("written in|speaks?|fluent in", "concepts", 3.5),
+    ("titled|entitled|translates to|copy of", "items", 4),
     ("during|celebrate|celebrates|since", "events", 1.5),
     ("wield|wields|wielding|wearing|wears|unsheathe|sheathe|attuned to|forged", "items", 2),
     ("tell|told|ask|asked|met|talk to|speak to", "characters", 1),
@@ -121,6 +125,11 @@ def _by_use(use: Use, lexicon: Lexicon) -> Iterator[Vote]:
     for pattern, category, strength in _CUES:
         if pattern.search(use.before[-30:]):
             yield category, strength
+    earlier = use.before.split()[-3:]
+    if earlier[1:] == ["of", "the"] and (
+        earlier[0] == "," or lexicon.kind(earlier[0]) == "characters"
+    ):
+        yield "factions", 0.7
     if vote := _by_what_follows(use, lexicon):
         yield vote
 

@@ -40,7 +40,8 @@ _LEAD_IN = re.compile(
     r"[^,\"“]*, (?=(?:you|there|they|the|a|an|[A-Z]\w+)\b)"
 )
 _SETS_SCENE = re.compile(
-    r"(?:(?:And|So|Now),? )?(?:(?:[Aa]s you|[Ww]hen you|[Oo]n the (?:in|out)side)[^,]{0,40}?,? )?"
+    r"(?:(?:And|So|Now),? )?"
+    r"(?:(?:[Aa]s you|[Ww]hen you|[Oo]n the (?:in|out)side)[^,]{0,40}?(?:, | (?=you )))?"
     r"(?:[Yy]ou (?:guys |all |can |do |also |now |already )*(?:see|notice),?(?: that)? )?"
     r"(?=(?:it|there are|the (?:interior|building|walls))\b)"
 )

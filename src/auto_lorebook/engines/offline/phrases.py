@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, fold
 from auto_lorebook.engines.offline.subjects import Use
@@ -15,8 +16,9 @@ _APPOSED = re.compile(rf", {_ARTICLE} (.*)")
 _PLACED = re.compile(r"\b(?:at|in|from|of|near)(?: the)?$")
 _POST = re.compile(r", (?:\w+ )?(\w+) (?:of|to)\b")
 _TRADE = re.compile(r"the (\w{5,})\b")
-_SOMEONE = re.compile(r"\b(?:[Aa]n?|[Tt]his) (?=((?:[\w'’-]+,? ?){1,8}))")
+_SOMEONE = re.compile(r"(?<!by )(?<!with )\b(?:[Aa]n?|[Tt]his) (?=((?:[\w'’-]+,? ?){1,8}))")
 _INTRODUCES_SELF = re.compile(r"\b(?:i am|i m|my name is|my name s|call me)(?: the)?$")
+_AFTER_IS = frozenset({"", ",", "a", "an", "the", "not", "got", "in", "on", "up", "here", "still"})
 _NAMED = re.compile(
     r"(.*?)(?: ,)?(?: (?:that|who|which))?(?: (?:is|was|s))?"
     r" ?\b(?:named|called|known as|name is|name s|name was|name of|referred to as)(?: the)?$"
@@ -184,7 +186,10 @@ def _head(phrase: str, lexicon: Lexicon, *, closed: bool = False) -> str:
     """The last listed noun of the noun phrase that `phrase` starts with."""
     noun = ""
     parts = phrase.split()[:8]
-    for word in parts:
+    for word, following in pairwise([*parts, ""]):
+        if word == "s" and following not in _AFTER_IS and not following.endswith("ing"):
+            noun = ""
+            continue
         # In "Maren, the guard turns to you", she is spoken to and is no guard.
         if closed and (word in lexicon.passing_verbs or word in ("is", "was", "has", "s")):
             return ""

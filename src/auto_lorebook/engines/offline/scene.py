@@ -57,9 +57,16 @@ class Scene:
         score += 1.2 * recalled + self.talk * (link >= 4 and self.voice(use.sentence) < 0)
         leaning = worth.leans(sentence) and not phrases.introduces_self(use)
         doubts = 1.5 * (leaning and not recalled) + 1.0 * (link < 1.5 and not recalled)
-        doubts += 1.5 * min(len(self._lexicon.opinions.found(sentence.words)), 2)
+        doubts += (1.5 if recalled else 3) * bool(self._lexicon.opinions.found(sentence.words))
         doubts += 2 * (self.is_regular(use.subject) and not recalled)
+        doubts += self._bias(use, link) * (not recalled)
         return score - self.talk * doubts - self.lack(use, sentence) + worth.brevity(sentence.words)
+
+    def _bias(self, use: Use, link: float) -> float:
+        """A person who opens a sentence is mostly doing something; a place is being described."""
+        if use.subject.category == "characters":
+            return 0.9 * (link < 2.5)
+        return -0.6 * (link >= 1.5 and use.before in ("", "the"))
 
     def _recalls(self, number: int) -> bool:
         sentence = self._sentences[number]

@@ -61,10 +61,10 @@ class Unnamed:
         for number in self._following(use.sentence, LOOK_REACH):
             near = number - last <= PRONOUN_REACH
             if place and self._shows_place(number) and _arrives(use):
-                yield self._passage(use, self._run(number, self._shows_place), 2.6)
+                yield self._passage(use, self._run(number, self._shows_place), 2.9)
             elif near and self._refers(use.subject, number):
                 run = self._run(number, lambda n: self._refers(use.subject, n))
-                yield self._passage(use, run, 2.4 - 0.25 * (number - last))
+                yield self._passage(use, run, 2.65 - 0.25 * (number - last))
                 last = number
             elif near and use.subject.category == "characters" and self._shows_person(number):
                 yield self._passage(use, self._run(number, self._shows_person), 2.2)

@@ -51,13 +51,14 @@ class Variants:
         return list(_grouped(self._counts, lambda key: [self.root(key)]).values())
 
     def _join_only(self, key: str, others: Sequence[str]) -> None:
-        """Joins `key` to the others, if they are all one name or the rest are said just once."""
+        """Joins `key` to the others, if they are all one name or the rest are seldom said."""
         said: Counter[str] = Counter()
         for other in others:
             said[self.root(other)] += self._counts[other]
         said.pop(self.root(key), None)
         ranked = said.most_common(2)
         usual = len(ranked) > 1 and ranked[0][1] > ranked[1][1] == 1 and self._counts[key] >= 8
+        usual |= len(ranked) > 1 and ranked[0][1] >= 4 * ranked[1][1]
         if len(ranked) == 1 or usual:
             self.join(key, ranked[0][0])
 
@@ -118,13 +119,16 @@ class Variants:
         forms += [title + form for form in forms]
         forms += [" ".join(parts[-2:])] if len(parts) > 2 and "of" not in parts else []
         if "of" in parts:
-            return forms + parts[:1] * (commonness(parts[0]) < 3)
+            return forms + parts[:1] * (commonness(parts[0]) < 3 or self._is_group(parts[0]))
         kind = self._lexicon.kind(parts[-1])
         if kind is None or parts[-2] == "the" or parts[-1] in _LANDMARKS:
             forms += [parts[0], title + parts[0]]
         if parts[-2] != "the" and (kind or commonness(parts[-1]) < 4):
             forms += [parts[-1], title + parts[-1]]
         return forms
+
+    def _is_group(self, word: str) -> bool:
+        return word.endswith("s") and self._lexicon.kind(word) == "factions"
 
     def _join_misspelt(self) -> None:
         index = SoundIndex()
@@ -166,6 +170,7 @@ _LANDMARKS = frozenset(
         "tavern",
         "vale",
         "hill",
+        "district",
     ]
 )
 _COURTESIES = frozenset(

@@ -8,7 +8,7 @@ from auto_lorebook.lore.names import word_spans, words
 _STAGE_DIRECTION = re.compile(r"[(\[](?:[a-z-]+ ){0,2}[a-z-]*(?:s|ing|ter|sound|ible|music)[)\]] ?")
 _HEDGE = re.compile(r", (?:you know|like|I mean|sort of|kind of),", re.IGNORECASE)
 _STUTTER = re.compile(
-    r"\b(a|an|the|on|in|of|to|and|is|was|it|he|she|they|I)(?:(?:,|--)? \1\b)+", re.I
+    r"\b(a|an|the|on|in|of|to|and|is|was|it|he|she|they|I)(?:(?:,|--)? \1\b(?!['’]))+", re.I
 )
 _SPEECH_TAG = re.compile(r'^(?:And |Then )?(?:[Hh]e|[Ss]he) (?:says|goes)[,:] (?=["“])')
 _MARKUP = re.compile(r"\*+|`|^\s*(?:[-+>]|#+|\d+\.)\s+|\[\[(?:[^\]|]*\|)?|\]\]")

@@ -9,7 +9,7 @@ from auto_lorebook.engines.offline.sentences import Sentence
 from auto_lorebook.engines.offline.subjects import Use
 
 _OPENS_CLAUSE = re.compile(
-    r"(?:^|,|\b(?:and|but|that|so|because|know|as|where|say|bet|think|heard))(?: ?\bthe)?$"
+    r"(?:^|,|\b(?:and|but|that|so|because|know|as|where|say|bet|think|heard|perhaps))(?: ?\bthe)?$"
 )
 _STATE = re.compile(r"(?:, )?(?:who |which )?(?:is|was|are|were|has|had|have)\b(?! \w+ing\b)")
 _ACTING = re.compile(
