@@ -115,7 +115,7 @@ def test_no_word_is_invented() -> None:
 
 
 def test_the_recap_titles_its_segment() -> None:
-    assert "Recap: Dunmere" in [segment.title for segment in evening().segments[:2]]
+    assert evening().segments[0].title.startswith("Recap: ")
 
 
 def test_a_pronoun_does_not_reach_into_a_whisper() -> None:

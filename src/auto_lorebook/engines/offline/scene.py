@@ -1,5 +1,6 @@
 """Weighs a sentence by where it stands: who says it, and whether in a recap, a fight or banter."""
 
+import re
 from itertools import accumulate
 
 from auto_lorebook.engines.offline import phrases, worth
@@ -11,6 +12,8 @@ from auto_lorebook.engines.offline.table import Table
 
 NEARBY = 12  # sentences either side
 REGULAR = 20  # namings of one character that mark a member of the party
+
+_CALL = re.compile(r", (?:you|your|as you|make|roll|what|go ahead)\b|$")
 
 
 class Scene:
@@ -33,12 +36,15 @@ class Scene:
     def is_regular(self, subject: Subject) -> bool:
         """Whether a character is one of the party, who act all evening and are seldom described."""
         if subject not in self._regulars:
-            hailed = sum(
-                use.after.startswith((", you", ", make", ", roll")) for use in subject.uses
-            )
-            often = len(subject.uses) >= REGULAR * (1 if hailed else 2)
-            self._regulars[subject] = subject.category == "characters" and (often or hailed > 2)
+            hailed = sum(map(self._is_called_on, subject.uses))
+            often = len(subject.uses) >= REGULAR
+            self._regulars[subject] = subject.category == "characters" and hailed > 2 - 2 * often
         return self._regulars[subject]
+
+    def _is_called_on(self, use: Use) -> bool:
+        sentence = self._sentences[use.sentence]
+        told = self._table.narrates(sentence) and not sentence.quoted_at(use.start)
+        return told and bool(_CALL.match(use.after)) and bool(use.after or use.before[-1:] == ",")
 
     def voice(self, number: int) -> float:
         table = self._table
@@ -59,8 +65,13 @@ class Scene:
         doubts = 1.5 * (leaning and not recalled) + 1.0 * (link < 1.5 and not recalled)
         doubts += (1.5 if recalled else 3) * bool(self._lexicon.opinions.found(sentence.words))
         doubts += 2 * (self.is_regular(use.subject) and not recalled)
+        doubts += 1.2 * (self._is_own_talk(sentence) and not phrases.introduces_self(use))
         doubts += self._bias(use, link) * (not recalled)
         return score - self.talk * doubts - self.lack(use, sentence) + worth.brevity(sentence.words)
+
+    def _is_own_talk(self, sentence: Sentence) -> bool:
+        personal = not {"i", "me", "my", "let"}.isdisjoint(sentence.words)
+        return personal and (not self._table.narrates(sentence) or "let" in sentence.words)
 
     def _bias(self, use: Use, link: float) -> float:
         """A person who opens a sentence is mostly doing something; a place is being described."""

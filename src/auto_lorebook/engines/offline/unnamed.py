@@ -79,8 +79,9 @@ class Unnamed:
         return person and self._is_narration(number) and self._has_stranger(number)
 
     def _shows_person(self, number: int) -> bool:
-        opening = self._sentences[number].words[0]
-        return opening in ("he", "she", "his", "her") and self._looks(number) >= 2
+        sentence = self._sentences[number]
+        opens = sentence.words[0] in ("he", "she", "his", "her")
+        return opens and self._looks(number) >= 2 and worth.is_state(sentence, self._lexicon)
 
     def _following(self, number: int, reach: int) -> Iterator[int]:
         for later in range(number + 1, min(number + reach + 1, len(self._sentences))):
@@ -169,7 +170,7 @@ class Unnamed:
         for number in range(naming.sentence - 1, max(naming.sentence - PORTRAIT_REACH, 0) - 1, -1):
             if self._script.is_parted(self._sentences[number], self._sentences[number + 1]):
                 return None
-            if any(map(phrases.introduces_self, self._uses.get(number, ()))):
+            if any(self._is_rival(use, naming) for use in self._uses.get(number, ())):
                 return None
             if self._is_narration(number) and self._has_stranger(number):
                 if sum(map(self._looks, self._portrait_run(number))) >= 2:
@@ -178,6 +179,11 @@ class Unnamed:
             if met > 2:
                 return None
         return None
+
+    def _is_rival(self, use: Use, naming: Use) -> bool:
+        """Whether someone else is named who could be the one described."""
+        other = use.subject is not naming.subject and use.subject.category == "characters"
+        return other and (self._presents(use) or use is use.subject.uses[0])
 
     def _portrait_run(self, first: int) -> range:
         return self._run(first, lambda n: self._looks(n) > 0 and not self._has_stranger(n))

@@ -84,7 +84,8 @@ def link(use: Use, lexicon: Lexicon) -> float:
     best, second = sorted(signs, reverse=True)[:2]
     if best < 2 and phrases.is_addressed(use):
         return -2
-    if _ACTING.match(use.after) or lexicon.passing_verbs.size_at(following, 0):
+    acting = use.subject.category != "locations" and _ACTING.match(use.after)
+    if acting or lexicon.passing_verbs.size_at(following, 0):
         return best - 1.5
     return best + 0.3 * second + 0.5 * (use.before in ("", "the") and best >= 2)
 
@@ -168,6 +169,7 @@ def noise(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 0.4 * min(sum(word in _COARSE for word in parts), 3)
     score += 3 * is_question(sentence) + 0.5 * ending.endswith("!")
     score += 2.5 * (ending[-1:].isalpha() and ending[:1].isupper() and parts[-1] in _UNFINISHED)
+    score += 2.5 * (ending.endswith("--") and parts[-1] in _UNFINISHED)
     return score + 1.5 * ending.endswith("--") + 0.5 * min(ending.count("-- "), 2)
 
 
