@@ -35,6 +35,9 @@ _CONDITION = re.compile(
 )
 _OPENS = re.compile(r"(?:^|,|\b(?:and|but|that|so|because|see|know))(?: ?\bthe)?$")
 _PAIRED = re.compile(r"\b(?:[A-Z][\w'’]+|you),? and $")
+_SUBORDINATE = re.compile(
+    r"\W*(?:(?:and|so|now|but),? )?(?:as|after|upon|when|while|once|if|before|until|to)\b", re.I
+)
 _LEAD_IN = re.compile(
     r"(?:(?:And|So|Now),? )?(?:As|After|Upon|When|While|With|Once) (?:you|we|all|your|\w+ing)\b"
     r"[^,\"“]*, (?=(?:you|there|they|the|a|an|[A-Z]\w+)\b)"
@@ -51,7 +54,10 @@ def excerpts(use: Use, text: str, lexicon: Lexicon) -> Iterator[tuple[Span, ...]
     """Ways to shorten a sentence that keep what it says of one name."""
     start, end = name_start(use, text), statement_end(text, use.end)
     lead_in = _LEAD_IN.match(text)
-    yield ((lead_in.end() if lead_in and lead_in.end() <= start else 0, end),)
+    if lead_in and lead_in.end() <= start:
+        yield ((lead_in.end(), end),)
+    elif not _SUBORDINATE.match(text):
+        yield ((0, end),)
     # "If Maren is a spy" and "They say that Maren is a spy" must keep their first words.
     earlier = words(text[: use.start])
     if lexicon.rumour_cues.found(earlier):
@@ -83,7 +89,8 @@ def description(text: str) -> Span:
     """A sentence without the "As you enter, you see" before it, or what the party does after."""
     found = _SETS_SCENE.match(text)
     start = found.end() if found else 0
-    return start, statement_end(text, min(start + 25, len(text)))
+    whole = _SUBORDINATE.match(text, start)
+    return start, len(text) if whole else statement_end(text, min(start + 25, len(text)))
 
 
 def statement_end(text: str, at: int) -> int:
@@ -104,7 +111,9 @@ def _aside_end(text: str, at: int, lexicon: Lexicon) -> int:
         headless = len(said) < 5 and not any(map(lexicon.kind, said))
         headless |= bool(_ADJECTIVE.search(text, at, pause))
         goes_on = headless or _STILL_DESCRIBES.match(opening) or _is_participle(following)
-        if _MOVES_ON.match(opening) or not goes_on:
+        # A long phrase that ends in another name is followed by what that one is.
+        renamed = len(said) > 8 and text[at:pause].split()[-1].istitle() and opening[:2] == "a "
+        if _MOVES_ON.match(opening) or renamed or not goes_on:
             return pause
     return len(text)
 

@@ -106,7 +106,7 @@ class Scene:
         lore = worth.substance(sentence, self._lexicon) + worth.brevity(sentence.words)
         if not self.talk:
             return lore >= 0.25
-        return lore >= 0.25 and len(sentence.words) > 6 and worth.is_state(sentence, self._lexicon)
+        return lore >= 0 and len(sentence.words) > 6 and worth.is_state(sentence, self._lexicon)
 
 
 _EMPTY = frozenset(

@@ -17,7 +17,7 @@ from auto_lorebook.engines.offline.subjects import Subject, Use, implied
 from auto_lorebook.engines.offline.table import Table
 from auto_lorebook.lore.names import name_key
 
-PRONOUN_REACH = 4  # sentences from a name to a pronoun for it
+PRONOUN_REACH = 5  # sentences from a name to a pronoun for it
 LOOK_REACH = 12  # sentences from a place's name to its description
 PORTRAIT_REACH = 70  # sentences from a stranger's description to their name
 

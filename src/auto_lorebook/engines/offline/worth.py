@@ -141,7 +141,8 @@ def _is_object(use: Use, lexicon: Lexicon) -> bool:
         return parts[-2] in lexicon.kinship or parts[-2] in lexicon.offices
     if parts and parts[-1] in ("in", "at", "by", "to", "for", "from"):
         del parts[-1]
-    return bool(parts) and parts[-1] in lexicon.lasting_verbs
+    held = use.subject.category == "items" and parts[-1:] in (["has"], ["had"])
+    return held or (bool(parts) and parts[-1] in lexicon.lasting_verbs)
 
 
 def substance(sentence: Sentence, lexicon: Lexicon) -> float:
