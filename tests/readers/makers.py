@@ -29,7 +29,7 @@ def pdf(*pages, bookmarks=(), password=None):
         )
         page.replace_contents(stream)
     for title, number in bookmarks:
-        writer.add_outline_item(title, number - 1)
+        writer.add_outline_item(title=title, page_number=number - 1)
     if password is not None:
         writer.encrypt(password, "owner", algorithm="AES-128")
     writer.write(out := io.BytesIO())

@@ -38,6 +38,24 @@ def test_a_pdf_is_cited_by_page_without_its_running_heads():
     ]
 
 
+def test_a_head_that_changes_with_the_chapter_is_known_by_its_page_number():
+    body = ["Varn fell.", "It rose.", "It fell again."]
+    heads = ["Chapter 1", "Chapter 1: Varn 12", "Chapter 1: Varn 13", "Chapter 2: Orm 14"]
+    turns = cited(pdf(*([head, *body] for head in heads)))
+    assert [text for _, text in turns] == ["Chapter 1", *body * 4]
+
+
+def test_the_labels_of_a_stat_block_are_not_speakers():
+    rows = [
+        "Melee Attack: a bite.",
+        "Hit: It hurts.",
+        "It lairs in the fens.",
+        "It is old.",
+        "Flee.",
+    ]
+    assert not any(turn.speaker for turn in read_document(pdf(rows * 5), "a").turns)
+
+
 def test_a_word_document_gives_what_word_shows():
     cells = "".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in ("Odo", "ferryman"))
     data = docx(

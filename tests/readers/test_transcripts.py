@@ -145,6 +145,11 @@ def test_whisper_cpp_marks_of_speakers():
     ]
 
 
+def test_where_every_cue_is_named_any_name_will_do():
+    text = captions("Mira Vale: Varn fell.", "odo’s phone: When?", "Mira Vale: Now.")
+    assert [turn.speaker for turn in read(text).turns] == ["Mira Vale", "odo’s phone", "Mira Vale"]
+
+
 def test_highlighted_words_do_not_repeat_their_cue():
     assert texts(read(captions("<u>Varn</u> fell.", "Varn <u>fell.</u>"))) == ["Varn fell."]
 
@@ -193,6 +198,9 @@ def test_the_panel_loses_its_labels_and_keeps_titles_apart():
         ("We meet at 7:30\nBring dice.\nWe stop at 9:30\nOr later.", "text"),
         ("0:04 Mira: Varn fell.\n0:09 Odo: When?\n0:12 Mira: Now.", "script"),
         ("[[Ysolde]] rules, wisely.\n[[Odo]] fishes, badly.\nSo, there.", "markdown"),
+        ("00:05:00\nGM: Varn fell. %%She lies.%%\nGM: It rose.", "script"),
+        ("Attendees\nMira, Odo\n00:05:00\nMira: Varn fell.\nOdo: When?", "meet"),
+        ('[{"name": "Odo", "mes": "Varn fell."}]', "sillytavern"),
         ("{{char}} keeps the light.", "text"),
         ('Mira: "Varn fell,"\n Odo: "When?"', "tasmas"),
         ("0:04\nVarn fell.\n\nTranscribed by https://otter.ai", "otter"),

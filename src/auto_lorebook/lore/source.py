@@ -36,7 +36,7 @@ def person_behind(label: str | None, speakers: Sequence[Speaker]) -> str | None:
 class SourceContext(Record):
     perspective: str | None = None
     source_nature: str | None = None
-    speakers: Many[Speaker] = Field(default=[])
+    speakers: Many[Speaker] = Field(default_factory=list)
     notes: str | None = None
 
 
@@ -94,9 +94,10 @@ class SourceInfo(Record):
     transcript_filename: str = "transcript.en.srt"
     encoding: str | None = None  # kept where it was guessed or given, so that quotes stay put
     chapter: Chapter | None = None
-    tracks: Many[Track] = Field(default=[])
-    context: SourceContext = SourceContext()
-    name_corrections: dict[str, str] = Field(default={})
+    tracks: Many[Track] = Field(default_factory=list)
+    shared: bool = False  # players may read its own words
+    context: SourceContext = Field(default_factory=SourceContext)
+    name_corrections: dict[str, str] = Field(default_factory=dict)
 
     @property
     def story_order(self) -> tuple[str, str, str]:
@@ -127,15 +128,16 @@ class Setting(Record):
 
     name: str | None = None
     description: str | None = None
-    tags: Many[str] = Field(default=[])
+    tags: Many[str] = Field(default_factory=list)
 
 
 class WikiContext(Record):
     """`.wiki-context.yaml`: what a game master tells the engines about the world."""
 
-    setting: Setting = Setting()
-    naming_conventions: Many[str] = Field(default=[])
-    interpretation_defaults: Many[str] = Field(default=[])
-    recurring_speakers: Many[Speaker] = Field(default=[])
+    setting: Setting = Field(default_factory=Setting)
+    current_chapter: str | None = None  # the source that views stop at, unless told otherwise
+    naming_conventions: Many[str] = Field(default_factory=list)
+    interpretation_defaults: Many[str] = Field(default_factory=list)
+    recurring_speakers: Many[Speaker] = Field(default_factory=list)
     # Additions to the offline engine's word lists, by list name.
-    word_lists: dict[str, Many[str]] = Field(default={})
+    word_lists: dict[str, Many[str]] = Field(default_factory=dict)

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.inline import unescape
-from auto_lorebook.readers.labels import Cast, Labelled
+from auto_lorebook.readers.labels import Cast, Labelled, split_label
+from auto_lorebook.readers.limits import SAMPLE_LINES
 from auto_lorebook.readers.lines import Line, collapse
 from auto_lorebook.readers.loops import flag_loops
 
@@ -143,7 +144,9 @@ def _parts(row: str) -> list[str]:
 def _cast(cues: Sequence[Cue]) -> Cast | None:
     """The speakers, unless the few labels look like accidents of wording."""
     rows = [part.strip() for cue in cues for row in cue.rows for part in _parts(row)]
-    cast = Cast(rows)
+    # Zoom names the speaker of every cue, in whatever style each person chose.
+    always = len(cues) > 2 and all(split_label(cue.rows[0]) for cue in cues[:SAMPLE_LINES])
+    cast = Cast(rows, always_named=always)
     if len(cast.regulars) > 1 or any(cast.split(row) for row in rows[:2]):
         return cast
     labels = [found.label for found in map(cast.split, rows) if found]

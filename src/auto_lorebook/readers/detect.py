@@ -25,7 +25,7 @@ _CODE = (
 FORMATS: dict[str, tuple[str, ...]] = {
     "pdf": ("pdf",),
     "docx": ("docx",),
-    "sillytavern": ("jsonl",),
+    "sillytavern": ("jsonl", "json"),
     "json3": ("json3",),
     "whisper-cpp": ("json",),
     "whisper": ("json", "jsonl"),

@@ -16,7 +16,8 @@ _NOT_SPEAKERS = re.compile(
     r"|edit|episode|example|gold|hp|items?|level|links?|location|loot|nb|notes?|npcs?|participants"
     r"|players|population|present|ps|quests?|race|recap|remember|rewards?|scene|session|setting"
     r"|source|status|step|subject|summary|tags|time|title|todo|treasure|type|update|url|warning"
-    r"|weather|xp)(?: \d+)?"
+    r"|weather|xp"
+    r"|(?:melee|ranged)(?: \w+){0,3} attack(?: roll)?|hit|trigger|effect|success|failure)(?: \d+)?"
 )
 
 
@@ -68,7 +69,8 @@ def _recurs(label: str, count: int) -> bool:
 class Cast:
     """The speakers of one file."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], *, always_named: bool = False) -> None:
+        self._always_named = always_named
         labelled = [found for found in map(split_label, texts) if found]
         self._usual: dict[str, str] = {}
         for label, _ in Counter(found.label for found in labelled).most_common():
@@ -102,4 +104,5 @@ class Cast:
             return label.partition("(")[0].replace(" and ", " ").isupper()
         if self._in_sentences and words[:1].islower() and not label.isupper():
             return False  # "Listen: it hums."
-        return _is_capitalised(label) or (self._in_lower_case and " " not in label)
+        in_style = _is_capitalised(label) or (self._in_lower_case and " " not in label)
+        return in_style or self._always_named

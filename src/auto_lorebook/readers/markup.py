@@ -30,6 +30,11 @@ def looks_marked_up(lines: Sequence[str]) -> bool:
     return sum(bool(_LIKELY_SIGN.search(line)) for line in lines) * 20 > len(lines)
 
 
+def may_hide_secrets(text: str) -> bool:
+    """A note with these marks must be read as Markdown, whatever else it resembles."""
+    return any(mark in text for mark in ("%%", "<!--", "[!"))
+
+
 def marked_up_lines(file: SourceFile) -> list[Line]:
     """The note's lines without their markup. Also sets the file's title and outline."""
     scanner = scan(file.lines)

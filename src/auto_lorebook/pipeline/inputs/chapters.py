@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from auto_lorebook.lore.source import Chapter
@@ -15,6 +16,7 @@ from auto_lorebook.readers.headings import chapter_name, names_a_chapter
 
 # Less than this before the first chapter is a title page, and stays with that chapter.
 _SHORTEST_PREFACE = 300
+_LEADER = re.compile(r"(?:\. ?){4}\d+$")
 _NUMERAL = re.compile(r"(?:\d{1,3}|[IVXLC]{1,8})\.?|(?:[IVXLC]{1,8}|\d{1,3})\. [^.]{1,80}")
 
 
@@ -106,10 +108,18 @@ def _by_numeral(turns: Sequence[Turn], headings: Sequence[_Start]) -> list[_Star
 
 def _without_contents(starts: list[_Start]) -> list[_Start]:
     """A table of contents lists titles one under another, and each comes again later."""
+    starts = [start for start in starts if not _LEADER.search(start.title)]
     last = {chapter_name(start.title): start.turn for start in starts}
     again = {s.turn for s in starts if (name := chapter_name(s.title)) and last[name] > s.turn}
     listed = {at for at in again if at - 1 in again or at + 1 in again}
-    return [start for start in starts if start.turn not in listed]
+    # A running head says the same title again on each page.
+    kept = (start for start in starts if start.turn not in listed)
+    return [next(same) for _, same in groupby(kept, _numbered_name)]
+
+
+def _numbered_name(start: _Start) -> str | int:
+    name = chapter_name(start.title)
+    return name if name and " " in name else start.turn
 
 
 def _with_text(starts: Sequence[_Start], turns: Sequence[Turn]) -> list[_Start]:

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from statistics import median
 from typing import NamedTuple
 
 from auto_lorebook.lore.errors import FileError
@@ -58,7 +59,7 @@ def read(file: SourceFile) -> list[Turn]:
     columns = _columns(names)
     timed = "start" in columns and any(_TIME.fullmatch(_cell(r, columns["start"])) for r in body)
     if "text" in columns and (timed or "speaker" in columns):
-        spoken = flag_loops(list(_speeches(body, columns)))
+        spoken = flag_loops(list(_speeches(file, body, columns)))
         return spoken if "end" in columns else with_ends(spoken)
     above = [turn for row in rows[:at] for turn in _record([], row)]
     return above + [turn for row in body for turn in _record(names, row)]
@@ -148,15 +149,17 @@ def _record(names: Sequence[str], row: _Row) -> Iterator[Turn]:
             yield Turn(text, line=row.line, last_line=row.last_line, secret=secret)
 
 
-def _speeches(rows: Sequence[_Row], columns: dict[str, int]) -> Iterator[Turn]:
+def _speeches(file: SourceFile, rows: Sequence[_Row], columns: dict[str, int]) -> Iterator[Turn]:
     spans = [[_time(_cell(row, columns.get(role))) for role in ("start", "end")] for row in rows]
-    # Whisper counts in milliseconds, and nobody's one speech lasts a hundred seconds on average.
+    # Whisper counts in milliseconds, and few speeches last a hundred seconds.
     lengths = [end - start for start, end in spans if start is not None and end is not None]
-    unit = 1000 if lengths and sum(lengths) / len(lengths) > 100 else 1
-    unit = unit if all(_cell(row, columns.get("start")).isdigit() for row in rows[:9]) else 1
+    clocked = any(":" in _cell(row, columns.get("start")) for row in rows[:_ROWS_SAMPLED])
+    unit = 1000 if lengths and not clocked and median(lengths) > 100 else 1
     for row, span in zip(rows, spans, strict=True):
         start, end = (None if time is None else time / unit for time in span)
         if text := _cell(row, columns["text"]):
+            if start is None and any(span[0] is not None for span in spans[:_ROWS_SAMPLED]):
+                file.warn("this row has no readable time.", row.line)
             speaker = _cell(row, columns.get("speaker")) or None
             yield Turn(text, speaker, start, end, row.line, row.last_line)
 

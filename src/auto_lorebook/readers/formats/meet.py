@@ -8,6 +8,7 @@ from auto_lorebook.lore.transcript import Turn, parse_clock
 from auto_lorebook.readers.inline import plain_words
 from auto_lorebook.readers.labels import split_label
 from auto_lorebook.readers.lines import Line, paragraphs, plain_lines
+from auto_lorebook.readers.markup import may_hide_secrets
 from auto_lorebook.readers.source_file import SourceFile
 from auto_lorebook.readers.speeches import with_ends
 
@@ -20,7 +21,7 @@ _HEADING = re.compile(r"#{1,6}(?: |$)")
 
 
 def recognises(file: SourceFile) -> bool:
-    return fits(list(_bare(file.sample)))
+    return fits(list(_bare(file.sample))) and not may_hide_secrets(file.text)
 
 
 def read(file: SourceFile) -> list[Turn]:
@@ -28,11 +29,12 @@ def read(file: SourceFile) -> list[Turn]:
 
 
 def fits(lines: Sequence[Line]) -> bool:
-    spoken = [line for line in lines if not _TIME.fullmatch(line.text)]
-    labelled = sum(bool(split_label(line.text)) for line in spoken)
     if any(_FOOTER.match(line.text) for line in lines):
-        return labelled > 0
-    return len(spoken) < len(lines) and labelled * 5 > len(spoken) * 4
+        return any(split_label(line.text) for line in lines)
+    # A title and the attendees stand above the first time.
+    first = next((n for n, line in enumerate(lines[:30]) if _TIME.fullmatch(line.text)), len(lines))
+    spoken = [line for line in lines[first:] if not _TIME.fullmatch(line.text)]
+    return sum(bool(split_label(line.text)) for line in spoken) * 5 > len(spoken) * 4
 
 
 def turns(lines: Sequence[Line]) -> list[Turn]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from auto_lorebook.lore.transcript import Turn, parse_clock
 from auto_lorebook.readers.lines import Line, plain_lines
+from auto_lorebook.readers.markup import may_hide_secrets
 from auto_lorebook.readers.source_file import SourceFile
 from auto_lorebook.readers.speeches import CLOCK, Head, headed_turns, mostly_rising
 
@@ -17,7 +18,7 @@ _LONGEST_NAME = 6
 
 
 def recognises(file: SourceFile) -> bool:
-    return fits(list(plain_lines(file.sample)))
+    return fits(list(plain_lines(file.sample))) and not may_hide_secrets(file.text)
 
 
 def read(file: SourceFile) -> list[Turn]:

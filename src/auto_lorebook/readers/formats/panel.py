@@ -8,6 +8,7 @@ from auto_lorebook.lore.transcript import Turn, parse_clock
 from auto_lorebook.readers.cues import Cue, cue_turns
 from auto_lorebook.readers.labels import Cast
 from auto_lorebook.readers.lines import Line, plain_lines
+from auto_lorebook.readers.markup import may_hide_secrets
 from auto_lorebook.readers.source_file import SourceFile
 from auto_lorebook.readers.speeches import CLOCK, mostly_rising, with_ends
 
@@ -23,13 +24,15 @@ _SPOKEN_TIME = re.compile(
 
 def recognises(file: SourceFile) -> bool:
     lines = list(plain_lines(file.sample))
+    opens_timed = bool(lines and re.fullmatch(CLOCK, lines[0].text))
     cues = _entries(lines)[1]
     if len(cues) * 4 < len(lines) or not mostly_rising([cue.start for cue in cues]):
         return False
     rows = [cue.rows[0] for cue in cues if cue.rows]
     cast = Cast(rows)
     # With a name on most entries, it is a script.
-    return len(rows) > 1 and sum(bool(cast.split(row)) for row in rows) * 2 < len(rows)
+    unnamed = sum(bool(cast.split(row)) for row in rows) * 2 < len(rows)
+    return unnamed and (opens_timed or len(rows) > 1) and not may_hide_secrets(file.text)
 
 
 def read(file: SourceFile) -> list[Turn]:

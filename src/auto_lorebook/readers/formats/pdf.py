@@ -11,13 +11,12 @@ from auto_lorebook.readers.headings import chapter_name
 from auto_lorebook.readers.laid_out import laid_out_turns
 from auto_lorebook.readers.lines import Line
 from auto_lorebook.readers.pdf_pages import Page, open_pdf
+from auto_lorebook.readers.running_heads import running_heads
 from auto_lorebook.readers.source_file import SourceFile
 
 _SIGNATURE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-")
-_PAGE_NUMBER = re.compile(r"^(?:page )?\d{1,4}\b|(?:page )?\b\d{1,4}(?: of \d{1,4})?$", re.I)
 _BROKEN_WORD = re.compile(r"[^\W\d_]{2}[-\xad‐]$")
 _HEADING_SCALE = 1.2
-_FEWEST_ROWS = 4  # on a page that has room for a running head
 _PAGES_NAMED = 10
 
 
@@ -39,11 +38,11 @@ def read(file: SourceFile) -> list[Turn]:
 
 
 def _lines(pages: Sequence[Page]) -> Iterator[Line]:
-    running, levels = _running_heads(pages), _heading_levels(pages)
+    running, levels = running_heads([page.rows for page in pages]), _heading_levels(pages)
     for number, page in enumerate(pages, 1):
         above = None
         for at, row in enumerate(page.rows):
-            if at in _edges(page) and _unnumbered(row) in running:
+            if (number, at) in running:
                 continue
             level = levels.get(page.sizes.get(row, 0), 0)
             if above and level and above.level == level and not chapter_name(row):
@@ -51,20 +50,6 @@ def _lines(pages: Sequence[Page]) -> Iterator[Line]:
                 continue
             above = Line(number, row, opens=above is None, heading=level > 0, level=level)
             yield above
-
-
-def _edges(page: Page) -> tuple[int, ...]:
-    return (0, len(page.rows) - 1) if len(page.rows) >= _FEWEST_ROWS else ()
-
-
-def _unnumbered(row: str) -> str:
-    return row if chapter_name(row) else _PAGE_NUMBER.sub("", row).strip(" -–—|·")
-
-
-def _running_heads(pages: Sequence[Page]) -> set[str]:
-    """What stands first or last on many pages: titles, page numbers and watermarks."""
-    seen = Counter(text for p in pages for text in {_unnumbered(p.rows[at]) for at in _edges(p)})
-    return {text for text, count in seen.items() if count >= max(3, len(pages) / 3)}
 
 
 def _heading_levels(pages: Sequence[Page]) -> dict[int, int]:

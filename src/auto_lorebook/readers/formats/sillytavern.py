@@ -4,7 +4,7 @@ import re
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.transcript import Turn
-from auto_lorebook.readers.json_text import Node, nodes, parse
+from auto_lorebook.readers.json_text import Node, looks_like_json, nodes, parse, values
 from auto_lorebook.readers.messages import message_words
 from auto_lorebook.readers.source_file import SourceFile
 
@@ -15,6 +15,8 @@ _PROGRAM = "SillyTavern System"
 
 
 def recognises(file: SourceFile) -> bool:
+    if listed := _listed(file):
+        return any({"name", "mes"} <= record.keys() for record in listed)
     rows = [row for row in file.sample if row.strip()][:3]
     if not all(row.lstrip().startswith("{") for row in rows[:2]):
         return False
@@ -23,6 +25,8 @@ def recognises(file: SourceFile) -> bool:
 
 
 def read(file: SourceFile) -> list[Turn]:
+    if listed := _listed(file):
+        return [turn for record in listed if (turn := _turn(record, record.line))]
     turns = []
     for number, row in enumerate(file.lines, 1):
         records = _records(row)
@@ -32,9 +36,15 @@ def read(file: SourceFile) -> list[Turn]:
     return turns
 
 
+def _listed(file: SourceFile) -> list[Node]:
+    """The messages, where a tool has saved the chat as one JSON list."""
+    is_list = file.text.lstrip().startswith("[") and looks_like_json(file)
+    return nodes(values(file)[0]) if is_list else []
+
+
 def _records(row: str) -> list[Node] | None:
     try:
-        return nodes(parse(row, ""))
+        return nodes(parse(row.rstrip(", "), ""))
     except FileError:
         return None
 

@@ -36,8 +36,12 @@ def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """Each cue's lines, from its number if it has one. Blank lines alone cannot be trusted."""
     block: list[Line] = []
     for at, line in enumerate(lines):
-        follows_number = len(block) == 1 and _NUMBER.fullmatch(block[0].text)
-        if block and (_is_cue_number(lines, at) or (_is_timing(line) and not follows_number)):
+        if line.text.isdigit():
+            opens = _is_cue_number(lines, at)
+        else:
+            follows_number = len(block) == 1 and bool(_NUMBER.fullmatch(block[0].text))
+            opens = not follows_number and _is_timing(line)
+        if block and opens:
             yield block
             block = []
         block.append(line)
@@ -69,7 +73,8 @@ def _cue(file: SourceFile, block: Sequence[Line], above: Cue | None) -> Cue | No
     head, *rows = block[numbered:] or block
     if times := cue_times(head.text):
         start, end = times
-        _report_gap(file, rows)
+        if len(rows) > 1:
+            _report_gap(file, rows)
     elif numbered or _is_timing(head):
         file.warn("this block has no readable time; placed after the cue above.", block[0].number)
         start = end = above.end if above else 0.0

@@ -65,7 +65,8 @@ def _is_identifier(lines: Sequence[Line], at: int, *, begins: bool, named: bool)
         return False
     adjoins = lines[at + 1].number == line.number + 1
     if _IDENTIFIER.fullmatch(line.text):
-        return begins or (adjoins and (named or line.opens))
+        is_only_text = at > 0 and _is_timing(lines[at - 1]) and not line.opens
+        return begins or (adjoins and (named or line.opens) and not is_only_text)
     return adjoins and (begins or (named and line.opens))
 
 
