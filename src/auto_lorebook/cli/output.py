@@ -1,43 +1,53 @@
 """Results go to stdout, and messages to stderr. Users' text is never taken as markup or codes."""
 
 import json
+import os
+import re
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
+from unicodedata import east_asian_width
 
-from rich.console import Console, RenderableType
-from rich.text import Text
+import typer
 
 from auto_lorebook.lore.record import one_line, printable
 
 _WORTH_A_BAR = 500
-# In a pipe, a line is left whole for the next program.
-_PIPE_WIDTH = 10_000
+_CODES = {
+    "bold": 1,
+    "dim": 2,
+    "strike": 9,
+    "red": 31,
+    "green": 32,
+    "yellow": 33,
+    "magenta": 35,
+    "cyan": 36,
+}
 
-Piece = str | tuple[str, str] | Text
-
-
-def styled(*pieces: Piece) -> Text:
-    """Text from plain strings and `(string, style)` pairs."""
-    text = Text()
-    for piece in pieces:
-        if isinstance(piece, Text):
-            text.append(piece)
-        else:
-            string, style = (piece, "") if isinstance(piece, str) else piece
-            text.append(printable(string), style)
-    return text
+# A string, or a string with its style. These lines do without rich, which is slow to import.
+Piece = str | tuple[str, str]
 
 
-def _console(*, stderr: bool = False) -> Console:
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPE_WIDTH
-    return Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
+def _pairs(pieces: Iterable[Piece]) -> list[tuple[str, str]]:
+    pairs = ((piece, "") if isinstance(piece, str) else piece for piece in pieces)
+    return [(printable(text), style) for text, style in pairs]
+
+
+def _write(stream: TextIO, pieces: Iterable[Piece]) -> None:
+    """One line, left for the terminal to wrap, so that a command or path can be copied whole."""
+    plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    parts = []
+    for text, style in _pairs(pieces):
+        codes = "" if plain or not text else ";".join(str(_CODES[word]) for word in style.split())
+        parts.append(f"\x1b[{codes}m{text}\x1b[0m" if codes else text)
+    typer.echo("".join(parts), file=stream)
 
 
 def show(*pieces: Piece) -> None:
-    _console().print(styled(*pieces), soft_wrap=True)
+    _write(sys.stdout, pieces)
 
 
 def show_lines(lines: Iterable[str]) -> None:
@@ -46,16 +56,22 @@ def show_lines(lines: Iterable[str]) -> None:
 
 
 def show_indented(indent: str, *pieces: Piece) -> None:
-    """A paragraph that hangs from `indent`, such as a bullet."""
-    console = _console()
-    for number, line in enumerate(styled(*pieces).wrap(console, console.width - len(indent))):
-        line.rstrip()
-        console.print(styled(" " * len(indent) if number else indent, line))
+    """A paragraph that hangs from `indent`, such as a bullet. In a pipe it stays one line."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    line: list[Piece] = [indent]
+    used = len(indent)
+    for text, style in _pairs(pieces):
+        for word in re.findall(r"\s*\S+|\s+", text):
+            if used + len(word) > width and used > len(indent) and word[0].isspace():
+                show(*line)
+                line, used, word = [" " * len(indent)], len(indent), word.lstrip()
+            line.append((word.replace("\n", " "), style))
+            used += len(word)
+    show(*line)
 
 
 def say(*pieces: Piece) -> None:
-    # Left for the terminal to wrap, so that a command or path can be copied whole.
-    _console(stderr=True).print(styled(*pieces), soft_wrap=True)
+    _write(sys.stderr, pieces)
 
 
 def warn(message: object) -> None:
@@ -77,8 +93,8 @@ def command_line(*words: str, wiki: str | None = None) -> str:
 
 def show_diff(lines: Iterable[str], *, stderr: bool) -> None:
     styles = {"+": "green", "-": "red", " ": "dim"}
-    text = Text("\n").join(styled((line, styles.get(line[:1], "bold"))) for line in lines)
-    _console(stderr=stderr).print(text, soft_wrap=True)
+    for line in lines:
+        (say if stderr else show)((line, styles.get(line[:1], "bold")))
 
 
 def show_json(value: Any) -> None:
@@ -91,30 +107,36 @@ def show_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     body = [list(row) for row in rows]
     numeric = [any(isinstance(row[n], int) for row in body) for n in range(len(heads))]
     cells = [[one_line(printable("" if c is None else str(c))) for c in row] for row in body]
-    console = _console()
-    if console.is_terminal and len(cells) <= _WORTH_A_BAR:
-        console.print(_rich_table(heads, numeric, cells))
+    widths = [max(map(_cells, column)) for column in zip(heads, *cells, strict=True)]
+    too_wide = sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns
+    if sys.stdout.isatty() and too_wide:
+        _show_wrapped(heads, numeric, cells)
         return
-    widths = [max(map(len, column)) for column in zip(heads, *cells, strict=True)]
     for row in (heads, *cells):
-        padded = (
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(row, widths, numeric, strict=True)
-        )
-        sys.stdout.write("  ".join(padded).rstrip() + "\n")
+        padded = []
+        for cell, width, right in zip(row, widths, numeric, strict=True):
+            gap = " " * (width - _cells(cell))
+            padded.append(gap + cell if right else cell + gap)
+        show(("  ".join(padded).rstrip(), "dim" if row is heads else ""))
 
 
-def _rich_table(heads: Sequence[str], numeric: list[bool], rows: list[list[str]]) -> RenderableType:
+def _cells(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+
+
+def _show_wrapped(heads: Sequence[str], numeric: list[bool], rows: list[list[str]]) -> None:
+    from rich.console import Console
     from rich.table import Table
+    from rich.text import Text
 
     table = Table(box=None, pad_edge=False, header_style="dim")
     for number, (head, right) in enumerate(zip(heads, numeric, strict=True)):
         # Ids are copied from these tables, so a column of short single words is never broken.
-        whole = all(" " not in row[number] and len(row[number]) < 25 for row in rows)
+        whole = all(" " not in row[number] and len(row[number]) < 32 for row in rows)
         table.add_column(head, justify="right" if right else "left", overflow="fold", no_wrap=whole)
     for row in rows:
         table.add_row(*map(Text, row))
-    return table
+    Console().print(table)
 
 
 @contextmanager
@@ -123,6 +145,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
+    from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = (
@@ -131,7 +154,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         MofNCompleteColumn(),
         TimeElapsedColumn(),
     )
-    with Progress(*columns, console=_console(stderr=True), transient=True) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(printable(label), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
@@ -144,3 +167,13 @@ def track(items: list[str], label: str) -> Iterator[str]:
         for done, item in enumerate(items):
             advance(done, len(items))
             yield item
+
+
+def track_batches(batches: list[list[str]]) -> Iterator[list[str]]:
+    """For work that is slow even when there is little of it."""
+    total, done = sum(map(len, batches)), 0
+    with progress_bar("Embedding") as advance:
+        for batch in batches:
+            advance(done, total)
+            yield batch
+            done += len(batch)

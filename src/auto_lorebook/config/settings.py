@@ -72,14 +72,21 @@ class Preamble(Record):
     )
 
 
+class Search(Record):
+    embeddings: str = Field(
+        default="off", description="Vectors: off, local, a model's folder, or a model on the server"
+    )
+
+
 class Settings(Record):
     schema_version: ClassVar[int] = 2
 
     active_wiki: str | None = None
-    wikis: list[Registered] = Field(default=[])
+    wikis: list[Registered] = Field(default_factory=list)
     openrouter: OpenRouter = OpenRouter()
     models: Models = Models()
     preamble: Preamble = Preamble()
+    search: Search = Search()
 
     def options(self) -> dict[str, tuple[Any, str]]:
         """Each option's value and meaning, by its dotted name."""

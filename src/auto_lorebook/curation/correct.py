@@ -8,7 +8,7 @@ from auto_lorebook.curation.duplicates import could_be_misheard
 from auto_lorebook.curation.entities import rename_entity
 from auto_lorebook.curation.merge import merge_entities
 from auto_lorebook.engines.offline.sounds import skeleton
-from auto_lorebook.index.index import Held
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.corrections import Correction, Corrections, CorrectionsFile
 from auto_lorebook.lore.entity import Entity, entity_path
 from auto_lorebook.lore.errors import LoreError

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from auto_lorebook.engines.offline.sounds import skeleton, sound_alike
-from auto_lorebook.index.index import Listed
+from auto_lorebook.index.rows import Listed
 from auto_lorebook.lore.names import digest, name_key
 from auto_lorebook.lore.record import Record
 from auto_lorebook.store.draft import Draft
@@ -24,7 +24,7 @@ _CROWDED = 6
 class Distinct(Record):
     """Two entities that a person has said are not one. A file a pair, so that branches merge."""
 
-    entities: list[str] = Field(default=[])
+    entities: list[str] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)

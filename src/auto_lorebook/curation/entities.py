@@ -11,7 +11,7 @@ from auto_lorebook.curation.references import (
     refuse_if_unreadable_files_mention,
     repoint,
 )
-from auto_lorebook.index.index import Held
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import Alias, Category, Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from auto_lorebook.index.index import Held
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import Entity, Fact, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.wording import gist
@@ -60,7 +60,13 @@ def edit_fact(wiki: Wiki, draft: Draft, held: Held, fields: dict[str, Any]) -> N
         first = fact.text_source or fact.text
         changes["text_source"] = None if changes["text"] == first else first
     if fields.get("status", fact.status) != fact.status:
-        changes = {"status_reason": None, "status_before": None} | changes
+        # So that `--until` an earlier game can show the fact as it then stood.
+        latest = [info.source_id for info in wiki.sources.all()[0][-1:]]
+        since = fields.get("status_since") or next(iter(latest), None)
+        past = since and since != fact.source_id and fields["status"] != fact.status_before
+        changes = {"status_reason": None} | changes
+        changes["status_before"] = (fact.status_before or fact.status) if past else None
+        changes["status_since"] = since if past else None
     EntityDraft(draft, held.entity_id).set_on_fact(fact.id, **changes)
 
 
@@ -97,4 +103,6 @@ def unhook(wiki: Wiki, entities: EntityDrafts, fact: Fact) -> None:
     for entity_id, old in filter(None, map(wiki.index.fact, () if later else fact.supersedes)):
         if old.status_before and entities[entity_id].has_fact(old.id):
             status = None if old.status_before == "authoritative" else old.status_before
-            entities[entity_id].set_on_fact(old.id, status=status, status_before=None)
+            entities[entity_id].set_on_fact(
+                old.id, status=status, status_before=None, status_since=None
+            )

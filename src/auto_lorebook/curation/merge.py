@@ -3,7 +3,7 @@
 from typing import Any
 
 from auto_lorebook.curation.references import follow, refuse_if_unreadable_files_mention, repoint
-from auto_lorebook.index.index import Held
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.change import Comment
 from auto_lorebook.lore.entity import Entity, Fact, fact_id
 from auto_lorebook.lore.errors import LoreError

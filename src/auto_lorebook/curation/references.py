@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from auto_lorebook.curation.duplicates import follow_dismissals
-from auto_lorebook.index.index import Held
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import Category, Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key

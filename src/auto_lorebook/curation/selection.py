@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from auto_lorebook.index.index import Listed
+from auto_lorebook.index.rows import Listed
 from auto_lorebook.lore.entity import entity_path, tier
 from auto_lorebook.lore.names import words
+from auto_lorebook.lore.wording import stems
+from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 Order = Literal["name", "priority", "position", "created", "changed"]
@@ -24,9 +26,11 @@ class Filter:
         return any(vars(self).values())
 
 
-def select(wiki: Wiki, wanted: Filter) -> list[Listed]:
+def select(canon: Canon, wanted: Filter) -> list[Listed]:
     """The entities that meet every condition, by name."""
-    saying = {held.entity_id for held in wiki.index.saying(wanted.search or "")}
+    said = " ".join(stems(wanted.search or ""))
+    found = filter(None, map(canon.fact, canon.wiki.index.saying(wanted.search or "")))
+    saying = {holder for holder, fact in found if said in " ".join(stems(fact.text))}
     phrase = " ".join(words(wanted.search or "")) or wanted.search
 
     def fits(listed: Listed) -> bool:
@@ -41,7 +45,7 @@ def select(wiki: Wiki, wanted: Filter) -> list[Listed]:
             and {tag.casefold() for tag in wanted.tags} <= {tag.casefold() for tag in tags}
         )
 
-    return list(filter(fits, wiki.index.listing()))
+    return list(filter(fits, canon.listing()))
 
 
 def in_order(wiki: Wiki, found: list[Listed], order: Order) -> list[Listed]:

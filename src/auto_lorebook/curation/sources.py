@@ -1,10 +1,10 @@
 """Changes to what is known about a source, and its removal."""
 
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.lore.source import SourceInfo, Speaker
+from auto_lorebook.lore.source import SourceInfo, Speaker, WikiContext
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.draft import Draft, items, place
-from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.store.layout import CONTEXT, SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -26,13 +26,29 @@ def describe_source(draft: Draft, source_id: str, given: SourceInfo) -> None:
         place(stored, key, joined, SourceInfo.model_fields)
 
 
+def mark_source(draft: Draft, source_id: str, shared: bool | None, current: bool | None) -> None:
+    info = draft.edit(SourcePaths(source_id).info, SourceInfo)
+    if shared:
+        place(info, "shared", True, SourceInfo.model_fields)
+    elif shared is False:
+        info.pop("shared", None)
+    if current:
+        draft.edit(CONTEXT, WikiContext)["current_chapter"] = source_id
+    elif current is False:
+        draft.edit(CONTEXT, WikiContext).pop("current_chapter", None)
+
+
 def remove_source(wiki: Wiki, draft: Draft, source_id: str) -> None:
     if cited := wiki.index.citing(source_id):
         raise LoreError(
             f"{source_id} is cited by {counted(len(cited), 'fact')}. Take those out first, with "
             f"`auto-lorebook reject-ingest {source_id}`."
         )
+    if wiki.context().current_chapter == source_id:
+        raise LoreError(f"{source_id} is the current chapter. Make another so, with `sources set`.")
     paths = SourcePaths(source_id)
+    if book := wiki.sources.unshared_book(wiki.sources.info(source_id)):
+        draft.delete(book)
     draft.delete_tree(paths.folder)
     draft.delete_tree(paths.pending)
     ignored = wiki.pending.decisions(source_id).ignored_names

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 2
+VERSION = 4
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -13,25 +13,32 @@ CREATE TABLE IF NOT EXISTS files (
     path TEXT PRIMARY KEY, stamp TEXT, digest TEXT, problem TEXT, line INTEGER) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_broken ON files (path) WHERE problem NOT NULL;
 CREATE TABLE IF NOT EXISTS entities (
-    id TEXT PRIMARY KEY, name TEXT, category TEXT, fact_count INTEGER, head TEXT,
-    first_approved TEXT, last_approved TEXT) WITHOUT ROWID;
+    id TEXT UNIQUE, name TEXT, category TEXT, fact_count INTEGER, head TEXT,
+    first_approved TEXT, last_approved TEXT, sort_name TEXT, is_marked INTEGER);
+CREATE INDEX IF NOT EXISTS entities_order ON entities (category, sort_name, id, fact_count);
+CREATE INDEX IF NOT EXISTS entities_marked ON entities (id) WHERE is_marked;
+CREATE VIRTUAL TABLE IF NOT EXISTS entity_words USING fts5 (words, tokenize=ascii);
 CREATE TABLE IF NOT EXISTS names (
     first TEXT, key TEXT, written TEXT, entity TEXT, is_alias INTEGER);
 CREATE INDEX IF NOT EXISTS names_first ON names (first, key);
 CREATE INDEX IF NOT EXISTS names_entity ON names (entity);
 CREATE TABLE IF NOT EXISTS facts (
-    n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT);
+    n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT, supersedes INTEGER);
+CREATE INDEX IF NOT EXISTS facts_superseding ON facts (n) WHERE supersedes;
 CREATE INDEX IF NOT EXISTS facts_entity ON facts (entity, position);
 CREATE INDEX IF NOT EXISTS facts_id ON facts (id);
 CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, source))
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS cites_source ON cites (source);
-CREATE VIRTUAL TABLE IF NOT EXISTS fact_words USING fts5 (
-    words, content='', tokenize='porter unicode61');
+CREATE VIRTUAL TABLE IF NOT EXISTS fact_words USING fts5 (words, content='', tokenize=ascii);
 CREATE TABLE IF NOT EXISTS links (
     fact INTEGER, target TEXT, kind TEXT, PRIMARY KEY (fact, target)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS links_target ON links (target);
 CREATE TABLE IF NOT EXISTS stale (page TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS passages (n INTEGER PRIMARY KEY, source TEXT, data TEXT);
+CREATE INDEX IF NOT EXISTS passages_source ON passages (source);
+CREATE VIRTUAL TABLE IF NOT EXISTS passage_words USING fts5 (words, tokenize=ascii);
+CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
@@ -48,6 +55,15 @@ def connect(path: Path | None, *, afresh: bool = False) -> sqlite3.Connection:
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             return _open(str(path))
     return _open(":memory:")
+
+
+def recall(db: sqlite3.Connection, key: str) -> str | None:
+    row = db.execute("SELECT value FROM notes WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def remember(db: sqlite3.Connection, key: str, value: str) -> None:
+    db.execute("REPLACE INTO notes VALUES (?, ?)", (key, value))
 
 
 def _open(place: str) -> sqlite3.Connection:

@@ -1,5 +1,6 @@
 """Finds changed entity files by `stat`, so that hand edits and git need no command."""
 
+import json
 import os
 import sqlite3
 import time
@@ -7,8 +8,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from auto_lorebook.index.database import recall, remember
 from auto_lorebook.index.entity_file import parse_entity
-from auto_lorebook.index.update import CONTENTS, Update
+from auto_lorebook.index.update import CONTENTS, ROW, Update
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
@@ -31,24 +33,49 @@ def _is_yaml(name: str) -> bool:
     return name.lower().endswith((".yaml", ".yml")) and not name.startswith(".")
 
 
-def _stamp(stat: os.stat_result, settled: int) -> str:
-    if abs(stat.st_mtime_ns - settled) < _SETTLE_NS:
-        return _UNSETTLED
-    return f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size}"
+def _stats(folder: Path) -> tuple[list[str], list[int]]:
+    """The entity files' names, and three figures for each. Every command runs this loop."""
+    names = []
+    figures: list[int] = []
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            if name[0] != "." and (name[-5:] == ".yaml" or (name[-3:] != ".md" and _is_yaml(name))):
+                names.append(name)
+                try:
+                    stat = entry.stat()
+                    figures += stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
+                except OSError:
+                    figures += time.time_ns(), 0, 0
+    return names, figures
 
 
-def _all_stamps(root: Path) -> dict[str, str]:
-    stamps, now = {}, time.time_ns()
+def _survey(db: sqlite3.Connection, root: Path) -> tuple[dict[str, str], list[str], dict[str, str]]:
+    """The stamps in each folder that has changed, the files due a reading, and folders' digests."""
+    stamps: dict[str, str] = {}
+    due: list[str] = []
+    digests: dict[str, str] = {}
+    now = time.time_ns()
     for category in CATEGORIES:
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(root / category) as found:
-            for entry in found:
-                name = entry.name
-                if not name.endswith(".md") and _is_yaml(name):
-                    try:
-                        stamps[f"{category}/{name}"] = _stamp(entry.stat(), now)
-                    except OSError:
-                        stamps[f"{category}/{name}"] = _UNSETTLED
-    return stamps
+        names, figures = _stats(root / category)
+        mark = digest(json.dumps(names), str(hash(tuple(figures))))
+        if mark == recall(db, category):
+            continue
+        found = {
+            f"{category}/{name}": _UNSETTLED
+            if abs(saved - now) < _SETTLE_NS
+            else f"{saved} {changed} {size}"
+            for name, saved, changed, size in zip(
+                names, figures[::3], figures[1::3], figures[2::3], strict=True
+            )
+        }
+        within = "SELECT path, stamp FROM files WHERE path > ? AND path < ?"
+        known = dict(db.execute(within, (f"{category}/", f"{category}0")))
+        due += [p for p, stamp in found.items() if stamp == _UNSETTLED or stamp != known.get(p)]
+        due += known.keys() - found.keys()
+        stamps |= found
+        digests[category] = "" if _UNSETTLED in found.values() else mark
+    return stamps, due, digests
 
 
 def refresh(
@@ -56,13 +83,11 @@ def refresh(
 ) -> None:
     """Reads again the files that have changed, or just those in `only`."""
     if only is None:
-        stamps = _all_stamps(folder.root)
-        known = dict(db.execute("SELECT path, stamp FROM files"))
-        due = [p for p, stamp in stamps.items() if stamp == _UNSETTLED or stamp != known.get(p)]
-        due += known.keys() - stamps.keys()
+        stamps, due, digests = _survey(db, folder.root)
     else:
         stamps, due = {}, [path for path in only if is_entity_path(path)]
-    if not due:
+        digests = {path.partition("/")[0]: "" for path in due}
+    if not due and not digests:
         return
     db.execute("BEGIN IMMEDIATE")
     with db:
@@ -70,10 +95,12 @@ def refresh(
         for path in progress(sorted(due), "Indexing") if progress else sorted(due):
             _reread(db, update, folder, path, stamps.get(path, _UNSETTLED))
         update.finish()
+        for category, mark in digests.items():
+            remember(db, category, mark)
         stale = update.stale
-        if only is None and not known:
+        if only is None and update.from_nothing:
             # With no earlier state to compare, trust the pages that are there.
-            stale = {page for page in stale if not folder.exists(f"{page}.md")}
+            stale = {p for p in stale if not p.startswith(ROW) and not folder.exists(f"{p}.md")}
             stale |= {CONTENTS} if stale else set()
         db.executemany("INSERT OR IGNORE INTO stale VALUES (?)", ((page,) for page in stale))
 

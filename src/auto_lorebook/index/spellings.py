@@ -3,7 +3,7 @@
 import sqlite3
 
 from auto_lorebook.lore.entity import CATEGORIES
-from auto_lorebook.lore.names import Mention, Spelling, find_mentions, name_key
+from auto_lorebook.lore.names import Mention, Spelling, find_mentions, name_key, words
 
 
 class Spellings:
@@ -24,6 +24,12 @@ class Spellings:
 
     def mentions(self, text: str) -> list[Mention]:
         return list(find_mentions(text, self._starting))
+
+    def all_named(self, text: str) -> set[Spelling]:
+        """Every spelling that `text` could hold, in any case and even within a longer one."""
+        parts = words(text)
+        joined = f" {' '.join(parts)} "
+        return {s for word in set(parts) for s in self._starting(word) if f" {s.key} " in joined}
 
     def target(self, reference: str) -> str | None:
         """The id that an `about` or `to` stands for. People may write a name there."""

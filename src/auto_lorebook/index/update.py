@@ -5,12 +5,15 @@ import sqlite3
 from collections import defaultdict
 from typing import Any
 
+from auto_lorebook.index.rows import Listed
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.lore.entity import Entity
-from auto_lorebook.lore.names import name_key, words
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.wording import stems
 
-# Stands for `index.md` among the ids of stale pages.
+# Among the ids of stale pages: all of `index.md`, and the start of one entity's row in it.
 CONTENTS = "index"
+ROW = "row of "
 
 
 def _about(fact: dict[str, Any]) -> list[str]:
@@ -24,7 +27,7 @@ def _asides(fact: dict[str, Any]) -> list[str]:
 
 
 def _words(fact: dict[str, Any]) -> str:
-    return " ".join(words(" ".join([fact["text"], *_about(fact), *_asides(fact)])))
+    return " ".join(stems(" ".join([fact["text"], *_about(fact), *_asides(fact)])))
 
 
 class Update:
@@ -32,7 +35,7 @@ class Update:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._from_nothing = not db.execute("SELECT 1 FROM files LIMIT 1").fetchone()
+        self.from_nothing = not db.execute("SELECT 1 FROM files LIMIT 1").fetchone()
         self._unlinked: set[int] = set()
         self._changed_names: set[str] = set()
         self.stale: set[str] = set()
@@ -42,17 +45,25 @@ class Update:
         data = entity.data() if entity else {}
         facts = data.pop("facts", [])
         head = json.dumps(data) if entity else None
-        old = self._db.execute("SELECT head FROM entities WHERE id = ?", (entity_id,)).fetchone()
+        old = self._db.execute(
+            "SELECT head, rowid FROM entities WHERE id = ?", (entity_id,)
+        ).fetchone()
         self.stale.add(entity_id)
         if head != (old and old[0]):
             self._put_names(entity_id, entity)
-            self.stale.add(CONTENTS)
+            self.stale.add(ROW + entity_id)
             self._mark_neighbours(entity_id)
-        self._db.execute("DELETE FROM entities WHERE id = ?", (entity_id,))
+        if old:
+            self._db.execute("DELETE FROM entities WHERE rowid = ?", (old[1],))
+            self._db.execute("DELETE FROM entity_words WHERE rowid = ?", (old[1],))
         if entity:
-            times = sorted(fact.approved_at for fact in entity.facts if fact.approved_at) or [""]
-            row = (entity_id, entity.name, entity.category, len(facts), head, times[0], times[-1])
-            self._db.execute("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            listed = Listed.of(entity)
+            marked = bool({"tags", "activation", "visibility", "secret", "binding"} & data.keys())
+            row = (*listed[:4], head, *listed[5:], entity.name.casefold(), marked)
+            insert = "INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            n = self._db.execute(insert, row).lastrowid
+            said = " ".join(stems(entity.description))
+            self._db.execute("INSERT INTO entity_words (rowid, words) VALUES (?, ?)", (n, said))
         self._put_facts(entity_id, facts)
 
     def _put_names(self, entity_id: str, entity: Entity | None) -> None:
@@ -94,8 +105,8 @@ class Update:
                 self._drop_fact(n, json.loads(data))
 
     def _add_fact(self, entity_id: str, position: int, fact: dict[str, Any], data: str) -> None:
-        row = (entity_id, position, fact["id"], data)
-        n = self._db.execute("INSERT INTO facts VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+        row = (entity_id, position, fact["id"], data, "supersedes" in fact)
+        n = self._db.execute("INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
         self._db.execute("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", (n, _words(fact)))
         cited = (citation.get("source_id") for citation in (fact, *fact.get("also_cited", ())))
         for source in {*cited, fact.get("created_by_ingest")} - {None}:
@@ -118,13 +129,13 @@ class Update:
 
     def finish(self) -> None:
         """Links each new fact, and each old one that holds a name which came or went."""
-        for key in () if self._from_nothing else self._changed_names:
-            phrase = " ".join(words(key))
+        for key in () if self.from_nothing else self._changed_names:
+            phrase = " ".join(stems(key))
             rows = self._db.execute("SELECT rowid FROM fact_words(?)", (f'"{phrase}"',))
             self._unlinked.update(n for (n,) in rows)
         spellings = Spellings(self._db)
         for n in sorted(self._unlinked):
-            if not self._from_nothing:
+            if not self.from_nothing:
                 self._unlink(n)
             self._link(n, spellings)
 

@@ -21,7 +21,7 @@ class Claim(Record):
     # The first and last turn that hold the quote, counted from 0.
     first_turn: int | None = None
     last_turn: int | None = None
-    about: list[str] = Field(default=[])  # other names whose pages should show it
+    about: list[str] = Field(default_factory=list)  # other names whose pages should show it
     relation: Relation | None = None  # from the subject to a name
     date: WorldDate | None = None  # when the subject, an event, happened
     section: str = DEFAULT_SECTION
@@ -29,7 +29,9 @@ class Claim(Record):
     status_reason: str | None = None
     speaker: str | None = None  # only where the turn's own label is missing or misleading
     secret: bool = False
-    flags: list[str] = Field(default=[])  # doubts that a person must see; `--yes` skips these
+    flags: list[str] = Field(
+        default_factory=list
+    )  # doubts that a person must see; `--yes` skips these
     weight: float = 0  # orders the claims about one subject, highest first
 
     @property
@@ -44,7 +46,7 @@ class Name(Record):
 
     name: str
     category: AnyCategory = "concepts"
-    aliases: list[str] = Field(default=[])
+    aliases: list[str] = Field(default_factory=list)
     weight: float = 0  # orders subjects in review, highest first
 
 
@@ -55,5 +57,5 @@ class Segment(Record):
     last_turn: int
     title: str
     speaker: str | None = None
-    claims: list[Claim] = Field(default=[])
-    doubts: list[str] = Field(default=[])  # names and speakers that a person should check
+    claims: list[Claim] = Field(default_factory=list)
+    doubts: list[str] = Field(default_factory=list)  # names and speakers that a person should check

@@ -17,7 +17,7 @@ class Correction(Record):
 
 
 class CorrectionsFile(Record):
-    corrections: Many[Correction] = Field(default=[])
+    corrections: Many[Correction] = Field(default_factory=list)
 
 
 class Fix(NamedTuple):

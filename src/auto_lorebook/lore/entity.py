@@ -106,8 +106,10 @@ class Relation(Record):
 class Activation(Record):
     """When an entity's lore is put before a model."""
 
-    keywords: Many[str] = Field(default=[])  # its name, aliases and tags, if there are none
-    secondary: Many[str] = Field(default=[])
+    keywords: Many[str] = Field(
+        default_factory=list
+    )  # its name, aliases and tags, if there are none
+    secondary: Many[str] = Field(default_factory=list)
     logic: Annotated[str, BeforeValidator(parse_logic)] = "and_any"
     case_sensitive: bool = False
     whole_words: bool = True
@@ -136,20 +138,22 @@ class Fact(Record):
     id: str = ""
     text: Filled
     text_source: str | None = None
-    about: Many[str] = Field(default=[])
+    about: Many[str] = Field(default_factory=list)
     relation: Relation | None = None
     section: str = DEFAULT_SECTION
     status: AnyStatus = "authoritative"
     status_reason: str | None = None
-    status_before: AnyStatus | None = None  # kept when a later fact supersedes this one
+    # What it was before being superseded, or before being changed after the source `status_since`.
+    status_before: AnyStatus | None = None
+    status_since: str | None = None
     secret: bool = False
-    known_to: Many[str] = Field(default=[])
-    supersedes: Many[str] = Field(default=[])
+    known_to: Many[str] = Field(default_factory=list)
+    supersedes: Many[str] = Field(default_factory=list)
     source_id: str | None = None
     locator: str | None = None
     speaker: str | None = None
     raw_transcript_span: str | None = None
-    also_cited: Many[Citation] = Field(default=[])
+    also_cited: Many[Citation] = Field(default_factory=list)
     approved_at: str | None = None
     approved_by: str | None = None
     created_by_ingest: str | None = None
@@ -181,22 +185,28 @@ class Entity(Record):
     category: AnyCategory
     slug: str
     summary: str | None = None
-    aliases: Many[Alias] = Field(default=[])
-    tags: Many[str] = Field(default=[])
+    aliases: Many[Alias] = Field(default_factory=list)
+    tags: Many[str] = Field(default_factory=list)
     state: Annotated[str, BeforeValidator(one_of("state", STATES))] = "active"
     visibility: Annotated[str, BeforeValidator(one_of("visibility", VISIBILITIES))] = "normal"
     secret: bool = False
     binding: int | None = Field(default=None, ge=0)
     date: WorldDate | None = None
     completed: bool = False
-    activation: Activation = Activation()
+    activation: Activation = Field(default_factory=Activation)
     created_at: str | None = None
     created_by_ingest: str | None = None
-    facts: Many[Fact] = Field(default=[])
+    facts: Many[Fact] = Field(default_factory=list)
 
     @property
     def id(self) -> str:
         return f"{self.category}/{self.slug}"
+
+    @property
+    def description(self) -> str:
+        """What a search finds it by, apart from its facts."""
+        labels = ", ".join([*self.names, *self.tags, *self.activation.keywords])
+        return f"{labels}: {self.summary}" if self.summary else labels
 
     @property
     def names(self) -> list[str]:

@@ -37,11 +37,11 @@ class Proposal(Record):
     entity: Filled = Field(validation_alias=AliasChoices("entity", "target_entity"))
     entity_id: str | None = None  # tells apart entities that share the name
     category: AnyCategory | None = None
-    aliases: Many[str] = Field(default=[])  # suggested
-    confirmed_aliases: Many[str] = Field(default=[])
+    aliases: Many[str] = Field(default_factory=list)  # suggested
+    confirmed_aliases: Many[str] = Field(default_factory=list)
     text: Filled
     text_source: str | None = None
-    about: Many[Linked] = Field(default=[])
+    about: Many[Linked] = Field(default_factory=list)
     relation: Relation | None = None
     date: WorldDate | None = None
     section: str = DEFAULT_SECTION
@@ -52,9 +52,9 @@ class Proposal(Record):
     locator: str | None = None
     speaker: str | None = None
     raw_transcript_span: str | None = None
-    also_cited: Many[Citation] = Field(default=[])
+    also_cited: Many[Citation] = Field(default_factory=list)
     match: Match = "exact"
-    flags: Many[str] = Field(default=[])
+    flags: Many[str] = Field(default_factory=list)
     repeats: str | None = None  # a fact's id
     contradicts: str | None = None
     rank: int = 0
@@ -96,7 +96,7 @@ class Wait(Record):
 class Waiting(Record):
     """`waiting.yaml`: links from approved facts to entities that are not approved yet."""
 
-    links: list[Wait] = Field(default=[])
+    links: list[Wait] = Field(default_factory=list)
 
 
 class Rejection(Record):
@@ -108,10 +108,12 @@ class Decisions(Record):
     """`.wiki-state/decisions/<source>.yaml`: why a claim is not proposed a second time."""
 
     reviewed: str | None = None  # the digest of the reading whose proposals are all decided
-    ignored_names: Many[str] = Field(default=[])
+    ignored_names: Many[str] = Field(default_factory=list)
     drafted: str = ""  # a short digest of each claim that an engine put in the reading
-    approved: dict[str, str] = Field(default={})  # id: the fact's `fingerprint` when approved
-    rejected: dict[str, Rejection] = Field(default={})
+    approved: dict[str, str] = Field(
+        default_factory=dict
+    )  # id: the fact's `fingerprint` when approved
+    rejected: dict[str, Rejection] = Field(default_factory=dict)
 
 
 # Keys that later approvals add to a fact. They are no sign of a hand edit.

@@ -18,7 +18,7 @@ class Prose(Record):
     """`.wiki-state/prose/<category>/<slug>.yaml`."""
 
     model: str = ""
-    sentences: list[CitedSentence] = Field(default=[])
+    sentences: list[CitedSentence] = Field(default_factory=list)
     # A mark for each fact that the model was shown, cited or not: any may have coloured the text.
     written_from: str = ""
 

@@ -1,6 +1,9 @@
 """Compares what two sentences say by the words that carry their meaning."""
 
 import re
+from functools import lru_cache
+
+import Stemmer
 
 from auto_lorebook.lore.names import words
 
@@ -10,6 +13,21 @@ _COMMON = _GLUE | frozenset(
     "it its me my on or our she so their them they this to us was we were which who with you "
     "your".split()
 )
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and the cache makes a new one cheap enough.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def stems(text: str) -> list[str]:
+    """One for each of `words(text)`."""
+    return list(map(stem, words(text)))
+
+
+def is_common(word: str) -> bool:
+    return word in _COMMON
 
 
 def gist(text: str) -> tuple[str, ...]:

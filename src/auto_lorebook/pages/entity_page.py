@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from auto_lorebook.index.index import Held
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import Citation, Entity, Fact
-from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.source import SourceInfo, moment_url
+from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.pages.prose import standing_prose
+from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.dossier import Dossier, dossier, section_title
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -36,11 +37,11 @@ class EntityPages:
 
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
-        self._spellings = wiki.index.spellings()
+        self._canon = Canon(wiki)
         self._sources: dict[str, SourceInfo | None] = {}
 
     def page(self, entity: Entity) -> str:
-        shown = dossier(self._wiki.index, entity)
+        shown = dossier(self._canon, entity)
         blocks = [MARKER, f"# {escape(entity.name)}", _byline(entity)]
         blocks += [self._linked(entity.summary, entity.id)] if entity.summary else []
         notes: dict[str, str] = {}
@@ -63,7 +64,7 @@ class EntityPages:
         """Escaped text, with the first mention of each other entity as a link."""
         text, seen = one_line(text), set() if seen is None else seen
         pieces, done = [], 0
-        for start, end, target in self._spellings.mentions(text):
+        for start, end, target in self._canon.mentions(text):
             if target != here and target not in seen:
                 seen.add(target)
                 pieces += [escape_piece(text[done:start]), _entity_link(text[start:end], target)]
@@ -74,7 +75,7 @@ class EntityPages:
         facts = {fact.id: fact for held in shown.sections.values() for _, fact in held}
         seen: set[str] = set()
         sentences = []
-        for sentence in standing_prose(self._wiki, shown):
+        for sentence in standing_prose(self._wiki, shown.entity.id):
             for fact in (facts[cited] for cited in sentence.facts if marks.get(cited) == ""):
                 by_hand = Citation(speaker="Added by hand", raw_transcript_span=fact.text)
                 marks[fact.id] = self._footnotes(fact, notes, [by_hand])
@@ -87,7 +88,7 @@ class EntityPages:
         text = self._linked(fact.text, here, seen)
         if fact.status == "disproven":
             text = f"~~{text}~~"
-        labels = ["**Secret:**"] if fact.secret else []
+        labels = ["**Secret:**"] if is_secret_fact(fact) else []
         labels += [f"*{_STATUS_LABELS[fact.status]}:*"] if fact.status in _STATUS_LABELS else []
         asides = self._asides(held, here, seen)
         aside = f" ({'; '.join(asides)})" if asides else ""
@@ -99,13 +100,15 @@ class EntityPages:
         reason = escape_piece(one_line(fact.status_reason or "")).rstrip(".")
         if fact.status == "disproven":
             asides.append(
-                f"disproven: {reason}" if reason and not fact.status_before else "disproven"
+                f"disproven: {reason}"
+                if reason and (fact.status_since or not fact.status_before)
+                else "disproven"
             )
         elif reason and fact.status != "authoritative":
             asides.append(reason)
         references = [*fact.about, *([fact.relation.to] if fact.relation else [])]
-        targets = dict.fromkeys([held.entity_id, *map(self._spellings.target, references)])
-        names = {t: self._wiki.index.name_of(t) for t in targets if t and t not in seen}
+        targets = dict.fromkeys([held.entity_id, *map(self._canon.target, references)])
+        names = {t: self._canon.name_of(t) for t in targets if t and t not in seen}
         if links := [_entity_link(name, target) for target, name in names.items() if name]:
             asides.append(f"see {', '.join(links)}")
         return asides
@@ -145,10 +148,7 @@ class EntityPages:
 
     def _source(self, source_id: str) -> SourceInfo | None:
         if source_id not in self._sources:
-            try:
-                self._sources[source_id] = self._wiki.sources.info(source_id)
-            except LoreError:
-                self._sources[source_id] = None
+            self._sources[source_id] = self._canon.source(source_id)
         return self._sources[source_id]
 
 

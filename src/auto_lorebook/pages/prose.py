@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.prose import CitedSentence, Prose, marks
+from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.store.layout import prose_path
-from auto_lorebook.wiki.dossier import Dossier, dossier
+from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.dossier import dossier
 from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
@@ -21,14 +23,12 @@ class Written:
     failures: list[str] = field(default_factory=list)
 
 
-def tellable(shown: Dossier) -> list[Fact]:
-    """The facts that a summary may draw on."""
-    facts = (fact for held in shown.sections.values() for _, fact in held)
-    return (
-        []
-        if shown.entity.secret
-        else [f for f in facts if not f.secret and f.status != "disproven"]
-    )
+def _tellable(players: Canon, entity_id: str) -> tuple[Entity, list[Fact]] | None:
+    """The facts that a summary may draw on, since anyone may be shown it."""
+    entity = players.entity(entity_id)
+    sections = dossier(players, entity).sections.values() if entity else ()
+    facts = [fact for held in sections for _, fact in held if fact.status != "disproven"]
+    return (entity, facts) if entity and facts else None
 
 
 def _stored(wiki: Wiki, entity_id: str) -> Prose:
@@ -38,11 +38,11 @@ def _stored(wiki: Wiki, entity_id: str) -> Prose:
         return Prose()
 
 
-def standing_prose(wiki: Wiki, shown: Dossier) -> list[CitedSentence]:
-    if not wiki.folder.exists(prose_path(shown.entity.id)):
+def standing_prose(wiki: Wiki, entity_id: str) -> list[CitedSentence]:
+    if not wiki.folder.exists(prose_path(entity_id)) or wiki.index.problems():
         return []
-    prose = _stored(wiki, shown.entity.id)
-    return prose.sentences if prose.stands(shown.entity.name, tellable(shown)) else []
+    prose, told = _stored(wiki, entity_id), _tellable(Canon(wiki, View(PLAYERS)), entity_id)
+    return prose.sentences if told and prose.stands(told[0].name, told[1]) else []
 
 
 def write_prose(wiki: Wiki, model: "Model") -> Written:
@@ -51,9 +51,9 @@ def write_prose(wiki: Wiki, model: "Model") -> Written:
     from auto_lorebook.providers.faults import CallError
 
     due: list[tuple[Entity, list[Fact]]] = []
-    for entity in filter(None, (wiki.index.entity(listed.id) for listed in wiki.index.listing())):
-        facts = tellable(dossier(wiki.index, entity))
-        if facts and not _stored(wiki, entity.id).is_current(entity.name, facts):
+    players = Canon(wiki, View(PLAYERS))
+    for entity, facts in filter(None, (_tellable(players, e.id) for e in wiki.index.listing())):
+        if not _stored(wiki, entity.id).is_current(entity.name, facts):
             due.append((entity, facts))
     written = Written()
 

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from zlib import crc32
 
 from auto_lorebook.index.scan import Progress
-from auto_lorebook.index.update import CONTENTS
+from auto_lorebook.index.update import CONTENTS, ROW
 from auto_lorebook.lore.entity import CATEGORIES, entity_path
 from auto_lorebook.lore.errors import FileError
-from auto_lorebook.pages.contents import contents_page
+from auto_lorebook.pages.contents import contents_page, with_new_row
 from auto_lorebook.pages.entity_page import MARKER, EntityPages
 from auto_lorebook.store.draft import Draft
+from auto_lorebook.store.layout import INDEX_PAGE
 from auto_lorebook.wiki.wiki import Wiki
 
 _WORTH_LOOKING_AT = 200
@@ -31,7 +33,7 @@ def render_stale(wiki: Wiki, progress: Progress | None = None) -> Rendered:
 
 def render_all(wiki: Wiki, progress: Progress | None = None) -> Rendered:
     with wiki.journal.locked():
-        return _render(wiki, all_pages(wiki), progress)
+        return _render(wiki, [*all_pages(wiki), *wiki.index.stale_pages()], progress)
 
 
 def outdated_pages(wiki: Wiki, progress: Progress | None = None) -> list[FileError]:
@@ -47,14 +49,19 @@ def outdated_pages(wiki: Wiki, progress: Progress | None = None) -> list[FileErr
 
 def count_stale(wiki: Wiki) -> int:
     """Git brings pages along with the YAML, so a few marked ones are looked at to be sure."""
-    pages = wiki.index.stale_pages()
+    marks = wiki.index.stale_pages()
+    pages = {_page_of(mark) for mark in marks}
     if len(pages) > _WORTH_LOOKING_AT:
         return len(pages)
     renderer = EntityPages(wiki)
-    fresh = [page for page in pages if not _first_stale_line(wiki, renderer, page)]
+    fresh = {page for page in pages if not _first_stale_line(wiki, renderer, page)}
     if fresh:
-        wiki.index.mark_fresh(fresh)
+        wiki.index.mark_fresh([mark for mark in marks if _page_of(mark) in fresh])
     return len(pages) - len(fresh)
+
+
+def _page_of(mark: str) -> str:
+    return CONTENTS if mark.startswith(ROW) else mark
 
 
 def _first_stale_line(wiki: Wiki, renderer: EntityPages, page: str) -> int | None:
@@ -82,11 +89,15 @@ def all_pages(wiki: Wiki) -> list[str]:
     """Every page that should exist, and every one that does."""
     files = (f"{folder}/{name}" for folder in CATEGORIES for name in wiki.folder.names(folder))
     pages = {path.rpartition(".")[0] for path in files if path.endswith((".md", ".yaml"))}
-    return sorted({CONTENTS, *pages, *wiki.index.stale_pages()})
+    return sorted({CONTENTS, *pages, *map(_page_of, wiki.index.stale_pages())})
 
 
-def _render(wiki: Wiki, pages: list[str], progress: Progress | None) -> Rendered:
+def _render(wiki: Wiki, marks: list[str], progress: Progress | None) -> Rendered:
     draft, entity_pages, result = wiki.draft("Render pages"), EntityPages(wiki), Rendered()
+    pages = sorted({_page_of(mark) for mark in marks})
+    if patched := _patched_contents(wiki, draft, marks):
+        draft.write(INDEX_PAGE, patched)
+        pages.remove(CONTENTS)
     for page in progress(pages, "Rendering") if progress else pages:
         try:
             if text := _page_text(wiki, entity_pages, page):
@@ -97,9 +108,23 @@ def _render(wiki: Wiki, pages: list[str], progress: Progress | None) -> Rendered
             result.notes.append(str(problem))
     change = draft.change(derived=True)
     wiki.commit(change)
-    wiki.index.mark_fresh(pages)
+    with wiki.index.transaction():
+        wiki.index.mark_fresh(marks)
+        if patched or CONTENTS in pages:
+            wiki.index.set_note(INDEX_PAGE, str(crc32(draft.read(INDEX_PAGE) or b"")))
     result.changed = [edit.path for edit in change.edits]
     return result
+
+
+def _patched_contents(wiki: Wiki, draft: Draft, marks: list[str]) -> bytes | None:
+    """Only if one row is stale, and the rest of `index.md` is just as we last wrote it."""
+    rows = [mark for mark in marks if _page_of(mark) == CONTENTS]
+    if len(rows) != 1 or rows == [CONTENTS]:
+        return None
+    page = draft.read(INDEX_PAGE) or b""
+    if str(crc32(page)) != wiki.index.note(INDEX_PAGE):
+        return None
+    return with_new_row(wiki, page, rows[0].removeprefix(ROW))
 
 
 def _is_ours(page: bytes | None) -> bool:

@@ -18,8 +18,8 @@ class Fixture(Record):
     title: str
     session_date: str | None = None
     setting: Setting = Setting()
-    speakers: list[Speaker] = Field(default=[])
-    name_corrections: dict[str, str] = Field(default={})
+    speakers: list[Speaker] = Field(default_factory=list)
+    name_corrections: dict[str, str] = Field(default_factory=dict)
 
     def source_info(self, source_id: str | None = None) -> SourceInfo:
         return SourceInfo(

@@ -28,7 +28,7 @@ _REWORDED = 0.75
 class PlannedClaim(ReadClaim):
     repeats: str | None = None
     contradicts: str | None = None
-    said_again: list[ReadClaim] = Field(default=[])
+    said_again: list[ReadClaim] = Field(default_factory=list)
 
 
 class Plan(Record):
@@ -37,8 +37,8 @@ class Plan(Record):
     engine: str | None = None
     reading_digest: str | None = None
     corrections_digest: str | None = None
-    entities: list[Route] = Field(default=[])
-    claims: list[PlannedClaim] = Field(default=[])
+    entities: list[Route] = Field(default_factory=list)
+    claims: list[PlannedClaim] = Field(default_factory=list)
 
 
 def save_plan(wiki: Wiki, info: SourceInfo, made: Plan) -> None:

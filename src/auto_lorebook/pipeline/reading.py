@@ -74,8 +74,8 @@ class Part:
 class Bullets(Record):
     """`bullets.yaml`: the engine's claims in full, with the quotes that the Markdown leaves out."""
 
-    names: list[Name] = Field(default=[])
-    segments: dict[str, list[Claim]] = Field(default={})
+    names: list[Name] = Field(default_factory=list)
+    segments: dict[str, list[Claim]] = Field(default_factory=dict)
 
 
 class Outline(Record):
@@ -90,7 +90,7 @@ class Structure(Record):
 
     engine: str | None = None
     source_digest: str | None = None
-    segments: list[Outline] = Field(default=[])
+    segments: list[Outline] = Field(default_factory=list)
 
 
 class ReadingFront(Record):
@@ -98,7 +98,7 @@ class ReadingFront(Record):
     engine: str | None = None
     source_digest: str | None = None
     default_speaker: str | None = None
-    name_corrections: dict[str, str] = Field(default={})
+    name_corrections: dict[str, str] = Field(default_factory=dict)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from pydantic import Field
 from rapidfuzz import fuzz, process
 
 from auto_lorebook.engines.protocol import Candidate, Engine, Stranger
@@ -20,7 +21,7 @@ class Route(Name):
     """An entity that claims go to. `aliases` are the ones that it does not have yet."""
 
     entity_id: str | None = None  # None while it is new
-    flags: list[str] = []  # noqa: RUF012 (pydantic copies defaults)
+    flags: list[str] = Field(default_factory=list)
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """One HTTP exchange with an OpenAI-compatible server, with every way that it fails made plain."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -86,6 +86,20 @@ class Connection:
 
     def chat(self, request: dict[str, Any]) -> dict[str, Any]:
         return self._body(lambda: self._client.chat.completions.with_raw_response.create(**request))
+
+    def embeddings(self, texts: Sequence[str]) -> list[list[float]]:
+        create, model = self._client.embeddings.with_raw_response.create, self.server.model
+        body = self._body(lambda: create(model=model, input=list(texts), encoding_format="float"))
+        if body.get("error"):
+            raise fault(self.server, 200, body)
+        try:
+            rows = sorted(body["data"], key=lambda row: row.get("index", 0))
+            vectors = [[float(value) for value in row["embedding"]] for row in rows]
+        except (LookupError, TypeError, ValueError, AttributeError):
+            vectors = []
+        if len(vectors) != len(texts) or len(set(map(len, vectors))) != 1:
+            raise TransientError(f"{self.server.host} did not send one vector for each text.")
+        return vectors
 
     def listing(self) -> Listing:
         try:

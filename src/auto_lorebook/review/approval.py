@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from auto_lorebook.index.index import Held
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import Fact, Relation, entity_path
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import (
@@ -156,5 +156,8 @@ class Approval:
     def _disprove(self, other: Held) -> None:
         if other.fact.status != "disproven":
             EntityDraft(self._draft, other.entity_id).set_on_fact(
-                other.fact.id, status="disproven", status_before=other.fact.status
+                other.fact.id,
+                status="disproven",
+                status_before=other.fact.status,
+                status_since=None,
             )

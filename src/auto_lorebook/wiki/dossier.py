@@ -1,9 +1,11 @@
 """All that the wiki says of one entity, in the order in which it is shown."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from auto_lorebook.index.index import Held, Index
+from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import SECTIONS, Entity
+from auto_lorebook.wiki.canon import Canon
 
 
 @dataclass(frozen=True)
@@ -13,10 +15,10 @@ class Dossier:
     backlinks: list[tuple[str, str]]  # id and name
 
 
-def dossier(index: Index, entity: Entity) -> Dossier:
+def dossier(canon: Canon, entity: Entity) -> Dossier:
     sections: dict[str, list[Held]] = {}
     seen: set[object] = set()
-    for held in (*(Held(entity.id, fact) for fact in entity.facts), *index.about(entity.id)):
+    for held in (*(Held(entity.id, fact) for fact in entity.facts), *canon.about(entity.id)):
         fact = held.fact
         copy = (fact.source_id, fact.claim_group_id) if fact.claim_group_id else None
         if held.entity_id == entity.id or copy not in seen:
@@ -27,8 +29,22 @@ def dossier(index: Index, entity: Entity) -> Dossier:
         return SECTIONS.index(section) if section in SECTIONS else len(SECTIONS), section
 
     ordered = {section: sections[section] for section in sorted(sections, key=place)}
-    return Dossier(entity, ordered, index.backlinks(entity.id))
+    return Dossier(entity, ordered, canon.backlinks(entity.id))
 
 
 def section_title(section: str) -> str:
     return (section.replace("_", " ").strip() or "overview").capitalize()
+
+
+def dossier_json(shown: Dossier) -> dict[str, Any]:
+    entity = shown.entity
+    elsewhere = (h for facts in shown.sections.values() for h in facts if h.entity_id != entity.id)
+    return {
+        "id": entity.id,
+        **entity.model_dump(mode="json", by_alias=True),
+        "aliases": entity.names[1:],
+        "related_facts": [
+            {"entity_id": e, **fact.model_dump(mode="json")} for e, fact in elsewhere
+        ],
+        "mentioned_by": [entity_id for entity_id, _ in shown.backlinks],
+    }

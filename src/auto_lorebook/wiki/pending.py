@@ -17,13 +17,13 @@ from auto_lorebook.store.layout import SourcePaths
 class _NewEntity(Record):
     name: str
     category: AnyCategory
-    aliases_suggested: list[str] = Field(default=[])
+    aliases_suggested: list[str] = Field(default_factory=list)
 
 
 class _PlanHead(Record):
     reading_digest: str | None = None
     # Earlier wikis keep a new entity's category and aliases here, not in the proposal.
-    new_entities: list[_NewEntity] = Field(default=[])
+    new_entities: list[_NewEntity] = Field(default_factory=list)
 
 
 class _SegmentHead(Record):

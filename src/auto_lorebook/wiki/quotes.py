@@ -1,5 +1,6 @@
 """Finds a quote in a source, and gives it back in the source's own words."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -58,6 +59,10 @@ class Quotes:
             if (at := self._joined.find(quote, low, high)) >= 0:
                 return self._quote(at, at + len(quote), "exact")
         return None
+
+    def all_exact(self, quote: str) -> list[Quote]:
+        found = re.finditer(re.escape(quote), self._joined) if quote else ()
+        return [self._quote(*place.span(), "exact") for place in found]
 
     def find(self, quote: str, near: range) -> Quote | None:
         """The best match near the cited turns, or failing that anywhere."""

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import Json, new_app
 from auto_lorebook.cli.output import say, show_json, show_lines
+from auto_lorebook.cli.viewing import As, Until, viewed
 from auto_lorebook.exchange.vocabulary import vocabulary
 from auto_lorebook.lore.wording import counted
 
@@ -24,13 +24,19 @@ def _group() -> None:
 
 
 @app.command("vocabulary")
-def export_vocabulary(ctx: typer.Context, output: Output = None, as_json: Json = False) -> None:
+def export_vocabulary(
+    ctx: typer.Context,
+    output: Output = None,
+    audience: As = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
     """List the wiki's names, one a line and most used first, for the next transcription.
 
     Example: auto-lorebook export vocabulary --output names.txt
     """
-    with opened(ctx) as wiki:
-        names = vocabulary(wiki)
+    with viewed(ctx, audience, until) as canon:
+        names = vocabulary(canon)
     if output:
         output.write_text("".join(f"{name}\n" for name in names), "utf-8")
         say(f"Wrote {counted(len(names), 'name')} to {output}.")

@@ -93,6 +93,10 @@ def edit(
     secret: Secret = None,
     about: About = None,
     known_to: KnownTo = None,
+    source: Annotated[
+        str | None,
+        option("--source", metavar="SOURCE", help="Where the status changed, if not the latest."),
+    ] = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -113,6 +117,7 @@ def edit(
         raise typer.BadParameter("give the new TEXT, or a flag such as --status.")
     with opened(ctx) as wiki:
         held = find_fact(wiki, fact_id)
+        fields |= {"status_since": wiki.sources.find(source).source_id} if source and status else {}
         draft = wiki.draft(f"Edit a fact about {wiki.index.name_of(held.entity_id)}")
         edit_fact(wiki, draft, held, fields)
         apply(wiki, draft.change(), dry_run, yes)

@@ -40,6 +40,11 @@ def run(
     source_id: intake.SourceId = None,
     format: intake.Format = None,
     encoding: intake.Encoding = None,
+    tracks: intake.Tracks = False,
+    offsets: intake.Offsets = None,
+    chapters: intake.Chapters = False,
+    language: intake.Language = None,
+    allow_private: intake.AllowPrivate = False,
     again: Annotated[bool, flag("--again", "Read afresh. Your edits and decisions stand.")] = False,
     engine: EngineName = None,
     estimate: Estimate = False,
@@ -60,7 +65,9 @@ def run(
     with opened_to_commit(ctx, yes, commit) as wiki, Driver(ctx, wiki, terms) as driver:
         known = {target: _source(wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
-        uploads = intake.uploads(files, intake.Opening(format, encoding))
+        how = intake.Opening(format, encoding, tracks, offsets, chapters, language, allow_private)
+        uploads = intake.uploads(files, how) if files else []
+        intake.check_one_id(uploads, given)
         infos = [info for info in known.values() if info] if targets else chosen_sources(wiki, None)
         infos += [intake.take_in(wiki, upload, given, yes or estimate) for upload in uploads]
         for info in infos:

@@ -9,7 +9,7 @@ from auto_lorebook.cli.asking import confirm
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import Json, SourceName, Yes, new_app, option
 from auto_lorebook.cli.output import say, show, show_json, show_lines, show_table, warn
-from auto_lorebook.curation.sources import describe_source, remove_source
+from auto_lorebook.curation.sources import describe_source, mark_source, remove_source
 from auto_lorebook.lore.source import SourceInfo, person_behind
 from auto_lorebook.lore.transcript import Turn, clock
 
@@ -23,6 +23,7 @@ def _row(info: SourceInfo) -> dict[str, Any]:
         "date": info.session_date,
         "format": info.source_type,
         "url": info.source_url,
+        "shared": info.shared,
     }
 
 
@@ -102,6 +103,12 @@ def set_source(
             parse=_correction,
         ),
     ] = None,
+    shared: Annotated[
+        bool | None, typer.Option("--shared/--no-shared", help="Players may read its own words.")
+    ] = None,
+    current: Annotated[
+        bool | None, typer.Option("--current/--no-current", help="Views stop here unless told.")
+    ] = None,
 ) -> None:
     """Change what is known about a source. Its file is never changed.
 
@@ -110,12 +117,13 @@ def set_source(
     given = intake.stated(title, date, url, perspective, nature, speakers)
     pairs = (text.partition("=") for text in corrections or ())
     given.name_corrections = {wrong.strip(): right.strip() for wrong, _, right in pairs}
-    if not given.data():
+    if not given.data() and shared is None and current is None:
         raise typer.BadParameter("say what to set, such as --title or --speaker.")
     with opened(ctx) as wiki:
         info = wiki.sources.find(source)
         with wiki.changing(f"Describe {info.title}") as draft:
             describe_source(draft, info.source_id, given)
+            mark_source(draft, info.source_id, shared, current)
     say("Updated ", (info.source_id, "bold"), ".")
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from auto_lorebook.cli.output import Piece, styled
-from auto_lorebook.cli.screens.page import Page
+from auto_lorebook.cli.screens.page import Page, Piece, styled
 from auto_lorebook.lore.entity import Fact
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import key_words

@@ -10,8 +10,7 @@ from typing import Literal
 
 from prompt_toolkit.application import run_in_terminal
 
-from auto_lorebook.cli.output import styled
-from auto_lorebook.cli.screens.page import Page
+from auto_lorebook.cli.screens.page import Page, styled
 from auto_lorebook.cli.screens.screen import Key, Screen
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.errors import LoreError

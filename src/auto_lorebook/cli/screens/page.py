@@ -6,7 +6,21 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-from auto_lorebook.cli.output import Piece, styled
+from auto_lorebook.lore.record import printable
+
+Piece = str | tuple[str, str] | Text
+
+
+def styled(*pieces: Piece) -> Text:
+    """Text from plain strings and `(string, style)` pairs."""
+    text = Text()
+    for piece in pieces:
+        if isinstance(piece, Text):
+            text.append(piece)
+        else:
+            string, style = (piece, "") if isinstance(piece, str) else piece
+            text.append(printable(string), style)
+    return text
 
 
 class Page:

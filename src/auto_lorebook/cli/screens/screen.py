@@ -31,8 +31,7 @@ from prompt_toolkit.output import create_output
 from rich.console import Console
 from rich.text import Text
 
-from auto_lorebook.cli.output import Piece, styled
-from auto_lorebook.cli.screens.page import Page
+from auto_lorebook.cli.screens.page import Page, Piece, styled
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line, printable
 

@@ -26,7 +26,7 @@ class FoundClaim(Answer):
     quote: str
     subject: str
     text: str
-    about: list[str] = Field(default=[])
+    about: list[str] = Field(default_factory=list)
     section: Annotated[str, WithJsonSchema({"type": "string", "enum": list(SECTIONS)})] = (
         DEFAULT_SECTION
     )
@@ -41,7 +41,7 @@ class FoundClaim(Answer):
 class FoundName(Answer):
     name: str
     category: AnyCategory
-    aliases: list[str] = Field(default=[])
+    aliases: list[str] = Field(default_factory=list)
     importance: int = 1
 
 

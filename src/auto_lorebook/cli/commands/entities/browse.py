@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
     CategoryName,
     EntityName,
@@ -17,11 +16,12 @@ from auto_lorebook.cli.options import (
     flag,
 )
 from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
+from auto_lorebook.cli.viewing import As, Until, viewed
 from auto_lorebook.curation.selection import Filter, Order, in_order, select
-from auto_lorebook.index.index import Held, Listed
+from auto_lorebook.index.rows import Held, Listed
 from auto_lorebook.lore.entity import tier
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.wiki.dossier import Dossier, dossier, section_title
+from auto_lorebook.wiki.dossier import dossier, dossier_json, section_title
 
 
 def list_entities(
@@ -36,6 +36,8 @@ def list_entities(
         int | None, typer.Option(min=1, metavar="N", help="Only a terminal is paged unasked.")
     ] = None,
     per_page: Annotated[int, typer.Option(min=1, metavar="N", help="Entities on a page.")] = 50,
+    audience: As = None,
+    until: Until = None,
     as_json: Json = False,
 ) -> None:
     """List the entities that fit the flags.
@@ -43,8 +45,8 @@ def list_entities(
     Example: auto-lorebook entities list --category locations --sort priority
     """
     wanted = Filter(category, tags or (), tier_name, search)
-    with opened(ctx) as wiki:
-        found = in_order(wiki, select(wiki, wanted), order)[:: -1 if reverse else 1]
+    with viewed(ctx, audience, until) as canon:
+        found = in_order(canon.wiki, select(canon, wanted), order)[:: -1 if reverse else 1]
     pages = max(math.ceil(len(found) / per_page), 1)
     if page and page > pages:
         raise LoreError(f"There is no page {page}: the last is {pages}.")
@@ -85,15 +87,21 @@ def _listed_as_json(listed: Listed) -> dict[str, Any]:
     }
 
 
-def show_entity(ctx: typer.Context, name: EntityName, as_json: Json = False) -> None:
+def show_entity(
+    ctx: typer.Context,
+    name: EntityName,
+    audience: As = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
     """Show what the wiki says of an entity.
 
     Example: auto-lorebook entities show "the Lamp Widow"
     """
-    with opened(ctx) as wiki:
-        shown = dossier(wiki.index, wiki.find(name))
+    with viewed(ctx, audience, until) as canon:
+        shown = dossier(canon, canon.find(name))
     if as_json:
-        show_json(_as_json(shown))
+        show_json(dossier_json(shown))
         return
     entity = shown.entity
     secret = ("  SECRET" if entity.secret else "", "bold red")
@@ -119,17 +127,3 @@ def _fact_line(held: Held, here: str) -> list[Piece]:
         (fact.text, "strike" if fact.status == "disproven" else ""),
         (f" [{', '.join(filter(None, [fact.id, fact.locator, home]))}]", "dim"),
     ]
-
-
-def _as_json(shown: Dossier) -> dict[str, Any]:
-    entity = shown.entity
-    elsewhere = (h for facts in shown.sections.values() for h in facts if h.entity_id != entity.id)
-    return {
-        "id": entity.id,
-        **entity.model_dump(mode="json", by_alias=True),
-        "aliases": entity.names[1:],
-        "related_facts": [
-            {"entity_id": e, **fact.model_dump(mode="json")} for e, fact in elsewhere
-        ],
-        "mentioned_by": [entity_id for entity_id, _ in shown.backlinks],
-    }

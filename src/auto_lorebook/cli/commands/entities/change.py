@@ -25,6 +25,7 @@ from auto_lorebook.curation.selection import Filter, select
 from auto_lorebook.lore.entity import Category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
+from auto_lorebook.wiki.canon import Canon
 
 _PAIRS_SHOWN = 40
 
@@ -85,7 +86,7 @@ def set_fields(
     if bool(names) == bool(wanted or everything):
         raise typer.BadParameter("give either names, or flags such as --category or --all.")
     with opened(ctx) as wiki:
-        ids = [wiki.find(name).id for name in names] or [e.id for e in select(wiki, wanted)]
+        ids = [wiki.find(name).id for name in names] or [e.id for e in select(Canon(wiki), wanted)]
         if not ids:
             raise LoreError("No entity fits those flags. Try them with `entities list`.")
         unique = [a for a in assignments if a.field in ("aliases", "binding") and a.operator != "-"]

@@ -1,0 +1,70 @@
+"""`search`: entities, facts and passages."""
+
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.options import Json, new_app
+from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, warn
+from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.index.fulltext import Kind
+from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.recall.documents import Hit
+from auto_lorebook.recall.query import KINDS
+from auto_lorebook.recall.search import search
+
+app = new_app()
+
+
+@app.command()
+def find(
+    ctx: typer.Context,
+    query: Annotated[list[str], typer.Argument(metavar="QUERY...")],
+    kind: Annotated[Kind | None, typer.Option("--kind", help="Only this kind.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="At most so many.")] = 10,
+    audience: As = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """Find entities, facts, and passages of every source. A misspelt name is forgiven.
+
+    Example: auto-lorebook search who keeps the lighthouse --as players
+    """
+    with viewed(ctx, audience, until) as canon:
+        kinds = (kind,) if kind else KINDS
+        results = search(canon, " ".join(query), kinds, limit, semantic_for(canon))
+    for note in results.notes:
+        warn(note)
+    if as_json:
+        show_json([hit.as_json() for hit in results.hits])
+    for hit in () if as_json else results.hits:
+        _show(hit)
+    spelt = "".join(f' Read "{wrong}" as "{right}" too.' for wrong, right in results.mended.items())
+    nothing = "" if results.hits else "Nothing was found. "
+    say((f"{nothing}Searched by {', '.join(results.signals)}.{spelt}", "dim"))
+
+
+def _show(hit: Hit) -> None:
+    marks = []
+    if hit.fact:
+        marks += ["secret"] * is_secret_fact(hit.fact)
+        marks += [hit.fact.status] * (hit.fact.status != "authoritative")
+    where = (
+        hit.entity_id
+        if hit.kind == "entity"
+        else " · ".join(filter(None, [hit.citation, hit.link]))
+    )
+    head = (hit.entity, "bold cyan") if hit.entity else ("Passage", "bold")
+    show(head, (f" ({', '.join(marks)})" if marks else "", "magenta"), (f"  {where}", "dim"))
+    if hit.text != hit.entity:
+        show_indented("  ", *_highlighted(hit))
+
+
+def _highlighted(hit: Hit) -> list[Piece]:
+    at, end = hit.snippet()
+    pieces: list[Piece] = ["…" * (at > 0)]
+    for low, high in hit.highlights:
+        if at <= low and high <= end:
+            pieces += [hit.text[at:low], (hit.text[low:high], "bold yellow")]
+            at = high
+    return [*pieces, hit.text[at:end], "…" * (end < len(hit.text))]

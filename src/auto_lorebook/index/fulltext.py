@@ -1,0 +1,118 @@
+"""BM25 over the index's three word tables, at a cost that stays bounded for common words."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from auto_lorebook.index.index import Index
+from auto_lorebook.index.rows import Held
+from auto_lorebook.lore.wording import stems
+
+Kind = Literal["entity", "fact", "passage"]
+
+# Scoring costs about a microsecond a row and term, so past this many rows it is narrowed first.
+_MOST_SCORED = 5000
+
+
+class Passage(NamedTuple):
+    source_id: str
+    first_turn: int
+    last_turn: int
+    piece: int  # which part of one overlong turn
+    first_line: int
+    last_line: int
+    locator: str
+    text: str
+
+
+def _any(terms: Sequence[str]) -> str:
+    # A term is letters and digits alone, so in quotes it can never be an operator.
+    return "(" + " OR ".join(f'"{term}"' for term in terms) + ")"
+
+
+class FullText:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._counts: dict[tuple[Kind, str], int] = {}
+
+    def count(self, kind: Kind, term: str) -> int:
+        """How many rows hold a term, up to just past the number that would be scored."""
+        if (kind, term) not in self._counts:
+            rows = f"SELECT rowid FROM {kind}_words(?) LIMIT {_MOST_SCORED + 1}"
+            self._counts[kind, term] = self._index.rows(
+                f"SELECT count(*) FROM ({rows})", _any([term])
+            )[0][0]
+        return self._counts[kind, term]
+
+    def scores(
+        self, kind: Kind, terms: Sequence[str], limit: int, sources: Collection[str] | None = None
+    ) -> dict[int, float]:
+        """The best rows for any of the terms, best first. A term may be several words."""
+        terms = [term for term in terms if self.count(kind, term)]
+        rare = [term for term in terms if self.count(kind, term) <= _MOST_SCORED]
+        if not terms or rare == terms:
+            return self._best(kind, _any(terms), limit, sources) if terms else {}
+        if rare:
+            return self._best(kind, f"{_any(rare)} AND {_any(terms)}", limit, sources)
+        # Every word is everywhere: settle for the newest rows that have all of them, or any.
+        every = " AND ".join(_any([term]) for term in terms)
+        cap = f"ORDER BY rowid DESC LIMIT {_MOST_SCORED // 2}"
+        return self._best(kind, every, limit, sources, cap) or self._best(
+            kind, _any(terms), limit, sources, cap
+        )
+
+    def _best(
+        self, kind: Kind, query: str, limit: int, sources: Collection[str] | None, cap: str = ""
+    ) -> dict[int, float]:
+        within = "SELECT n FROM passages WHERE source IN (SELECT value FROM json_each(?2))"
+        where = f"?2 = 'null' OR +rowid IN ({within})"
+        rows = (
+            f"SELECT rowid, -bm25({kind}_words) AS score FROM {kind}_words(?1) WHERE {where} {cap}"
+        )
+        allowed = json.dumps(None if sources is None else list(sources))
+        best = f"SELECT * FROM ({rows}) ORDER BY score DESC, 1 LIMIT {limit}"
+        return dict(self._index.rows(best, query, allowed))
+
+    def has_pairs(self, kind: Kind, terms: Sequence[str]) -> bool:
+        """Whether matching pairs of words is cheap enough."""
+        return all(self.count(kind, term) <= _MOST_SCORED for term in terms)
+
+    def entity_id(self, n: int) -> str:
+        return str(self._index.rows("SELECT id FROM entities WHERE rowid = ?", n)[0][0])
+
+    def fact(self, n: int) -> Held:
+        return self._index.held("WHERE n = ?", n)[0]
+
+    def passage(self, n: int) -> Passage:
+        return Passage(
+            *json.loads(self._index.rows("SELECT data FROM passages WHERE n = ?", n)[0][0])
+        )
+
+    def rows_of(self, kind: Kind) -> list[int]:
+        table = {"entity": "entities", "fact": "facts", "passage": "passages"}[kind]
+        return [n for (n,) in self._index.rows(f"SELECT rowid FROM {table} ORDER BY 1")]
+
+    def source_stamps(self) -> dict[str, str]:
+        stamps: dict[str, str] = json.loads(self._index.note("sources") or "{}")
+        return stamps
+
+    def put_passages(
+        self, source_id: str, stamp: str | None, passages: Sequence[tuple[Passage, str]]
+    ) -> None:
+        """Replaces a source's passages, each given with the text that it should be found by."""
+        rows = self._index.rows
+        with self._index.transaction():
+            old = "SELECT n FROM passages WHERE source = ?"
+            rows(f"DELETE FROM passage_words WHERE rowid IN ({old})", source_id)
+            rows("DELETE FROM passages WHERE source = ?", source_id)
+            # Neighbours get neighbouring numbers, with a gap between one source and the next.
+            first = (rows("SELECT max(n) FROM passages")[0][0] or 0) + 2
+            for n, (passage, text) in enumerate(passages, first):
+                rows("INSERT INTO passages VALUES (?, ?, ?)", n, source_id, json.dumps(passage))
+                rows(
+                    "INSERT INTO passage_words (rowid, words) VALUES (?, ?)",
+                    n,
+                    " ".join(stems(text)),
+                )
+            stamps = {k: v for k, v in (self.source_stamps() | {source_id: stamp}).items() if v}
+            self._index.set_note("sources", json.dumps(stamps))

@@ -1,0 +1,40 @@
+"""What the index's queries give back."""
+
+from typing import Any, NamedTuple
+
+from auto_lorebook.lore.entity import DEFAULT_PRIORITY, Entity, Fact
+
+
+class Held(NamedTuple):
+    """A fact, and the entity whose file holds it."""
+
+    entity_id: str
+    fact: Fact
+
+
+class Listed(NamedTuple):
+    """An entity without its facts."""
+
+    id: str
+    name: str
+    category: str
+    fact_count: int
+    head: dict[str, Any]  # its other fields, as they are stored
+    first_approved: str
+    last_approved: str
+
+    @classmethod
+    def of(cls, entity: Entity) -> "Listed":
+        head = entity.model_copy(update={"facts": []}).data()
+        times = sorted(fact.approved_at for fact in entity.facts if fact.approved_at) or [""]
+        return cls(
+            entity.id, entity.name, entity.category, len(entity.facts), head, times[0], times[-1]
+        )
+
+    @property
+    def priority(self) -> int:
+        return int(self.head.get("activation", {}).get("priority", DEFAULT_PRIORITY))
+
+    @property
+    def aliases(self) -> list[str]:
+        return [alias["name"] for alias in self.head.get("aliases", ())]

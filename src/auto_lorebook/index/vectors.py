@@ -1,0 +1,47 @@
+"""Vectors by model and text, so that a text is embedded once however the wiki changes round it."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.names import digest
+from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.layout import CACHE
+
+_TABLE = (
+    "CREATE TABLE IF NOT EXISTS vectors (model TEXT, text TEXT, vector BLOB, UNIQUE (model, text))"
+)
+
+
+def text_key(text: str) -> str:
+    return digest(text, length=20)
+
+
+class VectorStore:
+    """A file of its own, since vectors cost far more to rebuild than the index."""
+
+    def __init__(self, folder: Folder, model: str) -> None:
+        self._model = model
+        for _ in range(2):
+            with suppress(OSError, FileError):
+                path = folder.inside(f"{CACHE}/vectors.sqlite")
+                try:
+                    self.known = self._open(str(path))
+                    return
+                except sqlite3.DatabaseError:
+                    path.unlink(missing_ok=True)
+        self.known = self._open(":memory:")
+
+    def _open(self, place: str) -> dict[str, bytes]:
+        self._db = sqlite3.connect(place, timeout=120)
+        self._db.execute(_TABLE)
+        return dict(
+            self._db.execute("SELECT text, vector FROM vectors WHERE model = ?", (self._model,))
+        )
+
+    def put(self, keys: Sequence[str], vectors: Sequence[bytes]) -> None:
+        self.known.update(zip(keys, vectors, strict=True))
+        rows = ((self._model, key, vector) for key, vector in zip(keys, vectors, strict=True))
+        with suppress(sqlite3.DatabaseError), self._db:  # they still serve this run
+            self._db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)

@@ -1,0 +1,119 @@
+"""Turns texts into unit vectors, with a small local model or a server's embeddings endpoint."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.providers.server import Server
+
+LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+_LONGEST = 256  # tokens: what the model was trained on
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    name: str
+    batch: int
+
+    def embed(self, texts: Sequence[str]) -> Vectors: ...
+
+
+def embedder(setting: str, server: Callable[[], Server | None]) -> Embedder:
+    """For the option `search.embeddings`."""
+    if setting.lower() in ("local", "on", "true"):
+        return LocalEmbedder(None)
+    if (folder := Path(setting).expanduser()).is_absolute():
+        return LocalEmbedder(folder)
+    if configured := server():
+        return ServerEmbedder(configured, setting)
+    raise LoreError(
+        f'search.embeddings names the model "{setting}", but no server is set up. Set '
+        'models.base_url or a key, or set search.embeddings to "local" or "off".'
+    )
+
+
+def _unit(vectors: Any) -> Vectors:
+    rows = np.asarray(vectors, dtype=np.float32)
+    scaled: Vectors = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    return scaled
+
+
+class LocalEmbedder:
+    batch = 16
+
+    def __init__(self, folder: Path | None) -> None:
+        self.name, self._folder = str(folder or LOCAL_MODEL), folder
+
+    def _file(self, name: str) -> str:
+        if self._folder:
+            places = (self._folder / name, self._folder / Path(name).name)
+            if found := next((place for place in places if place.is_file()), None):
+                return str(found)
+            raise LoreError(f"{self._folder} has no {name}. Point search.embeddings at a model.")
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from platformdirs import user_cache_path
+
+        cache = user_cache_path("auto-lorebook") / "models"
+        if isinstance(cached := try_to_load_from_cache(LOCAL_MODEL, name, cache), str):
+            return cached
+        try:
+            return hf_hub_download(LOCAL_MODEL, name, cache_dir=cache)
+        except Exception as error:  # the hub raises its HTTP library's errors as well as its own
+            raise LoreError(
+                f"Could not download {LOCAL_MODEL} ({type(error).__name__}). Try again online, or "
+                "set search.embeddings to a folder that holds it."
+            ) from None
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        try:
+            import onnxruntime
+            from tokenizers import Padding, Tokenizer, Truncation
+
+            tokenizer = Tokenizer.from_file(self._file("tokenizer.json"))
+        except ImportError:
+            raise LoreError(
+                'Local vectors need an extra. In your clone, run: pip install ".[semantic]"'
+            ) from None
+        tokenizer.truncation, tokenizer.padding = Truncation(max_length=_LONGEST), Padding()
+        model = self._file("onnx/model.onnx")
+        return tokenizer.compile(), onnxruntime.InferenceSession(
+            model, providers=["CPUExecutionProvider"]
+        )
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        tokenizer, session = self._loaded
+        encoded = tokenizer.encode_batch(list(texts))
+        fields = {
+            "input_ids": "ids",
+            "attention_mask": "attention_mask",
+            "token_type_ids": "type_ids",
+        }
+        given = {
+            wanted.name: np.array([getattr(row, fields[wanted.name]) for row in encoded], np.int64)
+            for wanted in session.get_inputs()
+        }
+        states = session.run(None, given)[0]
+        return _unit((states * given["attention_mask"][:, :, None]).sum(axis=1))
+
+
+class ServerEmbedder:
+    batch = 64
+
+    def __init__(self, server: Server, model: str) -> None:
+        from dataclasses import replace
+
+        from auto_lorebook.providers.cache import ReplyCache
+        from auto_lorebook.providers.model import Model
+
+        self.name = model
+        self._model = Model(replace(server, model=model), ReplyCache(None))
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return _unit(self._model.retrying(lambda: self._model.connection.embeddings(texts)))

@@ -1,0 +1,118 @@
+"""The lore to put before a model for one turn of a conversation, within a budget."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.recall.choosing import Choice, Chooser
+from auto_lorebook.recall.packing import Entry, Packer
+from auto_lorebook.wiki.canon import Canon
+
+if TYPE_CHECKING:
+    from auto_lorebook.providers.model import Model
+    from auto_lorebook.recall.semantic import Semantic
+
+DEFAULT_BUDGET = 2000
+DEFAULT_DEPTH = 6
+
+
+@dataclass(frozen=True)
+class Wishes:
+    budget: int = DEFAULT_BUDGET
+    depth: int = DEFAULT_DEPTH
+    recursive: bool = False
+    director: "Model | None" = None
+    semantic: "Callable[[Canon], Semantic | None]" = lambda canon: None
+
+
+@dataclass(frozen=True)
+class Context:
+    pinned: list[Entry]  # the same bytes whatever is said, so that a prompt cache can hold them
+    selected: list[Entry]
+    dropped: list[Entry]
+    warnings: list[str]
+
+    @property
+    def pinned_text(self) -> str:
+        return "\n".join(entry.text for entry in self.pinned)
+
+    @property
+    def selected_text(self) -> str:
+        return "\n".join(entry.text for entry in self.selected)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, [self.pinned_text, self.selected_text]))
+
+    @property
+    def tokens(self) -> int:
+        return sum(entry.tokens for entry in (*self.pinned, *self.selected))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "pinned": [entry.as_json() | {"text": entry.text} for entry in self.pinned],
+            "selected": [entry.as_json() | {"text": entry.text} for entry in self.selected],
+            "dropped": [entry.as_json() for entry in self.dropped],
+            "tokens": self.tokens,
+            "text": self.text,
+            "warnings": self.warnings,
+        }
+
+
+def gather_context(canons: Mapping[str, Canon], messages: Sequence[str], wishes: Wishes) -> Context:
+    """`canons` are by nickname. If vectors or the director fail, the rest still works."""
+    recent = list(messages[-wishes.depth :]) if wishes.depth else []
+    talk = "\n".join(recent)
+    warnings: dict[str, None] = {}
+    choosers = {nickname: Chooser(canon, warnings) for nickname, canon in canons.items()}
+    in_play = {}
+    for nickname, chooser in choosers.items():
+        chooser.by_pins()
+        in_play[nickname] = chooser.by_keywords(talk, wishes.recursive)
+    try:
+        if wishes.director:
+            from auto_lorebook.recall.director import direct
+
+            direct(wishes.director, choosers, recent)
+    except LoreError as error:
+        warnings[f"The director was not used. {error}"] = None
+    for nickname, chooser in choosers.items():
+        try:
+            if semantic := talk and wishes.semantic(chooser.canon):
+                chooser.by_meaning("\n".join(recent[-2:]), semantic)
+        except LoreError as error:
+            warnings[f"Vectors were not used. {error}"] = None
+        picked = [e for e, choice in chooser.chosen.items() if "director" in choice.reasons]
+        chooser.by_relations([*in_play[nickname], *picked])
+    return _packed(choosers, talk, wishes.budget, warnings)
+
+
+def _packed(
+    choosers: Mapping[str, Chooser], talk: str, budget: int, warnings: dict[str, None]
+) -> Context:
+    def order(pair: tuple[str, Choice]) -> tuple[Any, ...]:
+        entity = pair[1].entity
+        position = entity.activation.position
+        rank = -entity.activation.priority, position is None, position or 0
+        return pair[1].strength, *rank, entity.name.casefold(), entity.id
+
+    chosen = sorted(
+        ((n, c) for n, chooser in choosers.items() for c in chooser.chosen.values()), key=order
+    )
+    packer = Packer(budget)
+    pinned = packer.pack([pair for pair in chosen if "pinned" in pair[1].reasons], "")
+    if lost := sum(
+        entry.left_out or entry in packer.dropped for entry in (*pinned, *packer.dropped)
+    ):
+        left_out = counted(lost, "fact")
+        warnings[f"Pinned entries alone exceed the budget of {budget}: {left_out} left out."] = None
+    selected = packer.pack([pair for pair in chosen if "pinned" not in pair[1].reasons], talk)
+    blocked = [
+        Entry(name, entity_id, why, nickname)
+        for nickname, chooser in choosers.items()
+        for entity_id, (name, why) in chooser.blocked.items()
+        if entity_id not in chooser.chosen
+    ]
+    return Context(pinned, selected, [*packer.dropped, *blocked], list(warnings))

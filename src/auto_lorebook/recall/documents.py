@@ -1,0 +1,83 @@
+"""The three kinds of thing that can be found, each as one view has it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from auto_lorebook.index.fulltext import FullText, Kind, Passage
+from auto_lorebook.lore.entity import Fact
+from auto_lorebook.recall.passages import as_seen
+from auto_lorebook.wiki.canon import Canon
+
+SNIPPET = 220
+
+
+@dataclass
+class Hit:
+    kind: Kind
+    text: str
+    entity_id: str | None = None
+    entity: str | None = None
+    fact: Fact | None = None
+    passage: Passage | None = None
+    source_title: str | None = None
+    link: str | None = None
+    highlights: list[tuple[int, int]] = field(default_factory=list)
+
+    @property
+    def cited(self) -> Fact | Passage | None:
+        return self.fact or self.passage
+
+    @property
+    def citation(self) -> str:
+        where = self.cited
+        parts = [self.source_title or where.source_id, where.locator] if where else []
+        return ", ".join(filter(None, parts))
+
+    @property
+    def findable(self) -> str:
+        """A fact is about its entity even where it does not name it."""
+        named = not self.fact or not self.entity or self.entity in self.text
+        return self.text if named else f"{self.entity}: {self.text}"
+
+    def snippet(self) -> tuple[int, int]:
+        """The stretch of a long text that has the most different highlighted words."""
+
+        def variety(start: int) -> int:
+            inside = (span for span in self.highlights if start <= span[0] < start + SNIPPET - 40)
+            return len({self.text[low:high].lower() for low, high in inside})
+
+        if len(self.text) <= SNIPPET * 1.3:
+            return 0, len(self.text)
+        best = max((start for start, _ in self.highlights), key=variety, default=0)
+        start = self.text.rfind(" ", max(best - 60, 0), max(best - 30, 0)) + 1 or max(best - 30, 0)
+        end = self.text.find(" ", start + SNIPPET, start + SNIPPET + 30)
+        return start, min(end if end > 0 else start + SNIPPET, len(self.text))
+
+    def as_json(self) -> dict[str, Any]:
+        row: dict[str, Any] = {"kind": self.kind, "text": self.text}
+        row |= {"snippet": self.text[slice(*self.snippet())], "highlights": self.highlights}
+        if self.entity_id:
+            row |= {"entity_id": self.entity_id, "entity": self.entity}
+        if self.fact:
+            fact = self.fact
+            row |= {"id": fact.id, "status": fact.status, "quote": fact.raw_transcript_span}
+        if self.passage:
+            row |= {"first_line": self.passage.first_line, "last_line": self.passage.last_line}
+        if where := self.cited:
+            row |= {"source_id": where.source_id, "locator": where.locator, "link": self.link}
+        return row
+
+
+def document(canon: Canon, kind: Kind, n: int) -> Hit | None:
+    """A row of the index, or None if the view does not have it."""
+    text = FullText(canon.wiki.index)
+    if kind == "entity":
+        entity = canon.entity(text.entity_id(n))
+        return Hit(kind, entity.description, entity.id, entity.name) if entity else None
+    if kind == "fact":
+        held = canon.fact(text.fact(n))
+        return held and Hit(
+            kind, held.fact.text, held.entity_id, canon.name_of(held.entity_id), held.fact
+        )
+    passage = as_seen(canon, text.passage(n))
+    return passage and Hit(kind, passage.text, passage=passage)

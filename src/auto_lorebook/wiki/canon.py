@@ -1,0 +1,249 @@
+"""The wiki through one view. Whatever is shown, exported or sent to a model is read from here.
+
+What a view hides is indistinguishable from what does not exist. A `Canon` remembers what it has
+read, so make a new one after the wiki changes.
+"""
+
+from collections.abc import Iterable
+
+from auto_lorebook.index.rows import Held, Listed
+from auto_lorebook.lore.entity import Activation, Alias, Citation, Entity, Fact, fact_id
+from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
+from auto_lorebook.lore.names import Mention, name_key, words
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.lore.view import PLAYERS, View, sources_of
+from auto_lorebook.lore.wording import key_words
+from auto_lorebook.wiki.secrecy import Secrecy, Standing
+from auto_lorebook.wiki.source_view import SourcesInView
+from auto_lorebook.wiki.wiki import Wiki
+
+
+def make_view(wiki: Wiki, audience: str | None = None, until: str | None = None) -> View:
+    """From what a person typed. `until` is the wiki's current chapter unless given, or "all"."""
+    if audience is not None:
+        groups = {PLAYERS: PLAYERS, "gm": None}
+        audience = (
+            groups[audience.lower()] if audience.lower() in groups else _character(wiki, audience)
+        )
+    until = wiki.context().current_chapter if until is None else until
+    if until is None or (until == "all" and not wiki.sources.has(until)):
+        return View(audience)
+    last = wiki.sources.find(until).source_id
+    ordered = [info.source_id for info in wiki.sources.all()[0]]
+    return View(audience, last, frozenset(ordered[: ordered.index(last) + 1]))
+
+
+def _character(wiki: Wiki, name: str) -> str:
+    ids = wiki.candidates(name)
+    ids = [entity_id for entity_id in ids if entity_id.startswith("characters/")] or ids
+    return ids[0] if len(ids) == 1 else Canon(wiki, View(PLAYERS)).find(name).id
+
+
+class Canon:
+    def __init__(self, wiki: Wiki, view: View | None = None) -> None:
+        self.wiki, self.view = wiki, view or View()
+        self._index, self._spellings = wiki.index, wiki.index.spellings()
+        self._secrecy = Secrecy(wiki.index, self.view)
+        self._entities: dict[str, Entity | None] = {}
+        self._sources = SourcesInView(wiki, self.view, self._secrecy)
+        if self.view.audience and wiki.index.problems():
+            raise LoreError(
+                "An entity's file cannot be read, so what is secret is not known. Mend what "
+                "`auto-lorebook check` names."
+            )
+
+    def entity(self, entity_id: str) -> Entity | None:
+        if self.view.is_whole:
+            return self._index.entity(entity_id)
+        if entity_id not in self._entities:
+            stored = self._secrecy.stored(entity_id) if self.shows(entity_id) else None
+            self._entities[entity_id] = self._seen(stored) if stored else None
+        return self._entities[entity_id]
+
+    def shows(self, entity_id: str) -> bool:
+        if self.view.is_whole:
+            return self._index.name_of(entity_id) is not None
+        return self._secrecy.standing(entity_id) is Standing.SHOWN
+
+    def name_of(self, entity_id: str) -> str | None:
+        return self._index.name_of(entity_id) if self.shows(entity_id) else None
+
+    def listing(self) -> list[Listed]:
+        return self.only_seen(self._index.listing())
+
+    def only_seen(self, listing: list[Listed]) -> list[Listed]:
+        if self.view.is_whole:
+            return listing
+        seen = (self.entity(listed.id) for listed in listing)
+        return [Listed.of(entity) for entity in seen if entity]
+
+    def find(self, name: str) -> Entity:
+        if self.view.is_whole:
+            return self.wiki.find(name)
+        key = name_key(name)
+        named = [
+            e
+            for e in self._entities_of(self._index.names_starting(key.split()[:1]))
+            if key in map(name_key, e.names)
+        ]
+        by_id = [
+            e
+            for e in self._entities_of(self.wiki.candidates(name))
+            if name.lower() in (e.id, e.slug)
+        ]
+        found = [e for e in named if name_key(e.name) == key] or named or by_id
+        if len(found) > 1:
+            raise LoreError(f'"{name}" could be {" or ".join(e.id for e in found)}. Give an id.')
+        if not found:
+            hint = did_you_mean(name, (n for e in self.listing() for n in (e.name, *e.aliases)))
+            raise NotFoundError(f'No entity is called "{name}" in this view.{hint}')
+        return found[0]
+
+    def _entities_of(self, ids: Iterable[str]) -> list[Entity]:
+        return list(filter(None, map(self.entity, sorted(ids))))
+
+    def target(self, reference: str) -> str | None:
+        """The entity that an `about` or a relation of a fact in this view points at."""
+        target = self._spellings.target(reference)
+        return target if target and self.shows(target) else None
+
+    def mentions(self, text: str) -> list[Mention]:
+        """A name that is a secret alias is left as plain words."""
+        found = self._spellings.mentions(text)
+        return found if self.view.is_whole else [m for m in found if self._answers_to(m, text)]
+
+    def _answers_to(self, mention: Mention, text: str) -> bool:
+        entity = self.entity(mention.target)
+        said = name_key(text[mention.start : mention.end])
+        return entity is not None and said in map(name_key, entity.names)
+
+    def about(self, entity_id: str) -> list[Held]:
+        found = self._index.about(entity_id)
+        if self.view.is_whole:
+            return found
+        seen = filter(None, map(self.fact, found))
+        return [held for held in seen if entity_id in map(self.target, held.fact.references)]
+
+    def backlinks(self, entity_id: str) -> list[tuple[str, str]]:
+        """The id and name of each entity with a fact that refers to this one."""
+        if self.view.is_whole:
+            return self._index.backlinks(entity_id)
+        holders = {held.entity_id for held in self.about(entity_id)}
+        for holder, fact in filter(None, map(self.fact, self._index.referring(entity_id))):
+            if any(mention.target == entity_id for mention in self.mentions(fact.text)):
+                holders.add(holder)
+        return sorted(((e, self.name_of(e) or "") for e in holders), key=lambda link: link[::-1])
+
+    def gives_away(self, text: str | None) -> bool:
+        """For text that is kept outside entities and facts."""
+        return not self.view.is_whole and self._secrecy.gives_away(text)
+
+    def fact(self, held: Held) -> Held | None:
+        """A stored fact as this view has it, if it has it at all."""
+        if self.view.is_whole:
+            return held
+        if not self._secrecy.is_visible(held):
+            return None
+        fact, dated = held.fact.model_copy(deep=True), bool(sources_of(held.fact))
+
+        def safe(text: str | None) -> str | None:
+            return None if self._secrecy.gives_away(text, dated=dated) else text
+
+        fact.about = list(filter(None, map(self.target, fact.about)))
+        if fact.relation and (to := self.target(fact.relation.to)) and safe(fact.relation.type):
+            fact.relation.to, fact.relation.reason = to, safe(fact.relation.reason)
+            fact.relation.event = self.target(fact.relation.event or "")
+        else:
+            fact.relation = None
+        self._restore_status(fact)
+        fact.status_reason = None if self.gives_away(fact.status_reason) else fact.status_reason
+        fact.section = safe(fact.section) or Fact.model_fields["section"].default
+        superseded = filter(None, map(self._index.fact, fact.supersedes))
+        fact.supersedes = [old.fact.id for old in superseded if self._secrecy.is_visible(old)]
+        citations = [
+            self._sources.citation(c, fact)
+            for c in fact.citations
+            if self.view.has_happened(c.source_id)
+        ]
+        first, *fact.also_cited = citations or [Citation()]
+        fact = fact.model_copy(update=first.model_dump())
+        fact.created_by_ingest = fact.created_by_ingest and first.source_id
+        fact.known_to = list(filter(None, map(self.target, fact.known_to)))
+        if self.view.audience:
+            fact.text_source, fact.known_to = (
+                None,
+                [k for k in fact.known_to if k == self.view.character],
+            )
+            if self._secrecy.gives_away(
+                fact.id
+            ):  # earlier wikis name a fact after its first entity
+                fact.id = fact_id(held.entity_id, fact.text)
+        return Held(held.entity_id, fact)
+
+    def _restore_status(self, fact: Fact) -> None:
+        """A fact that was overturned out of this view's sight still stands."""
+        heirs = self._index.superseding(fact.id) if fact.status == "disproven" else []
+        unseen = bool(heirs) and not any(map(self._secrecy.is_visible, heirs))
+        if unseen or not self.view.has_happened(fact.status_since):
+            fact.status, fact.status_reason = fact.status_before or "authoritative", None
+            fact.status_before = fact.status_since = None
+
+    def _seen(self, stored: Entity) -> Entity:
+        held = [self.fact(Held(stored.id, fact)) for fact in stored.facts]
+        facts = [seen.fact for seen in held if seen]
+        unseen = [fact for fact, seen in zip(stored.facts, held, strict=True) if not seen]
+        if self._secrecy.is_veiled(stored.id):  # known only through what this character was told
+            return Entity(name=stored.name, category=stored.category, slug=stored.slug, facts=facts)
+        entity = stored.model_copy(update={"facts": facts}, deep=False)
+        entity.aliases = [a for a in stored.aliases if self._is_known_as(a, facts, unseen)]
+        dropped = {name_key(alias.name) for alias in stored.aliases if alias not in entity.aliases}
+
+        def fit(text: str | None) -> bool:
+            said = f" {' '.join(words(text or ''))} "
+            return not self.gives_away(text) and not any(f" {key} " in said for key in dropped)
+
+        entity.tags = list(filter(fit, stored.tags))
+        keys = {
+            k: list(filter(fit, getattr(stored.activation, k))) for k in ("keywords", "secondary")
+        }
+        entity.activation = Activation.model_validate(stored.activation.model_dump() | keys)
+        # A summary and a state carry no date, so they may tell of what has not happened yet.
+        if not all(map(self.view.is_in_time, stored.facts)):
+            entity.summary, entity.state = None, "active"
+        if not fit(entity.summary) or _retells(entity.summary or "", stored.name, facts, unseen):
+            entity.summary = None
+        return entity
+
+    def _is_known_as(self, alias: Alias, facts: list[Fact], unseen: list[Fact]) -> bool:
+        if (alias.secret and self.view.audience) or not self.view.has_happened(
+            alias.added_by_ingest
+        ):
+            return False
+
+        def says(fact: Fact) -> bool:
+            return f" {name_key(alias.name)} " in f" {' '.join(words(fact.text))} "
+
+        only_in_secrets = any(map(says, filter(self.view.is_in_time, unseen))) and not any(
+            map(says, facts)
+        )
+        return not only_in_secrets and not self.gives_away(alias.name)
+
+    def source(self, source_id: str | None) -> SourceInfo | None:
+        """As much as a citation may show of its source."""
+        return self._sources.source(source_id)
+
+    def sources(self) -> list[SourceInfo]:
+        """Those whose own words this view may read, in the order of the story."""
+        return self._sources.readable()
+
+    def turns(self, source_id: str) -> list[Turn]:
+        """A source's words, numbered as in the source. A hidden turn has no text."""
+        return self._sources.turns(source_id)
+
+
+def _retells(summary: str, name: str, facts: list[Fact], unseen: list[Fact]) -> bool:
+    """Whether a summary has words that only a hidden fact could have given it."""
+    public = key_words(" ".join([name, *(fact.text for fact in facts)]))
+    private = (key_words(fact.text) - public for fact in unseen)
+    return any(len(own & key_words(summary)) >= min(2, len(own)) > 0 for own in private)

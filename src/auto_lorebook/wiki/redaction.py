@@ -1,0 +1,66 @@
+"""Keeps the words that secrets quote out of a view's passages and quotes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from auto_lorebook.lore.entity import Citation
+from auto_lorebook.lore.names import words
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.transcript import Turn, turns_at
+from auto_lorebook.wiki.quotes import Quotes
+
+_GAP = "[…]"
+# Two quotes that share a run of this many words come from the same breath.
+_RUN = 4
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    said = words(text)
+    return {tuple(said[at : at + _RUN]) for at in range(len(said) - _RUN + 1)}
+
+
+def overlaps(citation: Citation, secrets: Sequence[Citation]) -> bool:
+    quote = citation.raw_transcript_span or ""
+    said, runs = f" {' '.join(words(quote))} ", _runs(quote)
+    for secret in secrets:
+        span = secret.raw_transcript_span or ""
+        hidden = f" {' '.join(words(span))} "
+        if not span and secret.locator == citation.locator:
+            return True
+        if span and (hidden in said or said in hidden or runs & _runs(span)):
+            return True
+    return False
+
+
+def redacted(
+    turns: Sequence[Turn], secrets: Sequence[Citation], gives_away: Callable[[str], bool]
+) -> list[Turn]:
+    """The same turns in the same places. One that must go entirely is left with no text."""
+    quotes = Quotes(turns)
+    cuts: dict[int, list[tuple[int, int]]] = {}
+    for secret in secrets:
+        cited, span = turns_at(turns, secret.locator), one_line(secret.raw_transcript_span or "")
+        found = quotes.all_exact(span)
+        for quote in found:
+            for n in quote.turns:
+                start = quote.start if n == quote.turns[0] else 0
+                end = quote.end if n == quote.turns[-1] else len(turns[n].text)
+                cuts.setdefault(n, []).append((start, end))
+        if not found:
+            near = quotes.find(span, cited)
+            for n in (*cited, *(near.turns if near else ())):
+                cuts[n] = [(0, len(turns[n].text))]
+    kept = []
+    for n, turn in enumerate(turns):
+        text = _without(turn.text, cuts.get(n, []))
+        gone = turn.secret or not words(text) or gives_away(f"{turn.speaker or ''} {text}")
+        kept.append(replace(turn, text="", speaker=None) if gone else replace(turn, text=text))
+    return kept
+
+
+def _without(text: str, cuts: list[tuple[int, int]]) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(cuts):
+        pieces += [text[done:start], _GAP] if start >= done else []
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,100 @@
+"""What a view may know: which entities exist for it, and which names it must never see."""
+
+from enum import Enum, auto
+
+from auto_lorebook.index.index import Index
+from auto_lorebook.index.rows import Held
+from auto_lorebook.lore.entity import Entity, Fact
+from auto_lorebook.lore.view import View, is_secret_entity, is_secret_fact, sources_of
+
+
+class Standing(Enum):
+    SHOWN = auto()
+    ABSENT = auto()  # it has no entry in this view, but its name has been heard
+    FUTURE = auto()
+    SECRET = auto()
+
+
+class Secrecy:
+    """It looks only at the entities that it is asked about, and remembers each answer."""
+
+    def __init__(self, index: Index, view: View) -> None:
+        self._index, self._view = index, view
+        self._spellings = index.spellings()
+        self._entities: dict[str, Entity | None] = {}
+        self._standings: dict[str, Standing] = {}
+
+    def stored(self, entity_id: str) -> Entity | None:
+        if entity_id not in self._entities:
+            self._entities[entity_id] = self._index.entity(entity_id)
+        return self._entities[entity_id]
+
+    def is_veiled(self, entity_id: str) -> bool:
+        """Whether all that the entity's file holds is secret from this audience."""
+        if self._view.audience in (None, entity_id):
+            return False
+        entity = self.stored(entity_id)
+        return entity is not None and is_secret_entity(entity)
+
+    def is_told(self, fact: Fact) -> bool:
+        character = self._view.character
+        return character is not None and character in map(self._spellings.target, fact.known_to)
+
+    def may_know(self, held: Held) -> bool:
+        """By the fact's own marks and its date, before its words are looked at."""
+        secret = self._view.audience and (
+            is_secret_fact(held.fact) or self.is_veiled(held.entity_id)
+        )
+        return (not secret or self.is_told(held.fact)) and self._view.is_in_time(held.fact)
+
+    def is_visible(self, held: Held) -> bool:
+        if not self.may_know(held) or self.standing(held.entity_id) is not Standing.SHOWN:
+            return False
+        return not self.gives_away(held.fact.text, dated=bool(sources_of(held.fact)))
+
+    def standing(self, entity_id: str) -> Standing:
+        if entity_id not in self._standings:
+            entity = self.stored(entity_id)
+            self._standings[entity_id] = self._judge(entity) if entity else Standing.ABSENT
+        return self._standings[entity_id]
+
+    def _judge(self, entity: Entity) -> Standing:
+        view, own = self._view, [Held(entity.id, fact) for fact in entity.facts]
+        if entity.id == view.character:
+            return Standing.SHOWN
+        veiled, future = self.is_veiled(entity.id), self._is_future(entity)
+
+        def reveals(held: Held) -> bool:
+            dated = not future or bool(sources_of(held.fact))
+            return self.may_know(held) and dated and (not veiled or self.is_told(held.fact))
+
+        # An entity that an ingest made is known only through what is said of it.
+        needs_a_fact = veiled or future or (view.audience and entity.created_by_ingest)
+        if not needs_a_fact or any(map(reveals, own)):
+            return Standing.SHOWN
+        if not future and any(map(reveals, self._index.about(entity.id))):
+            return Standing.SHOWN
+        others = self._index.referring(entity.id)
+        if any(map(reveals, others)):
+            return Standing.ABSENT
+        if future and not veiled and not (view.audience and self._only_secrets(own)):
+            return Standing.FUTURE
+        return Standing.SECRET if veiled or own or others else Standing.SHOWN
+
+    def _only_secrets(self, own: list[Held]) -> bool:
+        return bool(own) and all(is_secret_fact(fact) for _, fact in own)
+
+    def _is_future(self, entity: Entity) -> bool:
+        if entity.created_by_ingest:
+            return not self._view.has_happened(entity.created_by_ingest)
+        return bool(entity.facts) and not any(map(self._view.is_in_time, entity.facts))
+
+    def gives_away(self, text: str | None, *, dated: bool = False) -> bool:
+        """Whether `text` holds a hidden name. Words from a past source cannot spoil the future."""
+        if not text or (dated and not self._view.audience):
+            return False
+        hidden = {Standing.SECRET} if dated else {Standing.SECRET, Standing.FUTURE}
+        meant: dict[str, list[bool]] = {}
+        for spelling in self._spellings.all_named(text):
+            meant.setdefault(spelling.key, []).append(self.standing(spelling.target) in hidden)
+        return any(all(owners) for owners in meant.values())
