@@ -72,7 +72,7 @@ def cli(*args, code=0, stdin=""):
     ):
         main([str(arg) for arg in args])
     result = Result(stop.value.code, out.getvalue(), err.getvalue())
-    assert result.code == code, result
+    assert code in (result.code, None), result
     return result
 
 

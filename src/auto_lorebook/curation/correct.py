@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from auto_lorebook.curation.duplicates import could_be_misheard
 from auto_lorebook.curation.entities import rename_entity
 from auto_lorebook.curation.merge import merge_entities
-from auto_lorebook.engines.offline.sounds import skeleton
 from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.corrections import Correction, Corrections, CorrectionsFile
 from auto_lorebook.lore.entity import Entity, entity_path
@@ -15,6 +14,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, word_spans, words
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.sounds import skeleton
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import CORRECTIONS
 from auto_lorebook.wiki.entity_draft import EntityDrafts

@@ -9,10 +9,10 @@ from pydantic import Field
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from auto_lorebook.engines.offline.sounds import skeleton, sound_alike
 from auto_lorebook.index.rows import Listed
 from auto_lorebook.lore.names import digest, name_key
 from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.sounds import skeleton, sound_alike
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import DISTINCT
 from auto_lorebook.wiki.wiki import Wiki

@@ -77,7 +77,7 @@ class _Ranker:
             if hit and (
                 kept := self._share_in_view(n, hit) or float(cosines.get(n, 0) >= _RELATED)
             ):
-                found.append((scores[n] * kept, hit))
+                found.append((scores[n] * kept * self._fullness(hit), hit))
             if len(found) >= 2 * self._limit + 5:
                 break
         # BM25 is not comparable between kinds, so each is scaled by how much of the query it has.
@@ -86,6 +86,12 @@ class _Ranker:
         weight = _KIND_WEIGHT[kind] * (0.4 + 0.6 * min(covered, 1)) / (top[0] or 1)
         found = [(score * weight, hit) for score, hit in found]
         return found if kind == "passage" else self._with_graph(kind, found)
+
+    def _fullness(self, hit: Hit) -> float:
+        """BM25 ignores a word that half the rows have, which in a small wiki is any name."""
+        return (
+            1 if hit.passage else 1 + len(self._query.matched(hit.findable)) / max(self._wanted, 1)
+        )
 
     @property
     def _wanted(self) -> int:

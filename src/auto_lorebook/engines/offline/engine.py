@@ -10,13 +10,13 @@ from auto_lorebook.engines.offline.census import Census
 from auto_lorebook.engines.offline.claims import Proposer, mishearing
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name, unknown_lists
 from auto_lorebook.engines.offline.sentences import Script
-from auto_lorebook.engines.offline.sounds import SoundIndex
 from auto_lorebook.engines.offline.subjects import Subject
 from auto_lorebook.engines.offline.table import Table
 from auto_lorebook.engines.offline.topics import Topics
 from auto_lorebook.engines.protocol import Assignment, Comparison, Findings, Stranger, Verdict
 from auto_lorebook.lore.claim import Claim, Name, Segment
 from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.sounds import SoundIndex
 
 
 class OfflineEngine:

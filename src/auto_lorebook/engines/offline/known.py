@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name
 from auto_lorebook.engines.offline.sentences import Script
-from auto_lorebook.engines.offline.sounds import SoundIndex
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.names import NameFinder, name_key, word_spans
+from auto_lorebook.lore.sounds import SoundIndex
 
 
 class Match(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import permutations
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
-from auto_lorebook.engines.offline.sounds import SoundIndex
 from auto_lorebook.lore.entity import Category
+from auto_lorebook.lore.sounds import SoundIndex
 
 
 class Variants:

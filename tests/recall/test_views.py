@@ -1,0 +1,243 @@
+"""Nothing that a view hides leaks through any command that takes a view."""
+
+import json
+import shutil
+
+import pytest
+import typer
+import yaml
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from model_server import Raw, naive
+from support import cli
+
+from auto_lorebook.cli.main import app
+
+# Each hidden thing has a made-up word of its own, which no output or prompt may hold.
+ONE = """\
+GM: Maren keeps the light at Gullwick. Maren drowned the zabbit heir.
+GM: The ferry runs at dusk.
+GM: Qorvax sleeps under the ferry.
+GM: Wren alone saw the xelmite seal.
+GM: Maren was born in the capital.
+"""
+TWO = "GM: Maren was born in Yzzlemouth.\nGM: Vrellik rules the ferry.\n"
+
+
+def cited(text, source, line, **more):
+    fields = {"source_id": source, "locator": f"line {line}", "created_by_ingest": source}
+    return {"text": text, "raw_transcript_span": text, **fields, **more}
+
+
+def build(table, how="secret", shared=True, summary="She serves Qorvax."):
+    hide = {
+        "secret": {"secret": True},
+        "hidden": {"visibility": "hidden"},
+        "by facts": {"created_by_ingest": "one"},
+    }[how]
+    whole = "Maren keeps the light at Gullwick. Maren drowned the zabbit heir."
+    born = cited("Maren was born in the capital.", "one", 5, id="born")
+    maren = [
+        cited("Maren keeps the light at Gullwick.", "one", 1, raw_transcript_span=whole),
+        cited("Maren drowned the zabbit heir.", "one", 1, secret=True, about=["Gullwick"]),
+        born | {"status": "disproven", "status_before": "authoritative"},
+        cited("Maren was born in Yzzlemouth.", "two", 1, supersedes=["born"]),
+        {"text": "She is kind.", "text_source": "She is kind to jubjubs.", "source_id": "one"},
+        {"text": "She is a wumpet.", "relation": {"to": "Wren", "visibility": "secret"}},
+        {"text": "She fears Vrellik."},
+    ]
+    if how != "by facts":
+        maren += [
+            {"text": "She prays to Qorvax."},
+            {"text": "She prays.", "relation": {"to": "Qorvax"}},
+        ]
+    aliases = [
+        {"name": "Plonkett", "secret": True},
+        {"name": "Grumbo", "added_by_ingest": "two"},
+        "the wumpet",
+    ]
+    seal = cited("Wren alone saw the xelmite seal.", "one", 4, secret=True, known_to=["Wren"])
+    sleeps = cited(
+        "Qorvax sleeps under the ferry.", "one", 3, about=["Gullwick"], secret=how == "by facts"
+    )
+    files = {
+        "characters/maren": {
+            "entity": "Maren",
+            "summary": summary,
+            "aliases": aliases,
+            "facts": maren,
+        },
+        "characters/wren": {"entity": "Wren", "facts": [seal]},
+        "locations/gullwick": {
+            "entity": "Gullwick",
+            "tags": ["qorvax"],
+            "facts": ["It has a ferry."],
+        },
+        "characters/qorvax": {
+            "entity": "Qorvax",
+            **hide,
+            "activation": {"pinned": True},
+            "facts": [sleeps],
+        },
+        "characters/vrellik": {
+            "entity": "Vrellik",
+            "created_by_ingest": "two",
+            "facts": [cited("Vrellik rules the ferry.", "two", 2, about=["Gullwick"])],
+        },
+    }
+    for path, data in files.items():
+        table.write(f"{path}.yaml", yaml.safe_dump(data))
+    if not table.has("sources/one"):
+        table.ingest("one", ONE, "--date", "2026-01-01", "--title", "The night of Qorvax")
+        table.ingest("two", TWO, "--date", "2026-02-01")
+    for source in ("one", "two"):
+        cli("sources", "set", source, "--shared" if shared else "--no-shared")
+
+
+SECRETS = ["zabbit", "qorvax", "jubjub", "wumpet", "plonkett"]
+LATER = ["yzzlemouth", "vrellik", "grumbo"]
+VIEWS = {
+    ("--as", "players"): [*SECRETS, "xelmite"],
+    ("--as", "Wren"): SECRETS,
+    ("--until", "one"): LATER,
+    ("--as", "players", "--until", "one"): [*SECRETS, "xelmite", *LATER],
+}
+ASKED = [
+    "Maren",
+    "Gullwick",
+    "ferry",
+    "born",
+    "heir seal sleeps",
+    "Qorvex",
+    "Vrelik",
+    *SECRETS,
+    *LATER,
+]
+
+# Each command that takes a view, as a function of what is asked. Those that stay open are tested
+# beside their own code.
+COMMANDS = {
+    "entities list": lambda q: [["--json"], ["--search", q, "--json"]],
+    "entities show": lambda q: [[q], [q, "--json"]],
+    "search": lambda q: [[q], [q, "--json", "--limit", "50"]],
+    "context": lambda q: [
+        [q, "--json", "--recursive", "--director"],
+        [q, "--explain", "--budget", "20"],
+    ],
+    "ask": lambda q: [[q, "--json", "--engine", "offline"], [q, "--yes"]],
+    "export vocabulary": lambda q: [[]],
+}
+ELSEWHERE = ("chat", "mcp", "memory")
+
+
+def test_the_list_above_has_every_command_that_takes_a_view():
+    def walk(command, context, path):
+        if any("--as" in parameter.opts for parameter in command.params):
+            yield " ".join(path)
+        for name in command.list_commands(context) if hasattr(command, "commands") else ():
+            yield from walk(command.get_command(context, name), context, [*path, name])
+
+    root = typer.main.get_command(app)
+    found = {name for name in walk(root, typer.Context(root), []) if not name.startswith(ELSEWHERE)}
+    assert found == set(COMMANDS)
+
+
+def answer(call):
+    if "input" in call.body:
+        return Raw({"data": [{"embedding": [1, len(text) % 7]} for text in call.body["input"]]})
+    return {"entries": [1, 2, 3, 4, 5], "sentences": [], **naive(call)}
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    how=st.sampled_from(["secret", "hidden", "by facts"]),
+    shared=st.booleans(),
+    summary=st.sampled_from(
+        ["She serves Qorvax.", "Drowned a zabbit heir.", "From Yzzlemouth.", "Or Plonkett."]
+    ),
+    view=st.sampled_from(list(VIEWS)),
+    asked=st.sampled_from(ASKED),
+    vectors=st.sampled_from(["off", "embedder"]),
+)
+def test_nothing_hidden_reaches_any_output_or_prompt(
+    table, server, how, shared, summary, view, asked, vectors
+):
+    build(table, how, shared, summary)
+    cli("config", "set", "search.embeddings", vectors)
+    shutil.rmtree(table.root / ".wiki-state/cache/replies", ignore_errors=True)
+    (table.root / ".wiki-state/cache/vectors.sqlite").unlink(missing_ok=True)
+    server.answer, server.calls = answer, []
+    seen = []
+    for name, variants in COMMANDS.items():
+        for args in variants(asked):
+            result = cli(*name.split(), *args, *view, code=None)
+            seen += [result.out, result.err]
+    text = " ".join([*seen, *(json.dumps(call.body) for call in server.calls)]).lower()
+    assert "maren" in text
+    assert [word for word in VIEWS[view] if word in text and word != asked] == []
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_hidden_word_finds_exactly_what_nonsense_finds(table, view):
+    build(table)
+    for word in VIEWS[view]:
+        assert cli("search", word, "--json", *view).json == []
+        assert cli("entities", "list", "--search", word, "--json", *view).json == []
+        assert not [e for e in cli("context", word, "--json", *view).json["selected"]]
+        assert "No entity is called" in cli("entities", "show", word, *view, code=1).err
+
+
+def facts(name, *view):
+    return {f["text"]: f for f in cli("entities", "show", name, "--json", *view).json["facts"]}
+
+
+def test_what_is_not_hidden_is_all_there(table):
+    build(table)
+    assert list(facts("Wren", "--as", "wren")) == ["Wren alone saw the xelmite seal."]
+    listed = cli("entities", "list", "--as", "players", "--json").json
+    assert {e["entity"]: e["fact_count"] for e in listed} == {
+        "Gullwick": 1,
+        "Maren": 6,
+        "Vrellik": 1,
+        "Wren": 0,
+    }
+    [passage] = cli("search", "light", "--kind", "passage", "--as", "players", "--json").json
+    assert passage["text"].startswith(
+        "GM: Maren keeps the light at Gullwick. […]\nGM: The ferry runs"
+    )
+    cli("sources", "set", "one", "--no-shared")
+    assert cli("search", "light", "--kind", "passage", "--as", "players", "--json").json == []
+    born = facts("Maren", "--as", "players")["Maren was born in the capital."]
+    assert born["raw_transcript_span"] == born["text"]
+
+
+def test_a_fact_that_was_disproven_later_stands_until_then(table):
+    build(table)
+    light = "Maren keeps the light at Gullwick."
+    cli(
+        "facts",
+        "edit",
+        facts("Maren")[light]["id"],
+        "--status",
+        "disproven",
+        "--reason",
+        "She left",
+    )
+    for text in (light, "Maren was born in the capital."):
+        assert facts("Maren")[text]["status"] == "disproven"
+        then = facts("Maren", "--until", "one")[text]
+        assert (then["status"], then["status_reason"]) == ("authoritative", None)
+
+
+def test_the_current_chapter_is_the_default_gate(table):
+    build(table)
+    cli("sources", "set", "one", "--current")
+    assert "Vrellik" not in table.names()
+    assert "--until all" in cli("entities", "list").err
+    assert facts("Vrellik", "--until", "all")
+
+
+def test_a_broken_file_closes_a_players_view_without_naming_itself(table):
+    build(table)
+    table.write("characters/qorvax.yaml", "entity: [")
+    assert "qorvax" not in cli("search", "prays", "--as", "players", code=1).err.lower()
