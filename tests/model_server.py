@@ -46,6 +46,16 @@ class Raw:
     headers: dict = field(default_factory=dict)
 
 
+class Events(Raw):
+    """A streamed reply: pieces of text, whole chunks, and events to wait for between them."""
+
+
+def streamed(*pieces, finish="stop"):
+    usage = {"choices": [], "usage": {"prompt_tokens": 101, "completion_tokens": 7}}
+    ending = [{"choices": [{"delta": {}, "finish_reason": finish}]}, usage] if finish else []
+    return Events([{"choices": [{"delta": {"content": None}}]}, *pieces, *ending])
+
+
 def completion(content, finish="stop", usage=None, **message):
     text = content if isinstance(content, str | None) else json.dumps(content)
     choice = {"finish_reason": finish, "message": {"role": "assistant", "content": text, **message}}
@@ -136,6 +146,9 @@ class ModelServer:
             def send(self, reply):
                 if reply.status == 0:  # hangs up without a word
                     return
+                if isinstance(reply, Events):
+                    self.send_events(reply.body)
+                    return
                 data = (
                     reply.body if isinstance(reply.body, str) else json.dumps(reply.body)
                 ).encode()
@@ -145,6 +158,19 @@ class ModelServer:
                 self.send_header("Content-Length", str(len(data)))
                 self.end_headers()
                 self.wfile.write(data)
+
+            def send_events(self, events):
+                self.send_response(200)
+                self.send_header("Content-Type", "text/event-stream")
+                self.end_headers()
+                for event in events:
+                    if isinstance(event, threading.Event):
+                        event.wait(60)
+                        continue
+                    if isinstance(event, str):
+                        event = {"choices": [{"delta": {"content": event}}]}
+                    data = event if isinstance(event, bytes) else json.dumps(event).encode()
+                    self.wfile.write(b": keep-alive\n\ndata: " + data + b"\n\n")
 
             def log_message(self, *_):
                 pass

@@ -87,6 +87,22 @@ class Connection:
     def chat(self, request: dict[str, Any]) -> dict[str, Any]:
         return self._body(lambda: self._client.chat.completions.with_raw_response.create(**request))
 
+    def chunks(self, request: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        """A streamed reply's events; or its one body, from a server that does not stream."""
+        with (
+            self._translated(),
+            self._client.chat.completions.create(**request, stream=True) as stream,
+        ):
+            try:
+                if "event-stream" in stream.response.headers.get("content-type", ""):
+                    yield from (chunk.model_dump(warnings=False) for chunk in stream)
+                else:
+                    yield dict(json.loads(stream.response.read()))
+            except openai.APIError:
+                raise
+            except Exception:  # bad JSON, or an error of the package's own HTTP library
+                raise TransientError(f"{self.server.host} sent an unreadable reply.") from None
+
     def embeddings(self, texts: Sequence[str]) -> list[list[float]]:
         create, model = self._client.embeddings.with_raw_response.create, self.server.model
         body = self._body(lambda: create(model=model, input=list(texts), encoding_format="float"))

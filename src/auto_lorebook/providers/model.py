@@ -60,7 +60,7 @@ class Model:
         self._rehearsal: Usage | None = None
         self._refuses_schemas = False
         self._shares_prefix = False
-        self._limit_name = "max_completion_tokens" if server.is_openai else "max_tokens"
+        self.limit_name = "max_completion_tokens" if server.is_openai else "max_tokens"
 
     @cached_property
     def _listing(self) -> Listing:
@@ -136,14 +136,14 @@ class Model:
     def _persist(self, question: Question[A], messages: list[Message]) -> str:
         """Sends the call, putting it another way if the server will not take it as it is."""
         with_schema = self._listing.takes_schemas and not self._refuses_schemas
-        limit_name = self._limit_name
+        limit_name = self.limit_name
         while True:
             try:
                 request = self._request(question, messages, with_schema, limit_name)
                 text = self.retrying(lambda: self._send(request, limit_name))  # noqa: B023
             except RefusedError as refusal:
                 if limit_name == "max_tokens" and "max_completion_tokens" in str(refusal):
-                    limit_name = self._limit_name = "max_completion_tokens"
+                    limit_name = self.limit_name = "max_completion_tokens"
                 elif with_schema:
                     with_schema = False
                 else:
@@ -200,10 +200,10 @@ class Model:
             written = tokens(json.dumps(body.get("choices") or ""))
             if body.get("choices") or body.get("usage"):
                 self.meter.count(body, self.price, (tokens(prompt), written))
-        self._notice_truncation(int(reported(body, "prompt_tokens") or 0), len(prompt) // 4)
+        self.notice_truncation(int(reported(body, "prompt_tokens") or 0), len(prompt) // 4)
         return content_of(self.server, body)
 
-    def _notice_truncation(self, read: int, sent: int) -> None:
+    def notice_truncation(self, read: int, sent: int) -> None:
         """Ollama drops the start of a long prompt, and then reports its context or half of it."""
         full = read.bit_count() == 1 or read == self.context_window
         hosted = self.server.is_openrouter or self.server.is_openai
