@@ -44,6 +44,10 @@ COMMANDS = {
     "Recall": {
         "search": "Find entities, facts and passages.",
         "context": "Pick the lore to put before a model, within a budget.",
+        "ask": "Answer a question from the wiki, with citations.",
+        "chat": "Talk with the narrator or a character.",
+        "memory": "List, search, feed or forget what chats remember.",
+        "mcp": "Serve one view of the wiki to an MCP client.",
     },
     "Exchange": {
         "export": "Take the wiki elsewhere.",
@@ -142,7 +146,7 @@ def main(args: Sequence[str] | None = None) -> None:
     try:
         given = sys.argv[1:] if args is None else args
         typer.main.get_command(app).main(_wiki_first(list(given)), prog_name="auto-lorebook")
-    except (LoreError, OSError) as error:
+    except (LoreError, OSError, UnicodeEncodeError) as error:
         from auto_lorebook.cli.output import fail
 
         fail(error)

@@ -15,6 +15,7 @@ DISTINCT = f"{DECISIONS}/distinct"
 HISTORY = f"{STATE}/history"
 IGNORE = f"{STATE}/.gitignore"
 LAST_CONTEXT = f"{STATE}/last-context.yaml"
+MEMORY = f"{STATE}/memory"
 PENDING = f"{STATE}/pending"
 PROSE = f"{STATE}/prose"
 

@@ -1,0 +1,1 @@
+"""Conversations with a narrator or a character, and what each of them remembers."""

@@ -1,0 +1,72 @@
+"""Who is talking, and through which view of which wiki."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError
+from auto_lorebook.lore.names import slugify
+from auto_lorebook.lore.record import one_line, printable
+from auto_lorebook.lore.view import PLAYERS, View
+from auto_lorebook.wiki.canon import Canon, make_view
+from auto_lorebook.wiki.wiki import Wiki
+
+NARRATOR = "Narrator"
+
+_UNUSABLE = "The wiki cannot be read just now. Its owner can see why with `auto-lorebook check`."
+
+
+@dataclass(frozen=True)
+class Agent:
+    root: Path
+    name: str
+    character: str | None  # the id of the entity that it plays
+    audience: str | None
+    until: str | None  # as it was typed, so that the wiki's current chapter is followed
+
+    @property
+    def slug(self) -> str:
+        return slugify(self.character.partition("/")[2] if self.character else self.name)
+
+    @contextmanager
+    def looking(self) -> Iterator[Canon]:
+        """The wiki as it stands now, opened for this thread. A fault names no hidden file."""
+        try:
+            with Wiki(self.root) as wiki:
+                yield Canon(wiki, self._view(wiki))
+        except FileError:
+            if self.audience is None:
+                raise
+            raise LoreError(_UNUSABLE) from None
+
+    def _view(self, wiki: Wiki) -> View:
+        try:
+            return make_view(wiki, self.audience, self.until)
+        except LoreError:
+            if self.audience is None:
+                raise
+            raise LoreError(_UNUSABLE) from None  # it would suggest the titles of sources
+
+
+def find_agent(canon: Canon, name: str | None, audience: str | None, until: str | None) -> Agent:
+    """The narrator, the character of that name, or else an agent with no part in the story."""
+    if name and name.casefold() != NARRATOR.casefold():
+        try:
+            return find_character(canon, name, audience, until)
+        except NotFoundError:
+            name = printable(one_line(name))
+    return Agent(canon.wiki.root, name or NARRATOR, None, canon.view.audience, until)
+
+
+def find_character(canon: Canon, name: str, audience: str | None, until: str | None) -> Agent:
+    """`canon` is the view that `audience` and `until` chose. It may narrow a character's own."""
+    entity = canon.find(name)
+    if entity.category != "characters":
+        raise NotFoundError(f"{entity.name} is among the {entity.category}, not the characters.")
+    if audience is not None and canon.view.audience not in (PLAYERS, entity.id):
+        raise LoreError(
+            f"{entity.name} knows only their own view. Leave out --as, or give --as players to "
+            "keep their secrets out too."
+        )
+    return Agent(canon.wiki.root, entity.name, entity.id, canon.view.audience or entity.id, until)

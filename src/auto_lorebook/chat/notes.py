@@ -1,0 +1,135 @@
+"""What a memory is made of, and the file that keeps it: one JSON object a line."""
+
+import json
+import os
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from filelock import FileLock
+from pydantic import Field
+
+from auto_lorebook.files.atomic import replace_private
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.record import Record
+from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.layout import MEMORY
+
+Kind = Literal["turn", "fact", "preference", "scenario", "core", "pin", "scene", "sifted"]
+
+LAYERS: dict[Kind, str] = {
+    "turn": "L0",
+    "fact": "L1",
+    "preference": "L1",
+    "scenario": "L2",
+    "core": "L3",
+    "pin": "pin",
+    "scene": "scene",
+}
+_PATIENCE = 30  # seconds
+
+
+def new_id() -> str:
+    return secrets.token_hex(4)
+
+
+class Note(Record):
+    id: str
+    kind: Kind
+    text: str = ""
+    at: str = ""
+    audience: str | None = None  # the view that it was made in
+    until: str | None = None
+    conversation: str | None = None
+    speaker: str | None = None
+    role: Literal["user", "assistant"] | None = None
+    unfinished: bool = False
+    secret: bool = False  # a whisper in an imported log
+    field: str | None = None  # which part of the scene it sets
+    of: list[str] = Field(default_factory=list)  # the notes that it was made from
+    summarised: bool = False
+    guessed: bool = False  # it held a hidden name from the first, which the wiki did not supply
+
+    @property
+    def line(self) -> str:
+        is_compiled = self.kind in ("scenario", "core") and not self.summarised
+        label = self.speaker or self.field
+        return f"{'(Not summarised) ' * is_compiled}{f'{label}: ' if label else ''}{self.text}"
+
+    def as_json(self) -> dict[str, Any]:
+        private = {"audience", "guessed"}
+        return {"layer": LAYERS[self.kind], **self.model_dump(exclude=private)}
+
+
+class NoteFile:
+    """A crash can tear only the last line, which is passed over. Other lines keep their bytes."""
+
+    def __init__(self, folder: Folder, path: str) -> None:
+        self._folder, self.path = folder, path
+        self._lock: FileLock | None = None
+        self._size = 0  # what this object has read and written
+        self.damaged: list[int] = []  # line numbers, as of the last read
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other writers out. It may be nested."""
+        if self._lock is None:
+            self._folder.private(MEMORY)
+            self._lock = FileLock(self._folder.inside(f"{MEMORY}/.lock"), timeout=_PATIENCE)
+        try:
+            held = self._lock.acquire()
+        except TimeoutError:
+            raise LoreError("Another auto-lorebook is writing to memory. Try again.") from None
+        with held:
+            yield
+
+    def _lines(self) -> list[bytes]:
+        self._folder.inside(self.path)  # a link must not put the reader's own files in a prompt
+        data = self._folder.read(self.path) or b""
+        self._size = len(data)
+        return data.splitlines()
+
+    def has_changed(self) -> bool:
+        """Whether another process has written since the last read."""
+        place = self._folder.inside(self.path)
+        return (place.stat().st_size if place.exists() else 0) != self._size
+
+    def _parsed(self, line: bytes) -> Note | None:
+        try:
+            data = json.loads(line)
+            if data.get("schema_version", 1) > Note.schema_version:
+                raise LoreError("This memory was written by a newer auto-lorebook. Upgrade it.")
+            return Note.model_validate(data)
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            return None
+
+    def read(self) -> list[Note]:
+        rows = [(n, self._parsed(line)) for n, line in enumerate(self._lines(), 1) if line.strip()]
+        self.damaged = [number for number, note in rows if note is None]
+        return [note for _, note in rows if note]
+
+    def append(self, notes: Sequence[Note]) -> None:
+        rows = "".join(f"{json.dumps(note.document(), ensure_ascii=False)}\n" for note in notes)
+        place = self._folder.inside(self.path)
+        with self.locked():
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.touch(0o600)
+            with place.open("a+b") as file:
+                file.seek(max(file.tell() - 1, 0))
+                is_torn = file.read(1) not in (b"", b"\n")
+                file.seek(0, os.SEEK_END)
+                self._size += file.write(b"\n" * is_torn + rows.encode(errors="replace"))
+                file.flush()
+                os.fsync(file.fileno())
+
+    def remove(self, is_gone: Callable[[Note], bool]) -> None:
+        """With the last note, the file goes, and any damaged lines with it."""
+        with self.locked():
+            rows = [(line, self._parsed(line)) for line in self._lines()]
+            kept = [(line, note) for line, note in rows if not (note and is_gone(note))]
+            place = self._folder.inside(self.path)
+            if any(note for _, note in kept):
+                replace_private(place, b"".join(line + b"\n" for line, _ in kept))
+            else:
+                place.unlink(missing_ok=True)

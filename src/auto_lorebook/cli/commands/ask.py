@@ -1,0 +1,78 @@
+"""`ask`: a question, answered with citations."""
+
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.options import Json, new_app
+from auto_lorebook.cli.output import Piece, fail, say, show, show_indented, show_json, warn
+from auto_lorebook.cli.spending import EngineName, MaxCost, Spender, Terms
+from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.recall.ask import Reply, ask, marks
+from auto_lorebook.recall.documents import Hit
+
+app = new_app()
+
+
+@app.command()
+def answer(
+    ctx: typer.Context,
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION...")],
+    audience: As = None,
+    until: Until = None,
+    engine: EngineName = None,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """Answer from the wiki, with checked citations. With no model, show the best evidence.
+
+    Example: auto-lorebook ask "Who keeps the lighthouse?" --as players
+    """
+    if not (asked := " ".join(question).strip()):
+        raise typer.BadParameter("the question is empty.")
+    with (
+        viewed(ctx, audience, until) as canon,
+        Spender(canon.wiki, Terms(engine, max_cost=max_cost)) as spender,
+    ):
+        reply = ask(canon, asked, spender.model, semantic_for(canon))
+        for warning in reply.warnings:
+            warn(warning)
+        if reply.error:
+            fail(LoreError(f"The model gave no answer that can be trusted. {reply.error}"))
+        if as_json:
+            show_json(reply.as_json())
+        else:
+            _show(reply)
+    if reply.error:
+        raise typer.Exit(1)
+
+
+def _show(reply: Reply) -> None:
+    if reply.known is False:
+        show("The wiki does not know.")
+    elif reply.known is None:
+        say(("No model wrote an answer. These are the closest facts and passages.", "dim"))
+    else:
+        pieces: list[Piece] = []
+        for sentence in reply.sentences:
+            cites = "".join(f"[{number}]" for number in sentence.cites)
+            pieces += [f"{' ' * bool(pieces)}{sentence.text}", (f" {cites}", "cyan")]
+        show_indented("", *pieces)
+        show()
+    for number, hit in enumerate(reply.evidence, 1):
+        _show_evidence(number, hit)
+    if reply.known is None and reply.unmatched:
+        show(f"The wiki may not know: nothing found has {', '.join(map(repr, reply.unmatched))}.")
+
+
+def _show_evidence(number: int, hit: Hit) -> None:
+    start, end = hit.snippet() if hit.passage else (0, len(hit.text))
+    text = hit.findable if hit.fact else hit.text[start:end]
+    where = " · ".join(filter(None, [hit.citation, hit.link])) or hit.entity_id
+    show_indented(
+        f"[{number}] ",
+        ("".join(f"({mark}) " for mark in marks(hit)), "magenta"),
+        f"{'…' * (start > 0)}{text}{'…' * (end < len(hit.text))}",
+        (f" ({where})", "dim"),
+    )

@@ -1,0 +1,61 @@
+"""`chat`: a conversation with the narrator or a character."""
+
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.chat.agent import NARRATOR, find_agent, find_character
+from auto_lorebook.cli.agents import forgetful_spender
+from auto_lorebook.cli.completion import entity_slugs
+from auto_lorebook.cli.options import flag, new_app
+from auto_lorebook.cli.spending import MaxCost, Terms
+from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, Wishes
+
+app = new_app()
+
+
+@app.command()
+def chat(
+    ctx: typer.Context,
+    character: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="CHARACTER",
+            help="Whom to talk with. Left out: the narrator.",
+            autocompletion=entity_slugs,
+        ),
+    ] = None,
+    budget: Annotated[
+        int, typer.Option(min=0, metavar="TOKENS", help="The most lore to give each turn.")
+    ] = DEFAULT_BUDGET,
+    depth: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many messages back to look.")
+    ] = DEFAULT_DEPTH,
+    recursive: Annotated[bool, flag("--recursive", "Let chosen lore fire keywords too.")] = False,
+    director: Annotated[bool, flag("--director", "Let a model add entries, in one call.")] = False,
+    audience: As = None,
+    until: Until = None,
+    max_cost: MaxCost = None,
+) -> None:
+    """Talk with the narrator, or with a character who knows only their own view.
+
+    Each turn is given the lore and memory that it calls for. Type /help for /scene, /pin and /why.
+    From a pipe, each line is a turn.
+
+    Example: auto-lorebook chat "Maren Vale"
+    """
+    with viewed(ctx, audience, until) as canon:
+        if character and character.casefold() != NARRATOR.casefold():
+            agent = find_character(canon, character, audience, until)
+        else:
+            agent = find_agent(canon, None, audience, until)
+        spender = forgetful_spender(canon.wiki, Terms("llm", max_cost=max_cost))
+    from auto_lorebook.cli.chatting import Chat
+
+    with spender:
+        model = spender.model
+        assert model
+        wishes = Wishes(budget, depth, recursive, model if director else None, semantic_for)
+        if not Chat(agent, model, wishes).run():
+            raise typer.Exit(1)
