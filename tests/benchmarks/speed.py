@@ -24,6 +24,14 @@ from auto_lorebook.wiki.wiki import Wiki
 PROGRAM = str(Path(sys.executable).with_name("auto-lorebook"))
 SIZES = (100, 1_000, 10_000)
 APPROVALS = 15
+# Each with its limit, in times `import typer`. The synthetic facts use only 25 words between them.
+QUICK = [
+    (4, "entities", "show", "Probe Target"),
+    (4, "status"),
+    (5, "search", "Probe Targit"),
+    (5, "search", "who built the north gate?"),
+    (5, "context", "Probe Target waits at the old gate."),
+]
 # Reports the peak memory of a command without counting this process's own.
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True);"
@@ -101,7 +109,7 @@ def main(folder):
     report("--help / import typer", against_typer(PROGRAM, "--help"), 2)
     for limit, *args in QUICK:
         command = (PROGRAM, "--wiki", f"w{large}", *args)
-        name = " ".join(args[:-1] or args)
+        name = " ".join(args)[:36]
         report(f"{name} / import typer", against_typer(*command), limit)
         peak = subprocess.run([sys.executable, "-c", PEAK, *command], capture_output=True).stdout
         report(f"{name}, MB", float(peak), 150)
@@ -118,8 +126,6 @@ def main(folder):
         few, many = (ours(size, *args, runs=2, allow=(0, 1)) for size in (middle, large))
         report(f"{' '.join(args)} ({many:.1f} s) / the same at 1,000", many / few, 12)
 
-
-QUICK = [(4, "entities", "show", "Probe Target"), (4, "status")]
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:

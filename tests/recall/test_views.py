@@ -183,7 +183,7 @@ def test_a_hidden_word_finds_exactly_what_nonsense_finds(table, view):
     for word in VIEWS[view]:
         assert cli("search", word, "--json", *view).json == []
         assert cli("entities", "list", "--search", word, "--json", *view).json == []
-        assert not [e for e in cli("context", word, "--json", *view).json["selected"]]
+        assert cli("context", word, "--json", *view).json["selected"] == []
         assert "No entity is called" in cli("entities", "show", word, *view, code=1).err
 
 

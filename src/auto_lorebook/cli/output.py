@@ -83,6 +83,8 @@ def fail(error: Exception) -> None:
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""
         message = f"{place}{error.strerror}. Check the path and its permissions."
+    elif isinstance(error, UnicodeEncodeError):
+        message = f"{error.object[:80]!a} is not valid text. Retype it, or rename the file."
     say(("Error: ", "bold red"), message)
 
 

@@ -150,7 +150,7 @@ class Index:
         )
 
     def spellings(self) -> Spellings:
-        return Spellings(self._db)
+        return Spellings(lambda sql, values: self.rows(sql, *values))
 
     def fact(self, fact_id: str) -> Held | None:
         return next(iter(self.held("WHERE id = ? ORDER BY entity", fact_id)), None)

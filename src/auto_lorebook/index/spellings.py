@@ -1,6 +1,7 @@
 """Looks names up in the index, one word at a time, so that cost follows the text."""
 
-import sqlite3
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.names import Mention, Spelling, find_mentions, name_key, words
@@ -9,13 +10,13 @@ from auto_lorebook.lore.names import Mention, Spelling, find_mentions, name_key,
 class Spellings:
     """Remembers what it has looked up, so make a new one after the index changes."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, query: Callable[[str, tuple[str]], Iterable[Any]]) -> None:
+        self._query = query
         self._seen: dict[str, list[Spelling]] = {}
 
     def _starting(self, word: str) -> list[Spelling]:
         if word not in self._seen:
-            rows = self._db.execute(
+            rows = self._query(
                 "SELECT key, written, entity FROM names WHERE first = ? ORDER BY is_alias, entity",
                 (word,),
             )

@@ -133,7 +133,7 @@ class Update:
             phrase = " ".join(stems(key))
             rows = self._db.execute("SELECT rowid FROM fact_words(?)", (f'"{phrase}"',))
             self._unlinked.update(n for (n,) in rows)
-        spellings = Spellings(self._db)
+        spellings = Spellings(self._db.execute)
         for n in sorted(self._unlinked):
             if not self.from_nothing:
                 self._unlink(n)

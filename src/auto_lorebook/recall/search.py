@@ -16,10 +16,10 @@ from auto_lorebook.wiki.canon import Canon
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
 
-# Each is relative to the best BM25 score for single words. docs/benchmarks.md has their effect.
+# Weights, beside 1 for the BM25 score of single words. See adr/0005-fuse-by-score.md.
 PAIRS = 0.3
 NEIGHBOURS = 0.1  # of the passages on either side
-VECTORS = 1.0
+VECTORS = 35  # BM25 points for a cosine of 1
 GRAPH = 0.25
 # Approved lore outranks the talk that it came from.
 _KIND_WEIGHT: dict[Kind, float] = {"entity": 0.9, "fact": 1.0, "passage": 0.8}
@@ -112,11 +112,12 @@ class _Ranker:
         return scores
 
     def _fused(self, lexical: dict[int, float], cosines: dict[int, float]) -> dict[int, float]:
-        """Where one row stands far out by its words, meaning can hardly move it."""
+        """Meaning can hardly move a strong match by words, nor one for a word or two."""
         best = max(lexical.values(), default=1)
+        weight = min(VECTORS / best, 0.7 * max(self._wanted, 1))
         nearest = sorted(cosines, key=lambda n: -cosines[n])[:_CANDIDATES]
         rows = dict.fromkeys([*lexical, *(n for n in nearest if cosines[n] >= _RELATED)])
-        return {n: lexical.get(n, 0) / best + VECTORS * max(cosines.get(n, 0), 0) for n in rows}
+        return {n: lexical.get(n, 0) / best + weight * max(cosines.get(n, 0), 0) for n in rows}
 
     def _share_in_view(self, n: int, hit: Hit) -> float:
         """How much of a match is left once hidden words are gone. They must not find anything."""
