@@ -1,6 +1,7 @@
 """Fills memory's upper layers: turns into facts, facts into scenarios, scenarios into a core."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from auto_lorebook.chat.heuristics import worth_keeping
@@ -48,6 +49,10 @@ class Distiller:
         self.warnings: dict[str, None] = {}
         self.is_stopped = False
 
+    @cached_property
+    def _known(self) -> set[tuple[str, ...]]:
+        return {gist(note.line) for note in self._memory.notes(*ATOMS)}
+
     def catch_up(self) -> None:
         for batch in self.batches():
             self.keep(batch, self.sift(batch))
@@ -77,9 +82,9 @@ class Distiller:
         if found is None and self.is_stopped:
             return
         memory = self._memory
-        known = {gist(note.line) for note in memory.notes(*ATOMS)}
         notes = self._by_rule(batch) if found is None else self._as_found(batch, found)
-        fresh = {key: note for note in notes if (key := gist(note.line)) not in known}
+        fresh = {key: note for note in notes if (key := gist(note.line)) not in self._known}
+        self._known.update(fresh)
         memory.derive(memory.new("sifted", of=_ids(batch)), batch, list(fresh.values()))
 
     def _by_rule(self, batch: list[Note]) -> Iterator[Note]:

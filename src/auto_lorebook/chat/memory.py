@@ -1,6 +1,6 @@
 """One agent's memory through one view. What was said in a wider view is not in it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from auto_lorebook.chat.agent import Agent
@@ -24,10 +24,17 @@ class Memory:
         self.agent, self.canon = agent, canon
         name = slugify(canon.view.audience or "gm")
         self.file = NoteFile(canon.wiki.folder, f"{MEMORY}/{agent.slug}/{name}.jsonl")
-        self._notes = self._read()
+        self._read()
 
-    def _read(self) -> dict[str, Note]:
-        return {note.id: note for note in self.file.read() if self._shows(note)}
+    def _read(self) -> None:
+        self._notes: dict[str, Note] = {}
+        self._used: set[tuple[str, Kind]] = set()  # a note's id, and a kind made from it
+        self._hold(filter(self._shows, self.file.read()))
+
+    def _hold(self, notes: Iterable[Note]) -> None:
+        for note in notes:
+            self._notes[note.id] = note
+            self._used.update((source, note.kind) for source in note.of)
 
     def _shows(self, note: Note) -> bool:
         view = self.canon.view
@@ -51,7 +58,7 @@ class Memory:
     def add(self, *notes: Note) -> None:
         if notes:
             self.file.append(notes)
-            self._notes |= {note.id: note for note in notes}
+            self._hold(notes)
 
     def jot(self, kind: Kind, text: str, **fields: Any) -> Note:
         """Stores a short note that a person or a client wrote, unless it is there already."""
@@ -64,16 +71,14 @@ class Memory:
 
     def waiting(self, kinds: Sequence[Kind], into: Kind) -> list[Note]:
         """The notes that no note of the kind `into` has been made from."""
-        used = {source for note in self.notes(into) for source in note.of}
-        return [note for note in self.notes(*kinds) if note.id not in used]
+        return [note for note in self.notes(*kinds) if (note.id, into) not in self._used]
 
     def derive(self, made: Note, sources: Sequence[Note], extras: Sequence[Note] = ()) -> None:
         """Stores `made`, unless another process has meanwhile used or forgotten its sources."""
         with self.file.locked():
             if self.file.has_changed():
-                self._notes = self._read()
-            kinds = [source.kind for source in sources]
-            if {s.id for s in sources} <= {note.id for note in self.waiting(kinds, made.kind)}:
+                self._read()
+            if all(s.id in self._notes and (s.id, made.kind) not in self._used for s in sources):
                 self.add(*extras, made)
 
     def scene(self) -> dict[str, str]:
@@ -121,7 +126,7 @@ class Memory:
                 ids = [note.id for note in stored if not view.until or note.until in view.past]
             doomed = _with_heirs(stored, ids)
             self.file.remove(lambda note: note.id in doomed)
-            self._notes = self._read()
+            self._read()
 
 
 def _with_heirs(notes: Sequence[Note], ids: Collection[str]) -> set[str]:

@@ -52,10 +52,14 @@ class Note(Record):
     guessed: bool = False  # it held a hidden name from the first, which the wiki did not supply
 
     @property
+    def is_compiled(self) -> bool:
+        """Whether it only strings together the notes that a model would have summarised."""
+        return self.kind in ("scenario", "core") and not self.summarised
+
+    @property
     def line(self) -> str:
-        is_compiled = self.kind in ("scenario", "core") and not self.summarised
         label = self.speaker or self.field
-        return f"{'(Not summarised) ' * is_compiled}{f'{label}: ' if label else ''}{self.text}"
+        return f"{'(Not summarised) ' * self.is_compiled}{f'{label}: ' if label else ''}{self.text}"
 
     def as_json(self) -> dict[str, Any]:
         private = {"audience", "guessed"}

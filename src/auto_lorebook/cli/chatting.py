@@ -19,8 +19,8 @@ from auto_lorebook.providers.model import Model
 from auto_lorebook.recall.context import Wishes
 
 _HELP = {
-    "/scene": "Show, clear or set place, time, weather and phase: /scene place=the pier time=dusk",
-    "/pin": "List the pinned notes, or add one that outranks the lore: /pin The bell is cracked.",
+    "/scene": "Set place, time, weather or phase: /scene place=the pier time=dusk",
+    "/pin": "List or add notes that outrank the lore: /pin The bell is cracked.",
     "/unpin": "Take a pinned note away, by its number.",
     "/why": "Show what the last reply was given.",
     "/help": "Show this.",
@@ -87,6 +87,8 @@ class Chat:
             memory = Memory(agent, canon)
             viewer = canon.name_of(canon.view.character or "") or agent.audience
         knows = f"what is known to {viewer}" if viewer else "everything, secrets included"
+        if agent.character and agent.character == agent.audience:
+            knows = "only their own view"
         say((agent.name, "bold cyan"), f" knows {knows}.", (" /help lists the commands.", "dim"))
         if turns := memory.notes("turn"):
             last = " ".join(turns[-1].line.split())

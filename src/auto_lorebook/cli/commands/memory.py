@@ -125,7 +125,8 @@ def search(
     Example: auto-lorebook memory search ferry debt
     """
     with remembering(ctx, agent, audience, until) as memory:
-        found = matching(_notes(memory, layer), " ".join(query))[:limit]
+        notes = [note for note in _notes(memory, layer) if layer or not note.is_compiled]
+    found = matching(notes, " ".join(query))[:limit]
     if as_json:
         show_json([note.as_json() for note in found])
     elif found:
