@@ -38,7 +38,11 @@ _ACTS = re.compile(
     r"(?:\w{2,}s|s (?:just |now )?\w+ing)\b"
     r"|you (?:guys |all )?(?!(?:can |do |also |now )*(?:see|know|recall|remember|ve heard)))"
 )
+_IS_A = re.compile(rf"{_OPENING}(?:it s|it is|this is) (?:not )?an? ((?:\w+\b ?){{1,3}})")
 _DEFINITE = re.compile(r"\b(?:the|this) (?=(\w+)(?: (\w+))?)")
+_INDOORS = frozenset(
+    "bed building ceiling chamber door doorway floor house room shed table windows".split()
+)
 
 
 class Tie(NamedTuple):
@@ -69,7 +73,7 @@ class Threads:
         if not self._table.narrates(sentence) or worth.is_question(sentence):
             return False
         part = sentence.reduced_to(sentence.text[slice(*clauses.description(sentence.text))])
-        return len(part.words) > 3 and worth.noise(part, self._lexicon) < 1.5
+        return len(part.words) > 3 and worth.noise(part, self._lexicon) < 2.2
 
     def _tie(self, number: int, focus: Focus) -> Tie | None:
         uses = self._uses.get(number, ())
@@ -78,8 +82,19 @@ class Threads:
         for kind, naming in self._ties(number, focus):
             if naming and number - naming.sentence <= REACH[kind]:
                 named = any(use.subject is naming.subject for use in uses)
-                return None if named else Tie(kind, naming)
+                tie = Tie(kind, naming)
+                return tie if not named and self._fits(number, tie, focus) else None
         return None
+
+    def _fits(self, number: int, tie: Tie, focus: Focus) -> bool:
+        parts, subject, lexicon = self._sentences[number].words, tie.naming.subject, self._lexicon
+        if subject.category == "characters":
+            lore = lexicon.looks.found(parts) or lexicon.lasting_words.found(parts)
+            return tie.kind != "sequel" or bool(lore)
+        if focus.is_wide(subject) and not _INDOORS.isdisjoint(parts):
+            return False
+        elsewhere = any(use.subject.category == "locations" for use in self._uses.get(number, ()))
+        return not (elsewhere and tie.kind == "setting")
 
     def _ties(self, number: int, focus: Focus) -> Iterator[tuple[str, Use | None]]:
         """What a sentence may go back to, likeliest first."""
@@ -91,6 +106,8 @@ class Threads:
         if spoken and _SPEAKER.match(opening):
             yield "speaker", latest.get("speaker")
             return
+        if found := _IS_A.match(opening):
+            yield from (("noun", focus.said_to_be(noun)) for noun in found[1].split())
         if found := _THING.match(opening):
             yield from self._pronoun_ties(found[1], latest)
         for pair in _DEFINITE.findall(opening):
@@ -113,7 +130,9 @@ class Threads:
         asked, told = latest.get("answer"), latest.get("sequel")
         if told and self._sentences[told.sentence].speech == sentence.speech:
             yield "sequel", told
-        if asked and worth.is_question(self._sentences[asked.sentence]):
+        # A person who is asked about gets a "he" or a "she" in the answer.
+        impersonal = asked and asked.subject.category != "characters"
+        if asked and impersonal and worth.is_question(self._sentences[asked.sentence]):
             yield "answer", asked
 
     def _run(self, first: int, tie: Tie) -> range:

@@ -1,16 +1,28 @@
-"""Measures a passage of a long game, for the weights in `data/keepers.json` to score."""
+"""Rescores the passages of a long game by how likely a game master is to keep them.
 
+`data/keepers.json` holds a logistic model's weights, fitted to model-labelled passages. A change
+to a trait needs a new fit.
+"""
+
+import json
 import math
 import re
+from functools import cache
+from importlib.resources import files
 
 from auto_lorebook.engines.offline import phrases, worth
 from auto_lorebook.engines.offline.census import Census
-from auto_lorebook.engines.offline.choice import names_in
+from auto_lorebook.engines.offline.choice import GOOD, names_in
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_past
 from auto_lorebook.engines.offline.passages import Passage
 from auto_lorebook.engines.offline.scene import Scene
 from auto_lorebook.engines.offline.sentences import Script, Sentence
 from auto_lorebook.engines.offline.table import Table
+
+WORTH_ASKING = -1.3  # the log odds of being kept that count as a good score
+SCALE = 1.5  # points of score for one of log odds
+BANTER = 1.0  # log odds; opinions were too rare in the labels for the fit to weigh them
+SURE = 4.2  # the score under which a subject that was only traced needs checking
 
 _WORDING = {
     name: re.compile(rf"\b(?:{pattern})\b")
@@ -24,12 +36,21 @@ _WORDING = {
         "party acts": r"you (?:guys|all|make|go|get|find|manage|head|walk|are|re)|your way",
         "party sees": r"you (?:can |do )?see",
         "first person": r"i|me|my|we|us|our",
+        "you": r"you|your",
         "future": r"will|ll|would|going to|if",
         "denial": r"t|not|no",
         "bearing": r"(?:north|south|east|west)\w*|miles|beneath|center",
     }.items()
 }
+_INTRODUCTIONS = phrases.defined_as, phrases.described_as, phrases.named_as
+_OBLIQUE = re.compile(r"\b(?:of|to|from|than|with|towards?|at|on)(?: the)?$")
 _GESTURE = re.compile(r"(?:and \w+ )?(?:\w+ly )?(?!was|has|does)\w{2,}(?:s|ing)\b")
+
+
+@cache
+def _weights() -> dict[str, float]:
+    text = files(__package__).joinpath("data", "keepers.json").read_text(encoding="utf-8")
+    return dict(json.loads(text))
 
 
 class Traits:
@@ -38,6 +59,19 @@ class Traits:
     ) -> None:
         self._script, self._table, self._scene = script, table, scene
         self._census, self._lexicon = census, lexicon
+
+    def rescored(self, passage: Passage) -> Passage:
+        """The shorter the source, the more the rules' own score counts."""
+        weights = _weights()
+        traits = self.of(passage)
+        odds = weights["bias"] + sum(weights[name] * value for name, value in traits.items())
+        odds -= BANTER * bool(traits["opinions"])
+        fitted, share = GOOD + SCALE * (odds - WORTH_ASKING), self._scene.talk
+        score = fitted if passage.tie else share * fitted + (1 - share) * passage.score
+        doubt = passage.doubt
+        if passage.tie and not doubt and score < SURE:
+            doubt = f"The name comes earlier: check that this describes {passage.use.subject.name}."
+        return passage._replace(score=score, doubt=doubt)
 
     def of(self, passage: Passage) -> dict[str, float]:
         text = "".join(self._script.text[low:high] for low, high in passage.kept)
@@ -74,6 +108,8 @@ class Traits:
         return shared | {
             "link": worth.link(use, self._lexicon) / 2,
             "leads": leads,
+            "oblique": bool(_OBLIQUE.search(use.before)),
+            "introduced": any(noun(use, self._lexicon) for noun in _INTRODUCTIONS),
             "later name": named[0] is not use,
             "acts": person and bool(_GESTURE.match(use.after)),
             "lower case": written.islower(),
