@@ -118,3 +118,8 @@ def test_the_demo_is_interactive_on_a_terminal(tmp_path):
     terminal.press("A", "approve").press("a", "Approved 1").press("q", "What to try next")
     assert terminal.ends() == 0
     assert "1 fact" in terminal.text
+
+
+def test_a_tiny_window_still_shows_the_claim(table):
+    table.propose()
+    assert Terminal("review", size=(8, 30)).sees("thirty years").press("q").ends() == 0

@@ -188,7 +188,7 @@ def test_undo_goes_back_step_by_step_and_refuses_to_lose_a_later_edit(canon):
     listed = cli("undo", "--list", "--json").json
     assert [change["undone"] for change in listed[3:7]] == [True, True, True, False]
     assert listed[6]["label"] == "Approve every unflagged proposal"
-    assert "cites one" in cli("undo", str(listed[-1]["number"]), code=1).err
+    assert "points at one" in cli("undo", str(listed[-1]["number"]), code=1).err
 
 
 def test_a_correction_mends_everything_but_sources_and_quotes(table):
@@ -256,3 +256,21 @@ def test_an_earlier_wiki_passes_the_check(v1):
     cli("check", "--no-pages")
     cli("render")
     assert cli("check", "--json").json == []
+
+
+def test_undo_strands_no_link_and_an_export_overwrites_no_canon(canon):
+    cli("entities", "new", "Cy")
+    cli("facts", "add", "Gullwick", "He lives here.", "--about", "Cy")
+    before = canon.files()
+    assert "points at characters/cy" in cli("undo", "2", code=1).err
+    assert "wiki's own" in cli("export", "vocabulary", "-o", canon.root / MAREN, code=1).err
+    assert canon.files() == before
+
+
+def test_a_bullet_reworded_after_review_is_set_against_its_fact(table):
+    table.learn()
+    table.replace("sources/one/reading.md", "on eleven stone piers", "on twelve stone piers")
+    cli("run", "--yes")
+    assert [p["contradicts"] for p in table.proposals()] == [
+        f["id"] for f in table.facts("Gullwick")
+    ]

@@ -199,3 +199,26 @@ def test_commit_takes_only_its_own_files_and_tells_no_secret(table, tmp_path):
     assert {"concepts/maren-vale.yaml", "concepts/maren-vale.md", "index.md"} <= set(committed)
     assert not {"staged.txt", "items/loose.yaml"} & set(committed)
     assert "A  staged.txt" in table.git("status", "--short").stdout
+
+
+def test_a_link_made_on_one_branch_follows_a_rename_on_the_other(table):
+    table.learn()
+    assert merge(
+        table,
+        lambda: cli("entities", "rename", "Gullwick", "Seawick"),
+        lambda: cli("facts", "add", "Tidewardens", "They live there.", "--about", "Gullwick"),
+    )
+    cli("render")
+    cli("check")
+    assert "They live there." in table.text("locations/seawick.md")
+
+
+def test_check_sees_a_fact_that_one_branch_retracted_and_the_other_moved(table):
+    table.learn()
+    fact = table.facts("Gullwick")[0]["id"]
+    assert merge(
+        table,
+        lambda: cli("facts", "retract", fact),
+        lambda: cli("facts", "move", fact, "Tidewardens"),
+    )
+    assert "rejected or retracted" in cli("check", code=1).out

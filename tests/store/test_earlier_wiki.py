@@ -36,3 +36,18 @@ def test_its_readings_can_be_planned_again(v1):
     assert proposed["Maren Vale founded the Tidewardens after the great flood."].startswith(
         "Marrow"
     )
+
+
+def test_the_copies_of_a_fact_go_together(v1):
+    def shown(*view):
+        return cli("entities", "show", "Tidewardens", *view).out.count("founded")
+
+    cli("facts", "move", "maren-vale-f002", "Tidewardens")
+    assert shown() == 1
+    cli("undo")
+    v1.replace("characters/maren-vale.yaml", "  section: history", "  secret: true")
+    assert shown("--as", "players") == 0
+    cli("facts", "edit", "maren-vale-f002", "She founded them.")
+    assert v1.said("Tidewardens")[0] == "She founded them."
+    cli("facts", "retract", "maren-vale-f002")
+    assert shown() == 0

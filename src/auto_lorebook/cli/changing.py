@@ -11,7 +11,7 @@ from auto_lorebook.cli.opening import opened, refresh_pages
 from auto_lorebook.cli.output import say, show_diff
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.change import Change, Edit
-from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import DECISIONS, PENDING, SOURCES
 from auto_lorebook.wiki.wiki import Wiki
@@ -91,5 +91,8 @@ def opened_to_commit(ctx: typer.Context, yes: bool, wanted: bool) -> Iterator[Wi
             if wiki.last_change:
                 refresh_pages(wiki)
                 message = what_was_learned(wiki)
-                if commit(wiki.root, wiki.originals, message):
-                    say(("Committed: ", "green"), message.partition("\n")[0])
+                try:
+                    if commit(wiki.root, wiki.originals, message):
+                        say(("Committed: ", "green"), message.partition("\n")[0])
+                except LoreError as error:
+                    raise LoreError(f"{error} The wiki is saved: commit it by hand.") from None

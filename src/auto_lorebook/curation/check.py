@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 
 from auto_lorebook.files.yaml_read import decode, line_of, load
 from auto_lorebook.index.scan import Progress
@@ -30,6 +31,7 @@ class Checker:
         self._spellings = wiki.index.spellings()
         self._unreadable = {problem.path for problem in wiki.index.problems()}
         self._names: dict[str, tuple[str, bool]] = {}  # key: the first entity with it; as an alias?
+        self._rejections: dict[str | None, Collection[str]] = {}
         self._fact_ids: dict[str, str] = {}
         self._superseded: list[tuple[str, Where, str]] = []
         self._cited: dict[str, list[tuple[str, Where, Citation]]] = defaultdict(list)
@@ -108,6 +110,10 @@ class Checker:
                 )
                 yield self._at(entity.id, ("facts", at, "id"), problem)
             self._fact_ids.setdefault(fact.id, entity.id)
+            if fact.id in self._rejected(fact.created_by_ingest):
+                record = layout.SourcePaths(fact.created_by_ingest or "").decisions
+                problem = f"this was rejected or retracted. Delete it, or its entry in {record}."
+                yield self._at(entity.id, ("facts", at), problem)
             for reference in dict.fromkeys(fact.references):
                 if not self._exists(reference):
                     key = next(
@@ -124,6 +130,15 @@ class Checker:
                 where: Where = ("facts", at) if number < 0 else ("facts", at, "also_cited", number)
                 if citation.source_id:
                     self._cited[citation.source_id].append((entity.id, where, citation))
+
+    def _rejected(self, source_id: str | None) -> Collection[str]:
+        """One branch may have kept a fact that another threw out."""
+        if source_id not in self._rejections:
+            self._rejections[source_id] = ()
+            with suppress(FileError):  # reported with the other files
+                if source_id and layout.is_folder_name(source_id):
+                    self._rejections[source_id] = self._wiki.pending.decisions(source_id).rejected
+        return self._rejections[source_id]
 
     def _exists(self, reference: str) -> bool:
         target = self._spellings.target(reference) or ""

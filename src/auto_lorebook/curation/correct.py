@@ -89,11 +89,14 @@ class Fix:
             entities[entity_id].set("summary", self.mend(entities[entity_id].entity.summary or ""))
         for entity in affected.names:
             name = self.mend(entity.name)
-            others = [other for other in self._wiki.index.named(name) if other != entity.id]
-            if others and draft.exists(entity_path(others[0])):
-                merge_entities(self._wiki, draft, entity, self._wiki.find(others[0]))
+            if (other := self.namesake(entity)) and draft.exists(entity_path(other)):
+                merge_entities(self._wiki, draft, entity, self._wiki.find(other))
             else:
                 rename_entity(self._wiki, draft, entity, name, keep_alias=False)
+
+    def namesake(self, entity: Entity) -> str | None:
+        named = self._wiki.index.named(self.mend(entity.name))
+        return next((other for other in named if other != entity.id), None)
 
     def sound_alikes(self) -> list[tuple[str, int]]:
         """Other spellings in the sources that may be the same name, with how often each is said."""

@@ -29,6 +29,7 @@ def new_entity(
     for spelling in (name, *aliases):
         if not spelling.strip():
             raise LoreError("A name cannot be empty.")
+        wiki.refuse_if_broken(spelling)
         # A town and its guild may share a name, but an alias has to point one way.
         rivals = wiki.index.named(spelling)
         if taken := [e for e in rivals if spelling != name or e.startswith(f"{category}/")]:

@@ -28,6 +28,13 @@ def find_fact(wiki: Wiki, wanted: str) -> Held:
     return found[0]
 
 
+def with_copies(wiki: Wiki, held: Held) -> list[Held]:
+    """A fact, and the copies of it that an earlier wiki keeps under other entities."""
+    key = held.fact.copy_key
+    peers = wiki.index.citing(held.fact.source_id or "") if key else []
+    return [held, *(other for other in peers if other.fact.copy_key == key and other != held)]
+
+
 def _stored(wiki: Wiki, fields: dict[str, Any]) -> dict[str, Any]:
     """The fields as they are written: names as ids, and None for a default."""
     if "text" in fields and not fields["text"].strip():

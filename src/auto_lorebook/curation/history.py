@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from auto_lorebook.index.scan import is_entity_path
 from auto_lorebook.lore.change import Change
+from auto_lorebook.lore.entity import entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.store.journal import Entry
 from auto_lorebook.store.layout import SourcePaths
@@ -46,15 +48,22 @@ def reversal(wiki: Wiki, number: int | None) -> Change:
     change = wiki.journal.reversal(chosen.entry.id)
     if chosen.undone or not change:
         raise LoreError(f'"{chosen.entry.label}" is undone already.')
-    touched = {edit.path for edit in change.edits}
-    for source_id in wiki.sources.ids():
-        if any(
-            path == SourcePaths(source_id).info and not after for path, _, after in change.edits
-        ):
-            for entity_id, _ in wiki.index.citing(source_id):
-                if f"{entity_id}.yaml" not in touched:
-                    raise LoreError(
-                        f"{entity_id}.yaml cites {source_id}, which this would remove. Run "
-                        f"`auto-lorebook reject-ingest {source_id}` first."
-                    )
+    _refuse_to_strand(wiki, change)
     return change
+
+
+def _refuse_to_strand(wiki: Wiki, change: Change) -> None:
+    """Later facts may rest on a source or an entity that the reversal would remove."""
+    touched, target = {edit.path for edit in change.edits}, wiki.index.spellings().target
+    for path in (edit.path for edit in change.edits if edit.after is None):
+        name = path.split("/")[1] if path.endswith("/info.yaml") else path.removesuffix(".yaml")
+        if path == SourcePaths(name).info:
+            resting = wiki.index.citing(name)
+        else:
+            found = wiki.index.referring(name) if is_entity_path(path) else []
+            resting = [held for held in found if name in map(target, held.fact.references)]
+        for holder in (entity_path(held.entity_id) for held in resting):
+            if holder not in touched:
+                raise LoreError(
+                    f"{holder} points at {name}, which this would remove. Undo or edit that first."
+                )

@@ -23,6 +23,7 @@ _EITHER_WILL_DO = frozenset(
     "approved_at approved_by created_at created_by_ingest added_by_ingest added_at updated_at "
     "edited_at fetched_at approved rejected reviewed".split()
 )
+_CITED = ("raw_transcript_span", "locator", "speaker")
 # Lists that people also write as one value, with the key that a bare string stands for.
 _LISTS = {"facts": "text", "aliases": "name"} | dict.fromkeys(
     ("tags", "about", "known_to", "supersedes", "keywords", "secondary", "ignored_names"), ""
@@ -92,6 +93,9 @@ class _Merger:
     def _fields(
         self, base: dict[Any, Any], ours: dict[Any, Any], theirs: dict[Any, Any], lenient: bool
     ) -> dict[Any, Any]:
+        # Approved on both sides, a claim may have been cited by a slightly different span.
+        twice = not base and "text" in ours and ours["text"] == theirs.get("text")
+        theirs = theirs | {key: ours[key] for key in _CITED if twice and key in ours}
         order = list(ours)
         for before, key in zip([None, *theirs], theirs, strict=False):
             if key not in ours:

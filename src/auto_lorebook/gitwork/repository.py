@@ -39,7 +39,7 @@ def git(root: Path, *args: str, given: str = "", allow: Collection[int] = (0,)) 
         raise LoreError("git is not installed, or not on the PATH. Install it.") from None
     if ran.returncode not in allow:
         said = (ran.stderr or ran.stdout).decode(errors="replace").strip()
-        raise LoreError(f"git failed in {root}: {said}")
+        raise LoreError(f"git failed in {root}: {said or f'exit code {ran.returncode}'}.")
     return ran.stdout.decode(errors="replace")
 
 

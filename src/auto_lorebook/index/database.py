@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 4
+VERSION = 5
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -76,6 +76,7 @@ def _open(place: str) -> sqlite3.Connection:
         elif version != VERSION:
             raise sqlite3.DatabaseError("the index is of another version")
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -30000")
     except sqlite3.DatabaseError:
         db.close()
         raise

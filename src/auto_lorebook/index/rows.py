@@ -25,7 +25,7 @@ class Listed(NamedTuple):
 
     @classmethod
     def of(cls, entity: Entity) -> "Listed":
-        head = entity.model_copy(update={"facts": []}).data()
+        head = entity.data(exclude={"facts"})
         times = sorted(fact.approved_at for fact in entity.facts if fact.approved_at) or [""]
         return cls(
             entity.id, entity.name, entity.category, len(entity.facts), head, times[0], times[-1]

@@ -35,6 +35,9 @@ class Spellings:
     def target(self, reference: str) -> str | None:
         """The id that an `about` or `to` stands for. People may write a name there."""
         if reference.partition("/")[0] in CATEGORIES and "/" in reference:
-            return reference.removesuffix(".yaml")
+            entity_id = reference.removesuffix(".yaml")
+            exists = list(self._query("SELECT 1 FROM names WHERE entity = ? LIMIT 1", (entity_id,)))
+            # Another branch may have renamed or merged it, leaving the old name as an alias.
+            return entity_id if exists else self.target(entity_id.partition("/")[2]) or entity_id
         key = name_key(reference)
         return next((s.target for s in self._starting(key.partition(" ")[0]) if s.key == key), None)

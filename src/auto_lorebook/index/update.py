@@ -5,6 +5,8 @@ import sqlite3
 from collections import defaultdict
 from typing import Any
 
+from pydantic_core import from_json, to_json
+
 from auto_lorebook.index.rows import Listed
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.lore.entity import Entity
@@ -52,7 +54,8 @@ class Update:
         if head != (old and old[0]):
             self._put_names(entity_id, entity)
             self.stale.add(ROW + entity_id)
-            self._mark_neighbours(entity_id)
+            if not self.from_nothing:
+                self._mark_neighbours(entity_id)
         if old:
             self._db.execute("DELETE FROM entities WHERE rowid = ?", (old[1],))
             self._db.execute("DELETE FROM entity_words WHERE rowid = ?", (old[1],))
@@ -91,10 +94,11 @@ class Update:
             "SELECT n, position, data FROM facts WHERE entity = ?", (entity_id,)
         ):
             old[data].append((n, was))
+        fresh = []
         for position, fact in enumerate(facts):
-            data = json.dumps(fact, separators=(",", ":"))
+            data = to_json(fact).decode()
             if not old.get(data):
-                self._add_fact(entity_id, position, fact, data)
+                fresh.append((position, fact, data))
                 continue
             n, was = old[data].pop(0)
             if was != position:
@@ -103,15 +107,20 @@ class Update:
         for data, rows in old.items():
             for n, _ in rows:
                 self._drop_fact(n, json.loads(data))
+        self._add_facts(entity_id, fresh)
 
-    def _add_fact(self, entity_id: str, position: int, fact: dict[str, Any], data: str) -> None:
-        row = (entity_id, position, fact["id"], data, "supersedes" in fact)
-        n = self._db.execute("INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
-        self._db.execute("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", (n, _words(fact)))
-        cited = (citation.get("source_id") for citation in (fact, *fact.get("also_cited", ())))
-        for source in {*cited, fact.get("created_by_ingest")} - {None}:
-            self._db.execute("INSERT INTO cites VALUES (?, ?)", (n, source))
-        self._unlinked.add(n)
+    def _add_facts(self, entity_id: str, fresh: list[tuple[int, dict[str, Any], str]]) -> None:
+        first = (self._db.execute("SELECT max(n) FROM facts").fetchone()[0] or 0) + 1
+        rows, said, cites = [], [], []
+        for n, (position, fact, data) in enumerate(fresh, first):
+            rows.append((n, entity_id, position, fact["id"], data, "supersedes" in fact))
+            said.append((n, _words(fact)))
+            cited = {citation.get("source_id") for citation in (fact, *fact.get("also_cited", ()))}
+            cites += [(n, source) for source in cited | {fact.get("created_by_ingest")} if source]
+            self._unlinked.add(n)
+        self._db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", rows)
+        self._db.executemany("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", said)
+        self._db.executemany("INSERT INTO cites VALUES (?, ?)", cites)
 
     def _drop_fact(self, n: int, fact: dict[str, Any]) -> None:
         self._unlink(n)
@@ -134,14 +143,16 @@ class Update:
             rows = self._db.execute("SELECT rowid FROM fact_words(?)", (f'"{phrase}"',))
             self._unlinked.update(n for (n,) in rows)
         spellings = Spellings(self._db.execute)
-        for n in sorted(self._unlinked):
+        rows = self._db.execute(
+            "SELECT n, entity, data FROM facts WHERE n IN (SELECT value FROM json_each(?))",
+            (json.dumps(sorted(self._unlinked)),),
+        )
+        for n, owner, data in rows:
             if not self.from_nothing:
                 self._unlink(n)
-            self._link(n, spellings)
+            self._link(n, owner, from_json(data), spellings)
 
-    def _link(self, n: int, spellings: Spellings) -> None:
-        owner, data = self._db.execute("SELECT entity, data FROM facts WHERE n=?", (n,)).fetchone()
-        fact = json.loads(data)
+    def _link(self, n: int, owner: str, fact: dict[str, Any], spellings: Spellings) -> None:
         links = {to: "aside" for ref in _asides(fact) if (to := spellings.target(ref))}
         links |= {mention.target: "mention" for mention in spellings.mentions(fact["text"])}
         links |= {to: "about" for ref in _about(fact) if (to := spellings.target(ref))}

@@ -161,6 +161,10 @@ class Fact(Record):
     claim_group_id: str | None = None
 
     @property
+    def copy_key(self) -> tuple[str | None, str] | None:
+        return (self.source_id, self.claim_group_id) if self.claim_group_id else None
+
+    @property
     def references(self) -> list[str]:
         """Every entity that its fields point at, by id or by name."""
         ends = [self.relation.to, self.relation.event] if self.relation else []

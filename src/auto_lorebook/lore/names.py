@@ -84,10 +84,10 @@ def find_mentions(text: str, spelled: Callable[[str], Sequence[Spelling]]) -> It
     spans: list[tuple[int, int]] = []
     free = 0
     for at, word in enumerate(parts):
-        if at < free:
+        if at < free or not (options := spelled(word)):
             continue
         best: tuple[int, str] | None = None
-        for key, written, target in spelled(word):
+        for key, written, target in options:
             size = key.count(" ") + 1
             if (best and size <= best[0]) or " ".join(parts[at : at + size]) != key:
                 continue

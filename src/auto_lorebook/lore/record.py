@@ -62,9 +62,9 @@ class Record(BaseModel):
             return {cls.shorthand: data}
         return data
 
-    def data(self) -> dict[str, Any]:
+    def data(self, exclude: set[str] | None = None) -> dict[str, Any]:
         """The record as it is written: fields at their default are left out."""
-        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=exclude)
 
     def document(self) -> dict[str, Any]:
         """The record as a file of its own."""

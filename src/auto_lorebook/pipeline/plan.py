@@ -104,16 +104,20 @@ def _undecided(wiki: Wiki, info: SourceInfo, claims: list[PlannedClaim]) -> list
             past[proposal.id] = (proposal.locator, proposal.text_source or proposal.text)
     corrections = wiki.sources.corrections(info)
     # A decided claim that is still in the reading word for word cannot also be another claim.
-    reworded: dict[str | None, list[set[str]]] = {}
+    reworded: dict[str | None, list[tuple[str, set[str]]]] = {}
     for key, (locator, text) in past.items():
         if key not in ids:
-            reworded.setdefault(locator, []).append(key_words(corrections.apply(text)))
+            reworded.setdefault(locator, []).append((key, key_words(corrections.apply(text))))
 
-    def is_reworded(claim: PlannedClaim) -> bool:
-        said = key_words(claim.text)
-        return any(overlap(said, old) >= _REWORDED for old in reworded.get(claim.locator, ()))
-
-    return [c for c in claims if c.id not in decided and (c.by_hand or not is_reworded(c))]
+    undecided = []
+    for claim in (claim for claim in claims if claim.id not in decided):
+        said, earlier = key_words(claim.text), reworded.get(claim.locator, [])
+        like = next((key for key, old in earlier if overlap(said, old) >= _REWORDED), None)
+        if like and claim.by_hand and wiki.index.fact(like):
+            claim.contradicts = like  # a person has changed the bullet that the fact came from
+        if claim.by_hand or not like:
+            undecided.append(claim)
+    return undecided
 
 
 def _renamed(claim: PlannedClaim, router: Router) -> PlannedClaim:
@@ -148,7 +152,7 @@ def _without_doubles(claims: list[PlannedClaim]) -> list[PlannedClaim]:
 def _compare(wiki: Wiki, engine: Engine, router: Router, claims: list[PlannedClaim]) -> None:
     standing: dict[str, list[Fact]] = {}
     asked: list[tuple[PlannedClaim, list[Fact]]] = []
-    for claim in claims:
+    for claim in (claim for claim in claims if not claim.contradicts):
         entity_id = router.route(claim.subject).entity_id
         if entity_id and entity_id not in standing:
             entity = wiki.index.entity(entity_id)

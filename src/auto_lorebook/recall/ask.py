@@ -165,10 +165,10 @@ def _check_support(canon: Canon, text: str, cited: Sequence[Hit]) -> None:
 
 
 def _qualified(text: str, cited: Sequence[Hit]) -> str:
-    from auto_lorebook.engines.llm.prose import _HEDGE
+    from auto_lorebook.engines.llm.prose import HEDGE
 
     found = {mark for hit in cited for mark in marks(hit)}
     if "disproven" in found:
         return f"{text} (This rests on a disproven fact.)"
-    unsure = found & {"hearsay", "speculation"} and not _HEDGE.search(text)
+    unsure = found & {"hearsay", "speculation"} and not HEDGE.search(text)
     return f"Unconfirmed: {text}" if unsure else text

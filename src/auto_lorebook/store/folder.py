@@ -8,6 +8,7 @@ from auto_lorebook.files.atomic import read_if_there
 from auto_lorebook.files.yaml_read import parse
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.record import Record
+from auto_lorebook.store.layout import is_managed
 
 R = TypeVar("R", bound=Record)
 
@@ -24,6 +25,12 @@ class Folder:
                 path, f"this leads out of the wiki, to {real}. Put a real file or folder there."
             )
         return real
+
+    def refuse_own(self, output: Path) -> None:
+        """An export must never land on the wiki's own files."""
+        real = output.resolve()
+        if real.is_relative_to(self.root) and is_managed(real.relative_to(self.root).as_posix()):
+            raise FileError(str(output), "this place is the wiki's own. Choose another --output.")
 
     def exists(self, path: str) -> bool:
         return (self.root / path).exists()

@@ -2,6 +2,7 @@
 
 import re
 
+from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import LoreError
 
 CONTEXT = ".wiki-context.yaml"
@@ -20,6 +21,18 @@ PENDING = f"{STATE}/pending"
 PROSE = f"{STATE}/prose"
 
 _SOURCE_ID = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,78}[\w-])?")
+
+
+def is_managed(path: str) -> bool:
+    """Whether a path from the wiki's root is one of the wiki's own."""
+    return path.partition("/")[0].lower() in (
+        *CATEGORIES,
+        SOURCES,
+        STATE,
+        CONTEXT,
+        CORRECTIONS,
+        INDEX_PAGE,
+    )
 
 
 def prose_path(entity_id: str) -> str:

@@ -20,8 +20,8 @@ def dossier(canon: Canon, entity: Entity) -> Dossier:
     seen: set[object] = set()
     for held in (*(Held(entity.id, fact) for fact in entity.facts), *canon.about(entity.id)):
         fact = held.fact
-        copy = (fact.source_id, fact.claim_group_id) if fact.claim_group_id else None
-        if held.entity_id == entity.id or copy not in seen:
+        copy = fact.copy_key and (fact.copy_key, fact.text)
+        if copy not in seen:
             sections.setdefault(" ".join(fact.section.lower().split()), []).append(held)
         seen |= {copy} - {None}
 

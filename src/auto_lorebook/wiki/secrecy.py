@@ -23,6 +23,7 @@ class Secrecy:
         self._spellings = index.spellings()
         self._entities: dict[str, Entity | None] = {}
         self._standings: dict[str, Standing] = {}
+        self._secret_copies: dict[str, set[object]] = {}  # by source
 
     def stored(self, entity_id: str) -> Entity | None:
         if entity_id not in self._entities:
@@ -43,9 +44,17 @@ class Secrecy:
     def may_know(self, held: Held) -> bool:
         """By the fact's own marks and its date, before its words are looked at."""
         secret = self._view.audience and (
-            is_secret_fact(held.fact) or self.is_veiled(held.entity_id)
+            self._is_secret(held.fact) or self.is_veiled(held.entity_id)
         )
         return (not secret or self.is_told(held.fact)) and self._view.is_in_time(held.fact)
+
+    def _is_secret(self, fact: Fact) -> bool:
+        """Where an earlier wiki has copies of a fact, a mark on one hides them all."""
+        if fact.copy_key and fact.source_id and fact.source_id not in self._secret_copies:
+            marked = (other for _, other in self._index.guarded(fact.source_id))
+            self._secret_copies[fact.source_id] = {f.copy_key for f in marked if is_secret_fact(f)}
+        copies = self._secret_copies.get(fact.source_id or "", ()) if fact.copy_key else ()
+        return is_secret_fact(fact) or fact.copy_key in copies
 
     def is_visible(self, held: Held) -> bool:
         if not self.may_know(held) or self.standing(held.entity_id) is not Standing.SHOWN:

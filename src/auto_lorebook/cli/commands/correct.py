@@ -55,7 +55,9 @@ def correct(
 def _describe(fix: Fix, affected: Affected) -> None:
     say("The canon has it too:")
     for entity in affected.names:
-        say(f"  {entity.id}: the name, to become {fix.mend(entity.name)}")
+        other = fix.namesake(entity)
+        fate = f"be MERGED into {other}" if other else f"become {fix.mend(entity.name)}"
+        say(f"  {entity.id}: the name, so it would {fate}")
     for entity_id in affected.summaries:
         say(f"  {entity_id}: the summary")
     for entity_id, fact in affected.facts:

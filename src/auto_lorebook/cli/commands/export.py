@@ -38,6 +38,7 @@ def export_vocabulary(
     with viewed(ctx, audience, until) as canon:
         names = vocabulary(canon)
     if output:
+        canon.wiki.folder.refuse_own(output)
         output.write_text("".join(f"{name}\n" for name in names), "utf-8")
         say(f"Wrote {counted(len(names), 'name')} to {output}.")
     elif as_json:

@@ -8,7 +8,14 @@ from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import DryRun, EntityName, Json, Yes, new_app, option
 from auto_lorebook.cli.output import show, show_json
-from auto_lorebook.curation.facts import add_fact, edit_fact, find_fact, move_fact, retract_fact
+from auto_lorebook.curation.facts import (
+    add_fact,
+    edit_fact,
+    find_fact,
+    move_fact,
+    retract_fact,
+    with_copies,
+)
 from auto_lorebook.lore.entity import STATUSES, parse_status
 from auto_lorebook.wiki.entity_draft import EntityDrafts
 
@@ -120,6 +127,9 @@ def edit(
         fields |= {"status_since": wiki.sources.find(source).source_id} if source and status else {}
         draft = wiki.draft(f"Edit a fact about {wiki.index.name_of(held.entity_id)}")
         edit_fact(wiki, draft, held, fields)
+        shared = {key: value for key, value in fields.items() if key not in ("section", "about")}
+        for copy in with_copies(wiki, held)[1:]:
+            edit_fact(wiki, draft, copy, shared)
         apply(wiki, draft.change(), dry_run, yes)
 
 
@@ -151,5 +161,7 @@ def retract(ctx: typer.Context, fact_id: FactId, dry_run: DryRun = False, yes: Y
     with opened(ctx) as wiki:
         held = find_fact(wiki, fact_id)
         draft = wiki.draft(f"Retract a fact about {wiki.index.name_of(held.entity_id)}")
-        retract_fact(wiki, draft, EntityDrafts(draft), held)
+        entities = EntityDrafts(draft)
+        for copy in with_copies(wiki, held):
+            retract_fact(wiki, draft, entities, copy)
         apply(wiki, draft.change(), dry_run, yes)

@@ -37,6 +37,7 @@ from auto_lorebook.lore.record import one_line, printable
 
 _MARGIN = " "
 _WIDEST = 110
+_ROOMY = 14  # rows; with fewer, the list of keys gives way to the page
 
 
 @dataclass(frozen=True)
@@ -180,6 +181,8 @@ class Screen:
         else:
             page.add("Any key goes back." if self._helping else self.message)
             labels = {key.key: key.label for key in self.keys() if key.label}
+            if self.app.output.get_size().rows < _ROOMY:
+                page.lines, labels = page.lines[1:2] if self.message else [], {}
             page.add_keys(labels | {"?": "help"})
         return page
 

@@ -14,7 +14,7 @@ from auto_lorebook.lore.wording import key_words, particulars, tokens
 from auto_lorebook.providers.model import Model, Question
 
 _UNSURE = ("hearsay", "speculation")
-_HEDGE = re.compile(
+HEDGE = re.compile(
     r"\b(said|says?|rumou?r\w*|reported\w*|reputed\w*|alleged\w*|supposed\w*|according to|claim\w*"
     r"|believ\w+|thought to|suspect\w*|speculat\w+|guess\w*|legend|may|might|perhaps|possibly)\b",
     re.IGNORECASE,
@@ -60,6 +60,6 @@ def _check_support(text: str, entity: Entity, cited: Sequence[Fact]) -> None:
 
 
 def _cited(text: str, cited: Sequence[Fact]) -> CitedSentence:
-    if any(fact.status in _UNSURE for fact in cited) and not _HEDGE.search(text):
+    if any(fact.status in _UNSURE for fact in cited) and not HEDGE.search(text):
         text = f"Unconfirmed: {text}"
     return CitedSentence(text=text, facts=[fact.id for fact in cited])
