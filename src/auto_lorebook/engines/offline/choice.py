@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from auto_lorebook.engines.offline.census import Census
 from auto_lorebook.engines.offline.passages import Passage
 from auto_lorebook.engines.offline.sentences import Script
-from auto_lorebook.engines.offline.spotting import shortness
 from auto_lorebook.engines.offline.subjects import Subject, Use
 from auto_lorebook.lore.names import words
 
@@ -29,7 +28,6 @@ class Choice:
 
     def __init__(self, script: Script, census: Census, slack: float) -> None:
         self._script, self._census, self._slack = script, census, slack
-        self._strictness = 0.6 * (1 - shortness(script)) * (not script.is_notes)
         self._taken: set[int] = set()
         self._said: set[str] = set()
         self._passages: list[Passage] = []
@@ -39,9 +37,7 @@ class Choice:
     def make(self, ranked: Sequence[Passage], allowed: int) -> list[Passage]:
         for passage in ranked:
             had = self._count[passage.use.subject]
-            # A subject's claims are reviewed together, so a weak one delays others' good ones.
-            further = self._strictness * bool(had) + 0.05 * min(had, 10)
-            if passage.score >= GOOD - self._slack + further:
+            if passage.score >= GOOD - self._slack + 0.05 * min(had, 10):
                 self._take(passage)
         for passage in ranked:
             if passage.score >= FAIR - 1.5 * self._slack and not self._count[passage.use.subject]:

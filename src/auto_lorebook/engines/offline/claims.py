@@ -14,8 +14,6 @@ from auto_lorebook.engines.offline.sentences import Script, Sentence
 from auto_lorebook.engines.offline.spotting import shortness
 from auto_lorebook.engines.offline.subjects import Subject, Use
 from auto_lorebook.engines.offline.table import Table
-from auto_lorebook.engines.offline.threads import Threads
-from auto_lorebook.engines.offline.traits import Traits
 from auto_lorebook.engines.offline.unnamed import Unnamed
 from auto_lorebook.engines.offline.wording import finished, tidy, with_name
 from auto_lorebook.engines.protocol import Assignment
@@ -26,7 +24,6 @@ WORDS_PER_CLAIM_IN_NOTES = 40
 FEWEST_ALLOWED = 60
 TINY_SOURCE = 500  # words; anything said of a name in so few was meant to be kept
 PASSING = 2.0  # the score under which a passage does no more than name its subject
-TRACED = 3.5  # the score that a passage needs if it does not name its subject
 FEWEST_UNFLAGGED = 20  # subjects
 PASSING_FLAG = "Only a passing mention."
 
@@ -69,20 +66,12 @@ class Proposer:
     def _is_assigned(self, sentence: Sentence) -> bool:
         return not self._job.passages or sentence.turn in self._turns
 
-    def _candidates(self) -> list[Passage]:
+    def _passages(self) -> Iterator[Passage]:
         script, table, census, lexicon = self._script, self._table, self._census, self._lexicon
         scene = Scene(script, table, lexicon)
-        reading = script, table, scene, census, lexicon
-        found = [*Passages(script, scene, census, lexicon), *Unnamed(*reading)]
-        if not (scene.talk and script.punctuated):
-            return found
-        traits = Traits(*reading)
-        traced = (p for p in map(traits.rescored, Threads(*reading)) if p.score >= TRACED)
-        return [*map(traits.rescored, found), *traced]
-
-    def _passages(self) -> Iterator[Passage]:
-        for passage in self._candidates():
-            sentences = [self._script.sentences[number] for number in passage.sentences]
+        named = Passages(script, scene, census, lexicon)
+        for passage in (*named, *Unnamed(script, table, scene, census, lexicon)):
+            sentences = [script.sentences[number] for number in passage.sentences]
             if self._is_assigned(sentences[0]):
                 hits = self._hinted.intersection(word for s in sentences for word in s.words)
                 yield passage._replace(score=passage.score + 1.5 * min(len(hits), 2))
@@ -134,8 +123,7 @@ class Proposer:
     def _text(self, passage: Passage, uses: Sequence[Use]) -> str:
         kept = "".join(self._recased(low, high, uses) for low, high in passage.kept)
         text = tidy(kept, self._lexicon)
-        # A traced subject is too often wrong for its name to be put in the speaker's mouth.
-        if (naming := passage.naming) and not passage.tie:
+        if naming := passage.naming:
             said = self._script.sentences[naming.sentence].text
             text = with_name(text, said[clauses.name_start(naming, said) : naming.end])
         whole = passage.kept[-1][1] == self._quoted(passage)[1] and not kept.endswith("--")

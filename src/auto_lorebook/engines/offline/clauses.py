@@ -49,8 +49,6 @@ _SETS_SCENE = re.compile(
     r"(?=(?:it|there are|the (?:interior|building|walls))\b)"
 )
 
-_SHOWS_MORE = re.compile(r"[,;]? (?:and |but )?you (?:can )?see ")
-
 
 def excerpts(use: Use, text: str, lexicon: Lexicon) -> Iterator[tuple[Span, ...]]:
     """Ways to shorten a sentence that keep what it says of one name."""
@@ -92,11 +90,7 @@ def description(text: str) -> Span:
     found = _SETS_SCENE.match(text)
     start = found.end() if found else 0
     whole = _SUBORDINATE.match(text, start)
-    end = len(text) if whole else statement_end(text, min(start + 25, len(text)))
-    # In "It is a bright town; you see murals everywhere", the description goes on.
-    while found := _SHOWS_MORE.match(text, end):
-        end = statement_end(text, found.end())
-    return start, end
+    return start, len(text) if whole else statement_end(text, min(start + 25, len(text)))
 
 
 def statement_end(text: str, at: int) -> int:

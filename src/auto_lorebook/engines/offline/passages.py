@@ -27,8 +27,6 @@ class Passage(NamedTuple):
     kept: tuple[Span, ...]  # the parts of `Script.text` that the claim is made of
     naming: Use | None = None  # the earlier naming that stands in for the first pronoun
     doubt: str | None = None
-    tie: str = ""  # how a passage that lacks the name was traced to it
-    gap: int = 0  # sentences back to that name
 
 
 class Passages:

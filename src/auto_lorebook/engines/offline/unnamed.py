@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import takewhile
 
 from auto_lorebook.engines.offline import clauses, phrases, worth
 from auto_lorebook.engines.offline.census import Census
@@ -26,7 +25,6 @@ _PART_OF_PLACE = re.compile(
     r"(?:and )?(?:it (?:s|is|has|looks like an?)|this is|(?:looks like )?there are|(?:the|this)"
     r" (?:\w+ )?(?:interior|exterior|inside|building|structure|walls?|roof|streets?|city|town))\b"
 )
-_PLACING = frozenset({"throughout", "across", "around", "from", "into", "through"})
 _LEAVES = re.compile(r"\b(?:from|of|than|like|past|leave|left)(?: the)?$")
 _OWN_PAST = re.compile(
     r"(?:well |so |yeah |and )?(?:i (?:grew up|was (?:born|raised|trained)|used to (?:live|work)"
@@ -103,8 +101,7 @@ class Unnamed:
         if subject.category == "characters":
             return True
         placed = subject.category == "locations" and worth.is_placed(" ".join(parts[1:]))
-        said = takewhile(lambda word: word not in _PLACING, parts[:10])
-        nouns = (word for word in said if word not in self._lexicon.lasting_verbs)
+        nouns = (word for word in parts[:10] if word not in self._lexicon.lasting_verbs)
         return placed or subject.category in map(self._lexicon.kind, nouns)
 
     def _has_stranger(self, number: int) -> bool:
