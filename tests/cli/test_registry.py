@@ -71,7 +71,7 @@ def test_each_failure_is_loud(table, home):
 @pytest.mark.parametrize("key", ["", "sk-secret"])
 def test_first_run_asks_and_the_key_is_optional(home, tmp_path, key):
     terminal = Terminal("status").sees("nickname").press("mine\r", "Its folder")
-    terminal.press("\r", "OpenRouter key").press(f"{key}\r", "0 entities")
+    terminal.press("\r", "OpenRouter key").press(f"{key}\r", "Next:")
     assert terminal.ends() == 0
     assert (tmp_path / "mine" / "characters").is_dir()
     assert key_for(Home(), OPENROUTER_URL) == (key or None)

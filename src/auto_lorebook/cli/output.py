@@ -16,6 +16,8 @@ import typer
 from auto_lorebook.lore.record import one_line, printable
 
 _WORTH_A_BAR = 500
+# A word, or a whole command, which has to survive being copied.
+_UNBROKEN = re.compile(r"\n| *`[^`\n]*`\S*| *auto-lorebook [^\n]*| *\S+|[^\S\n]+")
 _CODES = {
     "bold": 1,
     "dim": 2,
@@ -37,7 +39,6 @@ def _pairs(pieces: Iterable[Piece]) -> list[tuple[str, str]]:
 
 
 def _write(stream: TextIO, pieces: Iterable[Piece]) -> None:
-    """One line, left for the terminal to wrap, so that a command or path can be copied whole."""
     plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     parts = []
     for text, style in _pairs(pieces):
@@ -46,8 +47,27 @@ def _write(stream: TextIO, pieces: Iterable[Piece]) -> None:
     typer.echo("".join(parts), file=stream)
 
 
+def _paragraph(stream: TextIO, pieces: Iterable[Piece], indent: str = "") -> None:
+    """Wrapped between words on a terminal, and one line in a pipe."""
+    if not stream.isatty():
+        _write(stream, [indent, *pieces])
+        return
+    width, used = shutil.get_terminal_size().columns, _cells(indent)
+    wrapped: list[Piece] = [indent]
+    for text, style in _pairs(pieces):
+        for word in _UNBROKEN.findall(text):
+            last = wrapped[-1] if isinstance(wrapped[-1], str) else wrapped[-1][0]
+            at_gap = word[0] == " " or last.endswith(" ")
+            if word[0] == "\n" or (at_gap and len(indent) < used > width - _cells(word)):
+                wrapped.append("\n" + " " * len(indent))
+                word, used = word[1:] if word[0] == "\n" else word.lstrip(), len(indent)
+            wrapped.append((word, style))
+            used += _cells(word)
+    _write(stream, wrapped)
+
+
 def show(*pieces: Piece) -> None:
-    _write(sys.stdout, pieces)
+    _paragraph(sys.stdout, pieces)
 
 
 def show_lines(lines: Iterable[str]) -> None:
@@ -56,22 +76,14 @@ def show_lines(lines: Iterable[str]) -> None:
 
 
 def show_indented(indent: str, *pieces: Piece) -> None:
-    """A paragraph that hangs from `indent`, such as a bullet. In a pipe it stays one line."""
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    line: list[Piece] = [indent]
-    used = len(indent)
-    for text, style in _pairs(pieces):
-        for word in re.findall(r"\s*\S+|\s+", text):
-            if used + len(word) > width and used > len(indent) and word[0].isspace():
-                show(*line)
-                line, used, word = [" " * len(indent)], len(indent), word.lstrip()
-            line.append((word.replace("\n", " "), style))
-            used += len(word)
-    show(*line)
+    """A paragraph that hangs from `indent`, such as a bullet."""
+    _paragraph(
+        sys.stdout, [(text.replace("\n", " "), style) for text, style in _pairs(pieces)], indent
+    )
 
 
 def say(*pieces: Piece) -> None:
-    _write(sys.stderr, pieces)
+    _paragraph(sys.stderr, pieces)
 
 
 def warn(message: object) -> None:
@@ -96,7 +108,7 @@ def command_line(*words: str, wiki: str | None = None) -> str:
 def show_diff(lines: Iterable[str], *, stderr: bool) -> None:
     styles = {"+": "green", "-": "red", " ": "dim"}
     for line in lines:
-        (say if stderr else show)((line, styles.get(line[:1], "bold")))
+        _write(sys.stderr if stderr else sys.stdout, [(line, styles.get(line[:1], "bold"))])
 
 
 def show_json(value: Any) -> None:
@@ -119,7 +131,7 @@ def show_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         for cell, width, right in zip(row, widths, numeric, strict=True):
             gap = " " * (width - _cells(cell))
             padded.append(gap + cell if right else cell + gap)
-        show(("  ".join(padded).rstrip(), "dim" if row is heads else ""))
+        _write(sys.stdout, [("  ".join(padded).rstrip(), "dim" if row is heads else "")])
 
 
 def _cells(text: str) -> int:

@@ -78,17 +78,18 @@ class _Extractor:
 
     def _proposal(self, claim: PlannedClaim, rank: int) -> Proposal:
         route, quote = self._route(claim.subject), self._quote(claim)
-        again = ((said, self._quote(said)) for said in claim.said_again)
+        cited = [c for said in claim.said_again for c in self._citations(said, self._quote(said))]
+        first, *others = self._citations(claim, quote) or [self._citation(claim, None)]
         shared = {"id", "text", "relation", "date", "section", "status", "status_reason", "secret"}
         return Proposal(
             **claim.model_dump(include={*shared, "repeats", "contradicts"}),
-            **self._citation(claim, quote).model_dump(),
+            **first.model_dump(),
             entity=route.name,
             entity_id=route.entity_id,
             category=route.category,
             aliases=[alias for alias in route.aliases if self._is_said(alias)],
             about=[self._linked(name) for name in claim.about],
-            also_cited=[self._citation(said, found) for said, found in again if found],
+            also_cited=[*others, *cited],
             match=quote.match if quote else "none",
             flags=[*claim.flags, *self._doubts(claim, quote)],
             rank=rank,
@@ -107,6 +108,12 @@ class _Extractor:
             whole = self._quotes.exact(self._quotes.around(near, 0), near)
             return whole and Quote(whole.text, whole.turns, whole.start, whole.end, "close")
         return found
+
+    def _citations(self, claim: ReadClaim, quote: Quote | None) -> list[Citation]:
+        """One for each speech that the quote runs through, the most telling first."""
+        speeches, said = self._quotes.speeches(quote) if quote else [], key_words(claim.text)
+        speeches.sort(key=lambda speech: -len(said & key_words(speech.text)))
+        return [self._citation(claim, speech) for speech in speeches if speech.text]
 
     def _citation(self, claim: ReadClaim, quote: Quote | None) -> Citation:
         turns = self._turns[quote.turns.start : quote.turns.stop] if quote else []

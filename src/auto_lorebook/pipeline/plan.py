@@ -10,6 +10,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.wording import gist, key_words, overlap
 from auto_lorebook.pipeline.claims import ReadClaim, claims_of, guess_subject
 from auto_lorebook.pipeline.read import drafted_marks
@@ -104,15 +105,20 @@ def _undecided(wiki: Wiki, info: SourceInfo, claims: list[PlannedClaim]) -> list
             past[proposal.id] = (proposal.locator, proposal.text_source or proposal.text)
     corrections = wiki.sources.corrections(info)
     # A decided claim that is still in the reading word for word cannot also be another claim.
-    reworded: dict[str | None, list[tuple[str, set[str]]]] = {}
-    for key, (locator, text) in past.items():
-        if key not in ids:
-            reworded.setdefault(locator, []).append((key, key_words(corrections.apply(text))))
-
+    turns = wiki.sources.turns(info)
+    reworded = [
+        (key, turns_at(turns, locator), key_words(corrections.apply(text)))
+        for key, (locator, text) in past.items()
+        if key not in ids
+    ]
     undecided = []
     for claim in (claim for claim in claims if claim.id not in decided):
-        said, earlier = key_words(claim.text), reworded.get(claim.locator, [])
-        like = next((key for key, old in earlier if overlap(said, old) >= _REWORDED), None)
+        said, cited = (
+            key_words(claim.text),
+            turns_at(turns, claim.locator) if reworded else range(0),
+        )
+        nearby = ((key, old) for key, place, old in reworded if set(place) & set(cited))
+        like = next((key for key, old in nearby if overlap(said, old) >= _REWORDED), None)
         if like and claim.by_hand and wiki.index.fact(like):
             claim.contradicts = like  # a person has changed the bullet that the fact came from
         if claim.by_hand or not like:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from auto_lorebook.engines.llm.grounding import check_numbers, check_support, hedged
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.lore.wording import key_words, particulars, stem, tokens
+from auto_lorebook.lore.wording import stem, tokens
 from auto_lorebook.recall.documents import Hit
 from auto_lorebook.recall.query import parse_query
 from auto_lorebook.recall.search import search
@@ -133,8 +134,7 @@ def _answer(canon: Canon, model: "Model", reply: Reply, hits: Sequence[Hit]) -> 
 
     def check(paragraph: Paragraph) -> None:
         for sentence in paragraph.sentences:
-            if not sentence.facts or not all(1 <= n <= len(given) for n in sentence.facts):
-                raise ValueError(f'"{sentence.text}" must cite evidence from 1 to {len(given)}')
+            check_numbers(sentence.text, sentence.facts, len(given))
             _check_support(canon, sentence.text, [given[n - 1] for n in sentence.facts])
 
     user = asked + fenced("evidence", [f"{n}. {_row(hit)}" for n, hit in enumerate(given, 1)])
@@ -151,24 +151,12 @@ def _answer(canon: Canon, model: "Model", reply: Reply, hits: Sequence[Hit]) -> 
 def _check_support(canon: Canon, text: str, cited: Sequence[Hit]) -> None:
     entities = filter(None, (canon.entity(hit.entity_id or "") for hit in cited))
     grounds = " ".join([*(hit.findable for hit in cited), *(n for e in entities for n in e.names)])
-    known, said = key_words(grounds), key_words(text)
-    # A name that opens the sentence has no telling capital, unless the wiki knows it.
     names = [text[start:end] for start, end, _ in canon.mentions(text)]
-    for particular in (*particulars(text), *names):
-        exact = set(words(particular)) <= set(words(grounds))
-        if not exact and (particular.isdecimal() or not key_words(particular) <= known):
-            raise ValueError(f'the evidence cited by "{text}" does not give "{particular}"')
-    # Naming the right person is no support for what is said of them.
-    claimed = (said - key_words(" ".join(names))) or said
-    if not claimed or len(claimed & known) < _SUPPORT * len(claimed):
-        raise ValueError(f'the evidence cited by "{text}" does not say it; keep to its words')
+    check_support(text, grounds, names, _SUPPORT)
 
 
 def _qualified(text: str, cited: Sequence[Hit]) -> str:
-    from auto_lorebook.engines.llm.prose import HEDGE
-
     found = {mark for hit in cited for mark in marks(hit)}
-    if "disproven" in found:
-        return f"{text} (This rests on a disproven fact.)"
-    unsure = found & {"hearsay", "speculation"} and not HEDGE.search(text)
-    return f"Unconfirmed: {text}" if unsure else text
+    return (
+        f"{text} (This rests on a disproven fact.)" if "disproven" in found else hedged(text, found)
+    )

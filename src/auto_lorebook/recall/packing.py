@@ -67,6 +67,7 @@ def _facts(choice: Choice, talk: set[str]) -> list[Fact]:
 
     def relevance(fact: Fact) -> float:
         shared = len((key_words(fact.text) - name) & talk)
+        shared -= fact.status in _LABELS  # what is sure comes before a rumour
         return shared + 3 * choice.near.get(fact.id, 0) + 0.5 * bool(talk and fact.relation)
 
     return sorted(facts, key=lambda fact: -relevance(fact))

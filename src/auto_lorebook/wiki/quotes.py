@@ -74,6 +74,29 @@ class Quotes:
             return exact
         return nearby or self._closest(wanted, list(self._likely_places(wanted, len(quote))))
 
+    def speeches(self, quote: Quote) -> list[Quote]:
+        """A quote cut wherever the file has a speaker's label, so that each part is unbroken."""
+        runs: list[list[int]] = []
+        for n in quote.turns:
+            turn = self.turns[n]
+            runs_on = runs and turn.speaker == self.turns[n - 1].speaker
+            if runs_on and (turn.start is not None or turn.speaker is None):
+                runs[-1].append(n)
+            else:
+                runs.append([n])
+        parts = []
+        for first, last in ((run[0], run[-1]) for run in runs):
+            start = quote.start if first == quote.turns[0] else 0
+            end = quote.end if last == quote.turns[-1] else len(self.turns[last].text)
+            parts.append(self._cut(range(first, last + 1), start, end, quote.match))
+        return parts
+
+    def _cut(self, turns: range, start: int, end: int, match: Match) -> Quote:
+        texts = [self.turns[n].text for n in turns]
+        texts[-1] = texts[-1][:end]
+        texts[0] = texts[0][start:]
+        return Quote(" ".join(texts), turns, start, end, match)
+
     def _bounds(self, turns: range, reach: int) -> tuple[int, int]:
         last = len(self._texts)
         low, high = min(max(turns.start - reach, 0), last), min(max(turns.stop + reach, 0), last)
@@ -128,10 +151,7 @@ class Quotes:
 
     def _quote(self, start: int, end: int, match: Match) -> Quote:
         first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1) - 1
-        texts = [turn.text for turn in self.turns[first : last + 1]]
         begin, finish = start - self._starts[first], end - self._starts[last]
-        begin = self._corrections.original_span(texts[0], begin, begin)[0]
-        finish = self._corrections.original_span(texts[-1], finish, finish)[1]
-        texts[-1] = texts[-1][:finish]
-        texts[0] = texts[0][begin:]
-        return Quote(" ".join(texts), range(first, last + 1), begin, finish, match)
+        begin = self._corrections.original_span(self.turns[first].text, begin, begin)[0]
+        finish = self._corrections.original_span(self.turns[last].text, finish, finish)[1]
+        return self._cut(range(first, last + 1), begin, finish, match)

@@ -7,7 +7,8 @@ import typer
 from auto_lorebook.chat.agent import NARRATOR, find_agent, find_character
 from auto_lorebook.cli.agents import forgetful_spender
 from auto_lorebook.cli.completion import entity_slugs
-from auto_lorebook.cli.options import flag, new_app
+from auto_lorebook.cli.context_options import Budget, Depth, Director, Recursive
+from auto_lorebook.cli.options import new_app
 from auto_lorebook.cli.spending import MaxCost, Terms
 from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
 from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, Wishes
@@ -26,14 +27,10 @@ def chat(
             autocompletion=entity_slugs,
         ),
     ] = None,
-    budget: Annotated[
-        int, typer.Option(min=0, metavar="TOKENS", help="The most lore to give each turn.")
-    ] = DEFAULT_BUDGET,
-    depth: Annotated[
-        int, typer.Option(min=0, metavar="N", help="How many messages back to look.")
-    ] = DEFAULT_DEPTH,
-    recursive: Annotated[bool, flag("--recursive", "Let chosen lore fire keywords too.")] = False,
-    director: Annotated[bool, flag("--director", "Let a model add entries, in one call.")] = False,
+    budget: Budget = DEFAULT_BUDGET,
+    depth: Depth = DEFAULT_DEPTH,
+    recursive: Recursive = False,
+    director: Director = False,
     audience: As = None,
     until: Until = None,
     max_cost: MaxCost = None,

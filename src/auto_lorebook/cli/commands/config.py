@@ -7,7 +7,7 @@ import typer
 
 from auto_lorebook.cli.asking import ask, has_terminal
 from auto_lorebook.cli.options import Json, flag, new_app
-from auto_lorebook.cli.output import say, show, show_json, show_table
+from auto_lorebook.cli.output import say, show, show_indented, show_json
 from auto_lorebook.config.credentials import key_for, origin, store_key
 from auto_lorebook.config.settings import OPENROUTER_URL, Home, Settings
 from auto_lorebook.lore.errors import LoreError
@@ -43,11 +43,9 @@ def show_options(as_json: Json = False) -> None:
     if as_json:
         show_json({name: value for name, (value, _) in options.items()} | {"has_key": has_key})
         return
-    rows = [
-        (name, str("-" if value is None else value), about)
-        for name, (value, about) in options.items()
-    ]
-    show_table(("Option", "Value", "Meaning"), rows)
+    for name, (value, about) in options.items():
+        show((name, "bold"), f" = {'(unset)' if value is None else value}")
+        show_indented("    ", (about, "dim"))
     say(f"\nKey for {origin(url)}: {'set' if has_key else 'none'}. File: {home.config_path}")
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from auto_lorebook.cli.context_options import Budget, Depth, Director, Recursive
 from auto_lorebook.cli.opening import chosen_wiki
 from auto_lorebook.cli.options import Json, flag, new_app, option
 from auto_lorebook.cli.output import say, show_json, show_lines, warn
@@ -41,14 +42,10 @@ def context(
         str | None, typer.Argument(metavar="TEXT", help="Left out: read from standard input.")
     ] = None,
     log: Annotated[Path | None, typer.Option("--file", metavar="PATH", help="A chat log.")] = None,
-    budget: Annotated[
-        int, typer.Option(min=0, metavar="TOKENS", help="The most to give.")
-    ] = DEFAULT_BUDGET,
-    depth: Annotated[
-        int, typer.Option(min=0, metavar="N", help="How many messages back to look.")
-    ] = DEFAULT_DEPTH,
-    recursive: Annotated[bool, flag("--recursive", "Let chosen lore fire keywords too.")] = False,
-    director: Annotated[bool, flag("--director", "Let a model add entries, in one call.")] = False,
+    budget: Budget = DEFAULT_BUDGET,
+    depth: Depth = DEFAULT_DEPTH,
+    recursive: Recursive = False,
+    director: Director = False,
     also: Annotated[
         list[str] | None, option("--also", metavar="WIKI", help="Draw on this one too. Repeatable.")
     ] = None,

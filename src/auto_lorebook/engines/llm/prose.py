@@ -1,28 +1,23 @@
 """Has a model write an entity's summary, and checks each sentence against the facts it cites."""
 
-import re
 from collections.abc import Sequence
 from itertools import accumulate
 
 from auto_lorebook.engines.llm import fenced, prompt
 from auto_lorebook.engines.llm.answers import Paragraph
+from auto_lorebook.engines.llm.grounding import UNSURE, check_numbers, check_support, hedged
 from auto_lorebook.lore.entity import Entity, Fact
-from auto_lorebook.lore.names import words
 from auto_lorebook.lore.prose import CitedSentence
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.lore.wording import key_words, particulars, tokens
+from auto_lorebook.lore.wording import tokens
 from auto_lorebook.providers.model import Model, Question
 
-_UNSURE = ("hearsay", "speculation")
-HEDGE = re.compile(
-    r"\b(said|says?|rumou?r\w*|reported\w*|reputed\w*|alleged\w*|supposed\w*|according to|claim\w*"
-    r"|believ\w+|thought to|suspect\w*|speculat\w+|guess\w*|legend|may|might|perhaps|possibly)\b",
-    re.IGNORECASE,
-)
+# A summary rewords its facts more freely than an answer does.
+_SUPPORT = 0.25
 
 
 def _row(number: int, fact: Fact) -> str:
-    return f"{number}. {f'({fact.status}) ' * (fact.status in _UNSURE)}{one_line(fact.text)}"
+    return f"{number}. {f'({fact.status}) ' * (fact.status in UNSURE)}{one_line(fact.text)}"
 
 
 def fitting(model: Model, facts: Sequence[Fact]) -> int:
@@ -36,9 +31,11 @@ def summarise(model: Model, entity: Entity, facts: Sequence[Fact]) -> list[Cited
         if not paragraph.sentences:
             raise ValueError("it has no sentence")
         for sentence in paragraph.sentences:
-            if not sentence.facts or not all(1 <= n <= len(facts) for n in sentence.facts):
-                raise ValueError(f'"{sentence.text}" must cite facts from 1 to {len(facts)}')
-            _check_support(sentence.text, entity, [facts[n - 1] for n in sentence.facts])
+            check_numbers(sentence.text, sentence.facts, len(facts))
+            cited = (facts[number - 1].text for number in sentence.facts)
+            grounds = " ".join([*entity.names, entity.category, *cited])
+            names = [name for name in entity.names if name in sentence.text]
+            check_support(sentence.text, grounds, names, _SUPPORT)
 
     user = fenced("entity", [f"{entity.name} ({entity.category})"])
     user += fenced("facts", [_row(number, fact) for number, fact in enumerate(facts, 1)])
@@ -49,17 +46,6 @@ def summarise(model: Model, entity: Entity, facts: Sequence[Fact]) -> list[Cited
     ]
 
 
-def _check_support(text: str, entity: Entity, cited: Sequence[Fact]) -> None:
-    grounds = " ".join([entity.name, entity.category, *(fact.text for fact in cited)])
-    known = key_words(grounds)
-    for particular in particulars(text):
-        if not (key_words(particular) <= known or set(words(particular)) <= set(words(grounds))):
-            raise ValueError(f'the facts cited by "{text}" do not give "{particular}"')
-    if not key_words(text) & known:
-        raise ValueError(f'the facts cited by "{text}" do not say it')
-
-
 def _cited(text: str, cited: Sequence[Fact]) -> CitedSentence:
-    if any(fact.status in _UNSURE for fact in cited) and not HEDGE.search(text):
-        text = f"Unconfirmed: {text}"
-    return CitedSentence(text=text, facts=[fact.id for fact in cited])
+    statuses = [fact.status for fact in cited]
+    return CitedSentence(text=hedged(text, statuses), facts=[fact.id for fact in cited])
