@@ -216,6 +216,7 @@ def test_prose_stands_beside_a_new_fact_and_falls_with_an_old_one(table, server)
     [
         {"text": "It hangs.", "facts": []},
         {"text": "It hangs.", "facts": [3]},
+        {"text": "It hangs under the third pier and rings.", "facts": [1]},
         {"text": "It hangs in Atlantis.", "facts": [1]},
         {"text": "It hangs under 40 piers.", "facts": [1]},
     ],
@@ -228,3 +229,8 @@ def test_prose_that_fails_its_check_is_not_kept(table, server, sentence):
     server.answer = naive
     cli("render", "--prose")
     assert "Generated" in table.text("items/bell.md")
+
+
+def test_one_odd_word_does_not_lose_a_window(table, server):
+    [proposal] = propose(table, server, reading(claim(7, "Gullwick", PIERS, status="rumour")))
+    assert (proposal["status"], len(server.calls)) == ("hearsay", 1)

@@ -165,7 +165,7 @@ def test_a_real_game_gives_a_wiki_whose_quotes_are_all_in_the_source(table, samp
 
 def test_a_quote_across_two_speakers_is_cited_as_two_unbroken_speeches(table):
     game = "ANNA: What is Gullwick?\nGM: It is a town built on stone piers.\n" + GAME
-    table.learn("one", game, "- **Gullwick**: A town on stone piers. [lines 1-2]\n")
+    table.learn("one", game, "- **Gullwick**: It stands on piers, and is a town. [lines 1-2]\n")
     [fact] = table.facts("Gullwick")
     assert [
         (c["speaker"], c["locator"], c["raw_transcript_span"]) for c in (fact, *fact["also_cited"])

@@ -166,6 +166,8 @@ def test_bad_json_is_repaired_once(game, server, bad):
         lambda text: completion(f"Here {{it}} is:\n```json\n{text}\n```"),
         lambda text: completion(f'<think>{{"a": 1}}</think>{text}'),
         lambda text: completion("", reasoning_content=text),
+        lambda text: completion(text, usage={"prompt_tokens": float("nan")}),
+        lambda text: Raw({"choices": [{"message": {"content": [{"type": "text", "text": text}]}}]}),
     ],
 )
 def test_wrapped_json_needs_no_second_call(game, server, wrap):

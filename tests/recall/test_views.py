@@ -241,3 +241,64 @@ def test_a_broken_file_closes_a_players_view_without_naming_itself(table):
     build(table)
     table.write("characters/qorvax.yaml", "entity: [")
     assert "qorvax" not in cli("search", "prays", "--as", "players", code=1).err.lower()
+
+
+def test_a_secret_repeated_or_a_name_split_between_captions_stays_hidden(table):
+    said = [
+        "The word is marzipan.",
+        "There waits the Pale",
+        "Admiral, at sea.",
+        "Yes, THE WORD is Marzipan!",
+        "Calm sea.",
+    ]
+    table.ingest(
+        "one",
+        "".join(
+            f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n\n" for n, text in enumerate(said, 1)
+        ),
+    )
+    cli("sources", "set", "one", "--shared")
+    secret = {"entity": "Pale Admiral", "secret": True, "facts": [cited(said[0], "one", 2)]}
+    table.write("characters/admiral.yaml", yaml.safe_dump(secret))
+    assert [hit["text"] for hit in cli("search", "sea", "--as", "players", "--json").json] == [
+        "Yes, […]\nCalm sea."
+    ]
+
+
+@pytest.mark.parametrize("view", [("--as", "players"), ("--until", "one")])
+def test_fields_do_not_retell_a_hidden_fact_in_another_file(table, view):
+    build(table)
+    head = "summary: Strangled in the cellar.\nstate: deceased\ntags: [baker, strangled]\n"
+    table.write("characters/ida.yaml", f"entity: Ida\n{head}")
+    cli(
+        "facts",
+        "add",
+        "Wren",
+        "She strangled Ida in the cellar.",
+        "--about",
+        "Ida",
+        "--secret",
+        "--source",
+        "two",
+    )
+    seen = cli("entities", "show", "Ida", "--json", *view).json
+    assert (seen["summary"], seen["state"], seen["tags"]) == (None, "active", ["baker"])
+
+
+def test_a_hidden_name_that_is_also_a_word_hides_only_the_name(table):
+    table.write("characters/hope.yaml", "entity: Hope\nsecret: true\n")
+    table.write("characters/bram.yaml", "entity: Bram\nfacts: [He lost all hope., He met Hope.]\n")
+    assert list(facts("Bram", "--as", "players")) == ["He lost all hope."]
+
+
+def test_an_entity_first_named_in_a_secret_appears_once_it_is_spoken_of(table):
+    said = "Arlen is the father of Voss."
+    names = "\n## Names\n- **Arlen** (characters)\n- **Voss** (characters)\n"
+    [whispered] = table.propose("one", f"GM: {said}\nGM: Hush.\n", f"## A\n- {said}{names}")
+    path = f".wiki-state/pending/one/proposals/{whispered['id']}.yaml"
+    table.write(path, table.text(path) + "secret: true\n")
+    cli("review", "--yes")
+    assert cli("entities", "list", "--as", "players", "--json").json == []
+    table.learn("two", f"GM: {said}\nGM: Yes.\n", f"- {said}\n")
+    assert len(cli("entities", "list", "--as", "players", "--json").json) == 2
+    assert list(facts("Arlen", "--as", "players")) == [said]

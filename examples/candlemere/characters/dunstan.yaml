@@ -12,6 +12,6 @@ facts:
     locator: "0:10:34-0:10:42"
     speaker: Tom
     raw_transcript_span: Dunstan was a river guard for ten years, he's pulled a few people out.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

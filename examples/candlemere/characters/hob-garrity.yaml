@@ -16,6 +16,6 @@ facts:
     locator: "0:12:36-0:12:41"
     speaker: Alex
     raw_transcript_span: Hob Garrity owns the Smoker's Rest, and he brews the strongest mead in the valley.
-    approved_at: "2026-12-25T06:14:05Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

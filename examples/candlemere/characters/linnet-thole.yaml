@@ -14,7 +14,7 @@ facts:
     locator: "0:09:22-0:09:29"
     speaker: Alex
     raw_transcript_span: Linnet Thole was her father's apprentice, and she is the only person alive who knows how to ring the bell properly.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-6feee41a1f
@@ -29,6 +29,6 @@ facts:
     locator: "0:08:44-0:08:52"
     speaker: Alex
     raw_transcript_span: This is Linnet Thole, daughter of Edric Thole.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -19,7 +19,18 @@ facts:
     locator: "0:05:26-0:05:33"
     speaker: Alex
     raw_transcript_span: Maud Averil is the head of the Wickwardens, and she has led the guild for thirty-one years.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
+    approved_by: auto
+    created_by_ingest: demo-session
+  - id: f-d4aee15667
+    text: Maud's given me a room at the hall. She's been very kind. She keeps asking whether I've practiced.
+    status: hearsay
+    status_reason: said by a character
+    source_id: demo-session
+    locator: "0:11:45-0:11:52"
+    speaker: Alex
+    raw_transcript_span: "\"Maud's given me a room at the hall. She's been very kind. She keeps asking whether I've practiced.\""
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-807fb613a6
@@ -28,6 +39,6 @@ facts:
     locator: "0:05:34-0:05:41"
     speaker: Alex
     raw_transcript_span: Maud Averil is blind, and she can tell one hive from another by its hum.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

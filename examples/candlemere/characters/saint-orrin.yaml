@@ -18,6 +18,6 @@ facts:
     locator: "0:17:52-0:18:06"
     speaker: Alex
     raw_transcript_span: He says, "Saint Orrin founded Candlemere three hundred years ago, and he cast the bell with his own hands.
-    approved_at: "2026-12-25T06:14:05Z"
+    approved_at: "2026-12-25T07:36:26Z"
     approved_by: auto
     created_by_ingest: demo-session

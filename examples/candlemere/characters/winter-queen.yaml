@@ -15,6 +15,6 @@ facts:
     locator: "0:18:27-0:18:41"
     speaker: Alex
     raw_transcript_span: He says, "The Winter Queen is the mother of all bees, and she sleeps at the bottom of the Stillglass.
-    approved_at: "2026-12-25T06:14:05Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

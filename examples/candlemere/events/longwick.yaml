@@ -10,6 +10,6 @@ facts:
     locator: "0:07:25-0:07:33"
     speaker: Alex
     raw_transcript_span: Longwick is the midwinter festival, when every household floats a candle on the lake for each of its dead.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -10,7 +10,7 @@ facts:
     locator: "0:00:48-0:00:56"
     speaker: Alex
     raw_transcript_span: Harrow Pass is the only road into the valley, and snow closes it for five months of the year.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-61357f9568
@@ -20,6 +20,6 @@ facts:
     locator: "0:00:40-0:00:47"
     speaker: Alex
     raw_transcript_span: You lost the mule, you gained a goat, and you spent a very bad night in Harrow Pass.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

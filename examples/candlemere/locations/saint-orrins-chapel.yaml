@@ -10,6 +10,6 @@ facts:
     locator: "0:15:53-0:15:59"
     speaker: Alex
     raw_transcript_span: Saint Orrin's Chapel is a half-sunken ruin on an island in the middle of the lake.
-    approved_at: "2026-12-25T06:14:05Z"
+    approved_at: "2026-12-25T07:36:25Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -10,6 +10,6 @@ facts:
     locator: "0:01:55-0:02:03"
     speaker: Alex
     raw_transcript_span: The lake is called the Stillglass, and it has never frozen, not even in the hardest winter.
-    approved_at: "2026-12-25T06:14:04Z"
+    approved_at: "2026-12-25T07:36:26Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -12,6 +12,6 @@ facts:
     locator: "0:04:41-0:04:49"
     speaker: Alex
     raw_transcript_span: Tallow Hall is the seat of the Wickwardens, a long timber house with a hundred candles burning in its windows.
-    approved_at: "2026-12-25T06:14:05Z"
+    approved_at: "2026-12-25T07:36:26Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -15,14 +15,12 @@ from auto_lorebook.lore.names import name_key, word_spans, words
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.sounds import skeleton
+from auto_lorebook.lore.wording import ORDINARY
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import CORRECTIONS
 from auto_lorebook.wiki.entity_draft import EntityDrafts
 from auto_lorebook.wiki.settling import rewrite_pending
 from auto_lorebook.wiki.wiki import Wiki
-
-# A spelling at least this common in English (on the Zipf scale) was probably meant.
-_ORDINARY = 3.5
 
 
 @dataclass(frozen=True)
@@ -138,5 +136,5 @@ class Fix:
             return False
         if not any(abs(len(key) - len(t)) < 5 and could_be_misheard(key, t) for t in targets):
             return False
-        ordinary = " " not in key and zipf_frequency(key, "en") >= _ORDINARY
+        ordinary = " " not in key and zipf_frequency(key, "en") >= ORDINARY
         return not ordinary and not self._wiki.index.named(key)

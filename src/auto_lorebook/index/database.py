@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 5
+VERSION = 6
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;

@@ -7,7 +7,12 @@ from auto_lorebook.files.yaml_read import decode, line_of, load, validate
 from auto_lorebook.lore.entity import Entity, fact_id
 from auto_lorebook.lore.errors import FileError
 
-_SLIPS = {"facts": ("fact",), "secret": ("secrect", "secrete", "secrt", "is_secret"), "status": ()}
+_SLIPS = {
+    "facts": ("fact",),
+    "secret": ("secrect", "secrete", "secrt", "is_secret"),
+    "status": (),
+    "known_to": ("knownto", "known_by", "know_to"),
+}
 
 
 def parse_entity(data: bytes, path: str) -> Entity:
@@ -27,9 +32,9 @@ def parse_entity(data: bytes, path: str) -> Entity:
 @lru_cache(maxsize=1024)
 def _meant(key: object) -> str | None:
     """The key that this is a slip for, where ignoring it would hide facts or show a secret."""
-    typed = str(key).strip().lower()
-    for vital in ("facts", "secret", "status"):
-        if key != vital and (sorted(typed) == sorted(vital) or typed in _SLIPS[vital]):
+    typed = str(key).strip().lower().replace("-", "_").replace(" ", "_")
+    for vital, slips in _SLIPS.items():
+        if key != vital and (sorted(typed) == sorted(vital) or typed in slips):
             return vital
     return None
 

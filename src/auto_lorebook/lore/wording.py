@@ -7,6 +7,9 @@ import Stemmer
 
 from auto_lorebook.lore.names import words
 
+# A word at least this common in English, on the Zipf scale, is no evidence of a name.
+ORDINARY = 3.5
+
 _GLUE = frozenset("a an and of s that the".split())
 _COMMON = _GLUE | frozenset(
     "about after also are as at be been but by for from had has have he her him his i in into is "

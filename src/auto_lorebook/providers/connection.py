@@ -152,6 +152,8 @@ def content_of(server: Server, body: dict[str, Any]) -> str:
         raise CallError("The model declined to answer. Try another, or --engine offline.")
     # LM Studio can leave a reasoning model's answer among its thoughts.
     text = message.get("content") or message.get("reasoning_content")
+    if isinstance(text, list):  # some servers answer in parts
+        text = "".join(str(part.get("text") or "") for part in text if isinstance(part, dict))
     if finish == "error" or not isinstance(text, str) or not text.strip():
         raise TransientError(f"{server.host} sent an empty or unfinished reply.")
     return text

@@ -21,7 +21,7 @@ class Usage:
 
 def reported(body: dict[str, Any], name: str) -> float | None:
     value = body["usage"].get(name) if isinstance(body.get("usage"), dict) else None
-    return value if isinstance(value, int | float) else None
+    return value if isinstance(value, int | float) and 0 <= value < 1e12 else None
 
 
 class Meter:
@@ -85,5 +85,5 @@ class Meter:
             )
         return StopError(
             f"Stopped at ${self.usage.cost or 0:.4f}: the next call could pass --max-cost "
-            f"${self._max_cost:g}. Finished calls are saved; run again with a higher limit."
+            f"${self._max_cost or 0:.4f}. Finished calls are saved; run again with a higher limit."
         )

@@ -122,8 +122,6 @@ class Approval:
             return None
         self._wiki.refuse_if_broken(linked.name)
         created = EntityDraft.create(self._draft, linked.name, linked.create_as, self._source_id)
-        if self._proposal.secret:
-            created.set("secret", True)  # nothing but a secret says that it exists
         return created.id
 
     def _wait(self, link: Wait) -> None:

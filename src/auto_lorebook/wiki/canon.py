@@ -7,13 +7,13 @@ read, so make a new one after the wiki changes.
 from collections.abc import Iterable
 
 from auto_lorebook.index.rows import Held, Listed
-from auto_lorebook.lore.entity import Activation, Alias, Citation, Entity, Fact, fact_id
+from auto_lorebook.lore.entity import Citation, Entity, Fact, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
-from auto_lorebook.lore.names import Mention, name_key, words
+from auto_lorebook.lore.names import Mention, name_key
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.view import PLAYERS, View, sources_of
-from auto_lorebook.lore.wording import key_words
+from auto_lorebook.wiki.head_view import head_in_view
 from auto_lorebook.wiki.secrecy import Secrecy, Standing
 from auto_lorebook.wiki.source_view import SourcesInView
 from auto_lorebook.wiki.wiki import Wiki
@@ -29,7 +29,12 @@ def make_view(wiki: Wiki, audience: str | None = None, until: str | None = None)
     until = wiki.context().current_chapter if until is None else until
     if until is None or (until == "all" and not wiki.sources.has(until)):
         return View(audience)
-    last = wiki.sources.find(until).source_id
+    try:
+        last = wiki.sources.find(until).source_id
+    except NotFoundError:
+        if audience is None:
+            raise
+        raise NotFoundError(f'No source is called "{until}".') from None  # a guess could spoil
     ordered = [info.source_id for info in wiki.sources.all()[0]]
     return View(audience, last, frozenset(ordered[: ordered.index(last) + 1]))
 
@@ -195,39 +200,11 @@ class Canon:
         unseen = [fact for fact, seen in zip(stored.facts, held, strict=True) if not seen]
         if self._secrecy.is_veiled(stored.id):  # known only through what this character was told
             return Entity(name=stored.name, category=stored.category, slug=stored.slug, facts=facts)
-        entity = stored.model_copy(update={"facts": facts}, deep=False)
-        entity.aliases = [a for a in stored.aliases if self._is_known_as(a, facts, unseen)]
-        dropped = {name_key(alias.name) for alias in stored.aliases if alias not in entity.aliases}
-
-        def fit(text: str | None) -> bool:
-            said = f" {' '.join(words(text or ''))} "
-            return not self.gives_away(text) and not any(f" {key} " in said for key in dropped)
-
-        entity.tags = list(filter(fit, stored.tags))
-        keys = {
-            k: list(filter(fit, getattr(stored.activation, k))) for k in ("keywords", "secondary")
-        }
-        entity.activation = Activation.model_validate(stored.activation.model_dump() | keys)
-        # A summary and a state carry no date, so they may tell of what has not happened yet.
-        if not all(map(self.view.is_in_time, stored.facts)):
-            entity.summary, entity.state = None, "active"
-        if not fit(entity.summary) or _retells(entity.summary or "", stored.name, facts, unseen):
-            entity.summary = None
-        return entity
-
-    def _is_known_as(self, alias: Alias, facts: list[Fact], unseen: list[Fact]) -> bool:
-        if (alias.secret and self.view.audience) or not self.view.has_happened(
-            alias.added_by_ingest
-        ):
-            return False
-
-        def says(fact: Fact) -> bool:
-            return f" {name_key(alias.name)} " in f" {' '.join(words(fact.text))} "
-
-        only_in_secrets = any(map(says, filter(self.view.is_in_time, unseen))) and not any(
-            map(says, facts)
-        )
-        return not only_in_secrets and not self.gives_away(alias.name)
+        told, untold = list(facts), unseen
+        for other in self._index.about(stored.id):
+            (told if self._secrecy.is_visible(other) else untold).append(other.fact)
+        head = head_in_view(stored, self.view, told, untold, self.gives_away)
+        return head.model_copy(update={"facts": facts})
 
     def source(self, source_id: str | None) -> SourceInfo | None:
         """As much as a citation may show of its source."""
@@ -240,10 +217,3 @@ class Canon:
     def turns(self, source_id: str) -> list[Turn]:
         """A source's words, numbered as in the source. A hidden turn has no text."""
         return self._sources.turns(source_id)
-
-
-def _retells(summary: str, name: str, facts: list[Fact], unseen: list[Fact]) -> bool:
-    """Whether a summary has words that only a hidden fact could have given it."""
-    public = key_words(" ".join([name, *(fact.text for fact in facts)]))
-    private = (key_words(fact.text) - public for fact in unseen)
-    return any(len(own & key_words(summary)) >= min(2, len(own)) > 0 for own in private)

@@ -60,8 +60,10 @@ class Quotes:
                 return self._quote(at, at + len(quote), "exact")
         return None
 
-    def all_exact(self, quote: str) -> list[Quote]:
-        found = re.finditer(re.escape(quote), self._joined) if quote else ()
+    def everywhere(self, quote: str) -> list[Quote]:
+        """Each place that has the same words, whatever the case or punctuation."""
+        pattern = r"\W*".join(re.escape(quote[start:end]) for start, end in word_spans(quote))
+        found = re.finditer(rf"{pattern}[.!?]?", self._joined, re.IGNORECASE) if pattern else ()
         return [self._quote(*place.span(), "exact") for place in found]
 
     def find(self, quote: str, near: range) -> Quote | None:

@@ -40,7 +40,7 @@ def redacted(
     cuts: dict[int, list[tuple[int, int]]] = {}
     for secret in secrets:
         cited, span = turns_at(turns, secret.locator), one_line(secret.raw_transcript_span or "")
-        found = quotes.all_exact(span)
+        found = quotes.everywhere(span)
         for quote in found:
             for n in quote.turns:
                 start = quote.start if n == quote.turns[0] else 0
@@ -50,12 +50,18 @@ def redacted(
             near = quotes.find(span, cited)
             for n in (*cited, *(near.turns if near else ())):
                 cuts[n] = [(0, len(turns[n].text))]
-    kept = []
-    for n, turn in enumerate(turns):
-        text = _without(turn.text, cuts.get(n, []))
-        gone = turn.secret or not words(text) or gives_away(f"{turn.speaker or ''} {text}")
-        kept.append(replace(turn, text="", speaker=None) if gone else replace(turn, text=text))
-    return kept
+    texts = [_without(turn.text, cuts.get(n, [])) for n, turn in enumerate(turns)]
+    naming = {n for n, turn in enumerate(turns) if gives_away(f"{turn.speaker or ''} {texts[n]}")}
+    # A caption may end half way through a name.
+    seams = (n for n in range(1, len(turns)) if not {n - 1, n} & naming)
+    split = [n for n in seams if gives_away(f"{texts[n - 1][-80:]} {texts[n][:80]}")]
+    naming.update(split, (n - 1 for n in split))
+    return [
+        replace(turn, text="", speaker=None)
+        if turn.secret or n in naming or not words(texts[n])
+        else replace(turn, text=texts[n])
+        for n, turn in enumerate(turns)
+    ]
 
 
 def _without(text: str, cuts: list[tuple[int, int]]) -> str:

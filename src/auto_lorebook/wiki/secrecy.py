@@ -1,11 +1,14 @@
 """What a view may know: which entities exist for it, and which names it must never see."""
 
+import re
 from enum import Enum, auto
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import Entity, Fact
+from auto_lorebook.lore.names import Spelling
 from auto_lorebook.lore.view import View, is_secret_entity, is_secret_fact, sources_of
+from auto_lorebook.lore.wording import ORDINARY
 
 
 class Standing(Enum):
@@ -105,5 +108,29 @@ class Secrecy:
         hidden = {Standing.SECRET} if dated else {Standing.SECRET, Standing.FUTURE}
         meant: dict[str, list[bool]] = {}
         for spelling in self._spellings.all_named(text):
-            meant.setdefault(spelling.key, []).append(self.standing(spelling.target) in hidden)
+            if not _is_an_ordinary_word(spelling.key, text):
+                is_hidden = self.standing(spelling.target) in hidden or self._is_secret_alias(
+                    spelling
+                )
+                meant.setdefault(spelling.key, []).append(is_hidden)
         return any(all(owners) for owners in meant.values())
+
+    def _is_secret_alias(self, spelling: Spelling) -> bool:
+        entity = (
+            None if self._view.audience in (None, spelling.target) else self.stored(spelling.target)
+        )
+        if entity is None or spelling.written == entity.name:
+            return False
+        marked = any(alias.secret for alias in entity.aliases if alias.name == spelling.written)
+        return marked or is_secret_entity(entity)
+
+
+def _is_an_ordinary_word(key: str, text: str) -> bool:
+    """Whether text that uses capitals has, say, "hope" and not the name Hope."""
+    if " " in key or text.islower() or key not in text or not key.isascii():
+        return False
+    if not all(found.islower() for found in re.findall(re.escape(key), text, re.IGNORECASE)):
+        return False
+    from wordfreq import zipf_frequency
+
+    return zipf_frequency(key, "en") >= ORDINARY

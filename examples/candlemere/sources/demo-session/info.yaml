@@ -4,7 +4,7 @@ source_type: srt
 title: 'Session 4: Telling the Bees'
 session_date: "2026-01-17"
 duration_seconds: 1201.0
-fetched_at: "2026-12-25T06:14:03Z"
+fetched_at: "2026-12-25T07:36:24Z"
 transcript_filename: transcript.en.srt
 context:
   speakers:

@@ -39,7 +39,7 @@ def answer(
         for warning in reply.warnings:
             warn(warning)
         if reply.error:
-            fail(LoreError(f"The model gave no answer that can be trusted. {reply.error}"))
+            fail(LoreError(f"There is no checked answer. {reply.error}"))
         if as_json:
             show_json(reply.as_json())
         else:

@@ -1,11 +1,31 @@
 """The shapes of the replies. The schema requires every field; a lax server may omit some."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
-from pydantic import Field, WithJsonSchema
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from auto_lorebook.lore.entity import DEFAULT_SECTION, SECTIONS, AnyCategory, AnyStatus
+from auto_lorebook.lore.entity import (
+    DEFAULT_SECTION,
+    SECTIONS,
+    Category,
+    Status,
+    parse_category,
+    parse_status,
+)
 from auto_lorebook.providers.schemas import Answer
+
+
+def _or(parse: Callable[[object], str], cautious: str) -> Callable[[object], str]:
+    """One odd word must not cost a window all its claims."""
+
+    def lenient(value: object) -> str:
+        try:
+            return parse(value)
+        except ValueError:
+            return cautious
+
+    return lenient
 
 
 class Tie(Answer):
@@ -30,7 +50,7 @@ class FoundClaim(Answer):
     section: Annotated[str, WithJsonSchema({"type": "string", "enum": list(SECTIONS)})] = (
         DEFAULT_SECTION
     )
-    status: AnyStatus
+    status: Annotated[Status, BeforeValidator(_or(parse_status, "hearsay"))]
     reason: str | None = None
     speaker: str | None = None
     secret: bool = False
@@ -40,7 +60,7 @@ class FoundClaim(Answer):
 
 class FoundName(Answer):
     name: str
-    category: AnyCategory
+    category: Annotated[Category, BeforeValidator(_or(parse_category, "concepts"))]
     aliases: list[str] = Field(default_factory=list)
     importance: int = 1
 

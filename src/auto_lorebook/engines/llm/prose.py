@@ -9,7 +9,7 @@ from auto_lorebook.engines.llm.grounding import UNSURE, check_numbers, check_sup
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.prose import CitedSentence
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.lore.wording import tokens
+from auto_lorebook.lore.wording import key_words, tokens
 from auto_lorebook.providers.model import Model, Question
 
 # A summary rewords its facts more freely than an answer does.
@@ -36,6 +36,11 @@ def summarise(model: Model, entity: Entity, facts: Sequence[Fact]) -> list[Cited
             grounds = " ".join([*entity.names, entity.category, *cited])
             names = [name for name in entity.names if name in sentence.text]
             check_support(sentence.text, grounds, names, _SUPPORT)
+            borrowed = key_words(sentence.text) - key_words(grounds)
+            for number, fact in enumerate(facts, 1):
+                # Or a rumour could pass for fact by going uncited.
+                if len(borrowed & key_words(fact.text)) >= 2 - (fact.status in UNSURE):
+                    raise ValueError(f'"{sentence.text}" draws on fact {number}, so must cite it')
 
     user = fenced("entity", [f"{entity.name} ({entity.category})"])
     user += fenced("facts", [_row(number, fact) for number, fact in enumerate(facts, 1)])

@@ -87,8 +87,8 @@ class Script:
             return False
         if turn.start is None or following.start is None:
             return self.cased and following.speaker is None and following.text[:1].islower()
-        if turn.end is None:
-            return True
+        if turn.end is None:  # only the time that its words would take says whether it paused
+            return following.start - turn.start <= LONGEST_CUE + turn.text.count(" ")
         last_word = turn.text.rpartition(" ")[2].lower()
         whole = not self.punctuated and turn.end - turn.start > LONGEST_CUE
         return following.start - turn.end <= LONGEST_PAUSE and (last_word in _DANGLING or not whole)
