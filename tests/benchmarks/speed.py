@@ -55,7 +55,7 @@ def ours(size, *args, **options):
 
 def against_typer(*command):
     """Alternating the two keeps a change in the machine's load from favouring either."""
-    pairs = [(timed(*command), timed(sys.executable, "-c", "import typer")) for _ in range(9)]
+    pairs = [(timed(*command), timed(sys.executable, "-c", "import typer")) for _ in range(25)]
     return min(own for own, _ in pairs) / min(unit for _, unit in pairs)
 
 

@@ -4,8 +4,8 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from auto_lorebook.index.database import recall, remember
@@ -33,11 +33,21 @@ def _is_yaml(name: str) -> bool:
     return name.lower().endswith((".yaml", ".yml")) and not name.startswith(".")
 
 
+@contextmanager
+def _entries(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through a descriptor where there is one, so that each stat need not walk the whole path."""
+    with ExitStack() as stack:
+        handle = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
+        if handle is not None:
+            stack.callback(os.close, handle)
+        yield stack.enter_context(os.scandir(folder) if handle is None else os.scandir(handle))
+
+
 def _stats(folder: Path) -> tuple[list[str], list[int]]:
     """The entity files' names, and three figures for each. Every command runs this loop."""
     names = []
     figures: list[int] = []
-    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+    with suppress(FileNotFoundError, NotADirectoryError), _entries(folder) as entries:
         for entry in entries:
             name = entry.name
             if name[0] != "." and (name[-5:] == ".yaml" or (name[-3:] != ".md" and _is_yaml(name))):
