@@ -8,7 +8,6 @@ from auto_lorebook.curation.references import refuse_if_unreadable_files_mention
 from auto_lorebook.files.yaml_comments import comments_of
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.entity import Alias, Citation, Fact
-from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.proposal import Decisions, fingerprint
 from auto_lorebook.store.draft import Data, Draft, items
 from auto_lorebook.store.layout import SourcePaths

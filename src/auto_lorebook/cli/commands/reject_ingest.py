@@ -13,7 +13,9 @@ app = new_app()
 
 
 @app.command()
-def reject(ctx: typer.Context, source: SourceName, dry_run: DryRun = False, yes: Yes = False) -> None:
+def reject(
+    ctx: typer.Context, source: SourceName, dry_run: DryRun = False, yes: Yes = False
+) -> None:
     """Remove the facts, aliases, entities and proposals that one source added.
 
     It asks first if that would lose something that you edited. The source and its reading stay,
@@ -32,5 +34,7 @@ def reject(ctx: typer.Context, source: SourceName, dry_run: DryRun = False, yes:
         removed = ", ".join(counted(number, noun) for noun, number in removal.removed.items())
         say(f"This removes {removed or 'no canon'}.")
         lost = counted(len(removal.hand_edits), "hand edit")
-        if apply(wiki, draft.change(), dry_run, yes, f"Lose {lost}?" if removal.hand_edits else None):
+        if apply(
+            wiki, draft.change(), dry_run, yes, f"Lose {lost}?" if removal.hand_edits else None
+        ):
             say(f"To start over: {suggestion(ctx, 'run', source_id)}")

@@ -7,9 +7,9 @@ import typer
 from auto_lorebook.cli import intake
 from auto_lorebook.cli.driver import Driver
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.spending import Terms
 from auto_lorebook.cli.options import Json, Yes, new_app
 from auto_lorebook.cli.output import show, show_json
+from auto_lorebook.cli.spending import Terms
 from auto_lorebook.pipeline.fixtures import load_fixture
 from auto_lorebook.pipeline.read import Request
 from auto_lorebook.pipeline.stages import standing

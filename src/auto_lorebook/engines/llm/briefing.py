@@ -88,7 +88,11 @@ class Glossary:
         scored: list[tuple[float, int, str]] = []
         for word in _name_like(text) if self._name_words else ():
             for match, score, _ in process.extract(
-                word, self._name_words, scorer=fuzz.ratio, score_cutoff=80 if word[4:] else 100, limit=2
+                word,
+                self._name_words,
+                scorer=fuzz.ratio,
+                score_cutoff=80 if word[4:] else 100,
+                limit=2,
             ):
                 scored += [(-score, number, word) for number in self._by_word[match]]
         return [(number, word) for _, number, word in sorted(scored)]
