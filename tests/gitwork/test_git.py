@@ -1,7 +1,10 @@
 """With real git."""
 
+import os
+import subprocess
+
 import pytest
-from support import Table, cli
+from support import COMMAND, Table, cli
 
 MAREN = "characters/maren-vale.yaml"
 BASE = """\
@@ -222,3 +225,11 @@ def test_check_sees_a_fact_that_one_branch_retracted_and_the_other_moved(table):
         lambda: cli("facts", "move", fact, "Tidewardens"),
     )
     assert "rejected or retracted" in cli("check", code=1).out
+
+
+def test_commit_works_in_a_locale_that_is_not_utf8(table):
+    cli("git", "setup")
+    table.propose("one", "GM: Zoë sings.\nGM: Yes.\n", "- **Zoë**: Zoë sings.\n")
+    plain = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([*COMMAND, "review", "--yes", "--commit"], env=plain, check=True)
+    assert "- Zoë sings." in table.git("log", "-1", "--format=%B").stdout

@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -90,14 +91,10 @@ def commit(root: Path, paths: Collection[str], message: str) -> bool:
     listed = ("--pathspec-from-file=-", "--pathspec-file-nul")
     if unstaged := [path for path in chosen if dirty[path] != " "]:
         git(root, "--literal-pathspecs", "add", *listed, given="\0".join(unstaged))
-    git(
-        root,
-        "--literal-pathspecs",
-        "commit",
-        "--only",
-        "-m",
-        message,
-        *listed,
-        given="\0".join(chosen),
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        # From a file, since an argument can hold only what the locale can spell.
+        text = Path(folder, "message")
+        text.write_bytes(message.encode())
+        command = ("--literal-pathspecs", "commit", "--only", "--file", str(text), *listed)
+        git(root, *command, given="\0".join(chosen))
     return True
