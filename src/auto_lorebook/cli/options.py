@@ -1,6 +1,7 @@
 """Arguments and flags that several commands share, so that like things are spelt alike."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -60,6 +61,9 @@ Search = Annotated[
 ]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Answer every question; ask nothing.")]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="PATH", help="Write here, not to stdout.")
+]
 CategoryName = Annotated[
     str | None,
     option(

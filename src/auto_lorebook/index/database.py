@@ -5,7 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 6
+VERSION = 7
+
+# Conditions on `entities` that have an index of their own.
+HAS_SCENES = """instr(head, '"scenes":')"""
+HAS_TOKENS = "instr(head, '{char:')"
+BOUND_NAMES = "SELECT number, name FROM bindings ORDER BY entity DESC"
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -17,6 +22,9 @@ CREATE TABLE IF NOT EXISTS entities (
     first_approved TEXT, last_approved TEXT, sort_name TEXT, is_marked INTEGER);
 CREATE INDEX IF NOT EXISTS entities_order ON entities (category, sort_name, id, fact_count);
 CREATE INDEX IF NOT EXISTS entities_marked ON entities (id) WHERE is_marked;
+CREATE INDEX IF NOT EXISTS entities_scenes ON entities (id) WHERE {HAS_SCENES};
+CREATE INDEX IF NOT EXISTS entities_tokens ON entities (id) WHERE {HAS_TOKENS};
+CREATE TABLE IF NOT EXISTS bindings (entity TEXT PRIMARY KEY, number INTEGER, name TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS entity_words USING fts5 (words, tokenize=ascii);
 CREATE TABLE IF NOT EXISTS names (
     first TEXT, key TEXT, written TEXT, entity TEXT, is_alias INTEGER);
@@ -31,6 +39,8 @@ CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, 
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS cites_source ON cites (source);
 CREATE VIRTUAL TABLE IF NOT EXISTS fact_words USING fts5 (words, content='', tokenize=ascii);
+-- The facts that hold a binding's token, and the words that each is now found by.
+CREATE TABLE IF NOT EXISTS tokens (fact INTEGER PRIMARY KEY, words TEXT);
 CREATE TABLE IF NOT EXISTS links (
     fact INTEGER, target TEXT, kind TEXT, PRIMARY KEY (fact, target)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS links_target ON links (target);

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from auto_lorebook.files.yaml_read import decode, line_of, load, validate
-from auto_lorebook.lore.entity import Entity, fact_id
+from auto_lorebook.lore.entity import Entity, fact_id, scene_id
 from auto_lorebook.lore.errors import FileError
 
 _SLIPS = {
@@ -26,6 +26,8 @@ def parse_entity(data: bytes, path: str) -> Entity:
     entity = validate(Entity, {**stored, "category": category, "slug": slug}, path, text)
     for fact in entity.facts:
         fact.id = fact.id or fact_id(fact.source_id or slug, fact.text)
+    for scene in entity.scenes:
+        scene.id = scene.id or scene_id(scene)
     return entity
 
 
@@ -45,6 +47,7 @@ def _refuse_slips(stored: Any, where: tuple[str | int, ...], path: str, text: st
     for key in filter(_meant, stored):
         problem = f"`{key}` is not a key that is read. Write `{_meant(key)}`, or another word."
         raise FileError(path, problem, line_of(text, [*where, key]))
-    facts = None if where else stored.get("facts")
-    for at, fact in enumerate(facts if isinstance(facts, list) else ()):
-        _refuse_slips(fact, ("facts", at), path, text)
+    for key in () if where else ("facts", "scenes"):
+        entries = stored.get(key)
+        for at, entry in enumerate(entries if isinstance(entries, list) else ()):
+            _refuse_slips(entry, (key, at), path, text)

@@ -7,9 +7,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from auto_lorebook.index import scan
-from auto_lorebook.index.database import connect
+from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, connect
 from auto_lorebook.index.rows import Held, Listed
 from auto_lorebook.index.spellings import Spellings
+from auto_lorebook.lore.bindings import Cast
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import name_key
@@ -84,6 +85,30 @@ class Index:
     def marked(self) -> list[Listed]:
         """The entities with tags, activation settings, a binding or any secrecy: usually few."""
         return self._listed("WHERE is_marked ORDER BY id")
+
+    def in_category(self, category: str) -> list[str]:
+        where = "category = ? ORDER BY sort_name, id"
+        return [e for (e,) in self.rows(f"SELECT id FROM entities WHERE {where}", category)]
+
+    def with_scenes(self) -> list[Entity]:
+        """The events that have scenes, without their facts."""
+        rows = self.rows(f"SELECT head FROM entities WHERE {HAS_SCENES} ORDER BY id")
+        return [Entity.model_validate_json(head) for (head,) in rows]
+
+    def bindings(self) -> dict[int, str]:
+        """The id of the entity that has each number."""
+        return dict(self.rows("SELECT number, entity FROM bindings ORDER BY entity DESC"))
+
+    def cast(self) -> Cast:
+        return Cast(dict(self.rows(BOUND_NAMES)))
+
+    def with_tokens(self) -> list[str]:
+        """The entities that have a binding's token in any text."""
+        rows = self.rows(
+            f"SELECT id FROM entities WHERE {HAS_TOKENS} "
+            "UNION SELECT entity FROM tokens JOIN facts ON n = fact"
+        )
+        return [entity_id for (entity_id,) in rows]
 
     def neighbours_by_name(self, listed: Listed) -> tuple[str | None, str | None]:
         """The ids just before and just after an entity, among those of its category."""
@@ -224,7 +249,8 @@ class Index:
     def mark_citing_stale(self, source_id: str) -> None:
         self.rows(
             "INSERT OR IGNORE INTO stale SELECT entity FROM facts JOIN cites ON n = fact WHERE "
-            "source = ?1 UNION SELECT target FROM links JOIN cites USING (fact) WHERE source = ?1",
+            "source = ?1 UNION SELECT target FROM links JOIN cites USING (fact) WHERE source = ?1"
+            f" UNION SELECT id FROM entities WHERE {HAS_SCENES} AND instr(head, ?1)",
             source_id,
         )
 

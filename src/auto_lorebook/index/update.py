@@ -7,8 +7,10 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS
 from auto_lorebook.index.rows import Listed
 from auto_lorebook.index.spellings import Spellings
+from auto_lorebook.lore.bindings import MARK, Cast
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.wording import stems
@@ -40,6 +42,8 @@ class Update:
         self.from_nothing = not db.execute("SELECT 1 FROM files LIMIT 1").fetchone()
         self._unlinked: set[int] = set()
         self._changed_names: set[str] = set()
+        self._changed_heads: set[str] = set()
+        self._is_recast = False
         self.stale: set[str] = set()
 
     def put(self, entity_id: str, entity: Entity | None) -> None:
@@ -53,6 +57,8 @@ class Update:
         self.stale.add(entity_id)
         if head != (old and old[0]):
             self._put_names(entity_id, entity)
+            self._put_binding(entity_id, entity)
+            self._changed_heads.add(entity_id)
             self.stale.add(ROW + entity_id)
             if not self.from_nothing:
                 self._mark_neighbours(entity_id)
@@ -77,6 +83,13 @@ class Update:
             self._changed_names.add(key)
             row = (key.partition(" ")[0], key, name, entity_id, position > 0)
             self._db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?)", row)
+
+    def _put_binding(self, entity_id: str, entity: Entity | None) -> None:
+        old = self._db.execute("DELETE FROM bindings WHERE entity = ? RETURNING *", (entity_id,))
+        is_bound = entity is not None and entity.binding is not None
+        new = [(entity_id, entity.binding, entity.name)] if entity and is_bound else []
+        self._is_recast |= old.fetchall() != new
+        self._db.executemany("INSERT INTO bindings VALUES (?, ?, ?)", new)
 
     def _mark_neighbours(self, entity_id: str) -> None:
         """Pages that show this entity's name: those it links to, and those that link to it."""
@@ -115,6 +128,8 @@ class Update:
         for n, (position, fact, data) in enumerate(fresh, first):
             rows.append((n, entity_id, position, fact["id"], data, "supersedes" in fact))
             said.append((n, _words(fact)))
+            if MARK in data:
+                self._db.execute("INSERT INTO tokens VALUES (?, ?)", said[-1])
             cited = {citation.get("source_id") for citation in (fact, *fact.get("also_cited", ()))}
             cites += [(n, source) for source in cited | {fact.get("created_by_ingest")} if source]
             self._unlinked.add(n)
@@ -127,9 +142,14 @@ class Update:
         self._unlinked.discard(n)
         self._db.execute("DELETE FROM facts WHERE n = ?", (n,))
         self._db.execute("DELETE FROM cites WHERE fact = ?", (n,))
+        cast = self._db.execute(
+            "DELETE FROM tokens WHERE fact = ? RETURNING words", (n,)
+        ).fetchall()
+        self._forget_words(n, cast[0][0] if cast else _words(fact))
+
+    def _forget_words(self, n: int, words: str) -> None:
         self._db.execute(
-            "INSERT INTO fact_words (fact_words, rowid, words) VALUES ('delete', ?, ?)",
-            (n, _words(fact)),
+            "INSERT INTO fact_words (fact_words, rowid, words) VALUES ('delete', ?, ?)", (n, words)
         )
 
     def _unlink(self, n: int) -> None:
@@ -138,6 +158,10 @@ class Update:
 
     def finish(self) -> None:
         """Links each new fact, and each old one that holds a name which came or went."""
+        cast = Cast(dict(self._db.execute(BOUND_NAMES)))
+        self._resolve_facts(cast)
+        self._resolve_heads(cast)
+        self._mark_scenes()
         for key in () if self.from_nothing else self._changed_names:
             phrase = " ".join(stems(key))
             rows = self._db.execute("SELECT rowid FROM fact_words(?)", (f'"{phrase}"',))
@@ -150,7 +174,46 @@ class Update:
         for n, owner, data in rows:
             if not self.from_nothing:
                 self._unlink(n)
-            self._link(n, owner, from_json(data), spellings)
+            fact = from_json(data)
+            self._link(n, owner, fact | {"text": cast.text(fact["text"])}, spellings)
+
+    def _resolve_facts(self, cast: Cast) -> None:
+        """A fact with a token is found by, and linked to, whoever the token now stands for."""
+        only = "" if self._is_recast else "WHERE n IN (SELECT value FROM json_each(?))"
+        rows = self._db.execute(
+            f"SELECT n, data, words FROM tokens JOIN facts ON n = fact {only}",
+            (json.dumps([*self._unlinked]),) if only else (),
+        )
+        for n, data, was in rows.fetchall():
+            fact = from_json(data)
+            now = _words(fact | {"text": cast.text(fact["text"])})
+            self._forget_words(n, was)
+            self._db.execute("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", (n, now))
+            self._db.execute("REPLACE INTO tokens VALUES (?, ?)", (n, now))
+            self._unlinked.add(n)
+
+    def _resolve_heads(self, cast: Cast) -> None:
+        rows = self._db.execute(f"SELECT id, rowid FROM entities WHERE {HAS_TOKENS}")
+        for entity_id, n in rows.fetchall():
+            if self._is_recast or entity_id in self.stale:
+                [[head]] = self._db.execute("SELECT head FROM entities WHERE rowid = ?", (n,))
+                said = " ".join(stems(cast.text(Entity.model_validate_json(head).description)))
+                self._db.execute("UPDATE entity_words SET words = ? WHERE rowid = ?", (said, n))
+            if self._is_recast:
+                self.stale.update([entity_id, ROW + entity_id])
+                self._mark_neighbours(entity_id)
+
+    def _mark_scenes(self) -> None:
+        """An event's page names who is in its scenes. People may have typed a name for an id."""
+        if self.from_nothing or not self._changed_heads:
+            return
+        rows = self._db.execute(f"SELECT id, head FROM entities WHERE {HAS_SCENES}")
+        for entity_id, head in rows:
+            scenes = json.loads(head).get("scenes", ())
+            cast = {ref for s in scenes for ref in (*s.get("present", ()), *s.get("mentioned", ()))}
+            named = {name_key(ref.rpartition("/")[2]) for ref in cast}
+            if cast & self._changed_heads or named & self._changed_names:
+                self.stale.add(entity_id)
 
     def _link(self, n: int, owner: str, fact: dict[str, Any], spellings: Spellings) -> None:
         links = {to: "aside" for ref in _asides(fact) if (to := spellings.target(ref))}

@@ -14,6 +14,7 @@ Status = Literal["authoritative", "trustworthy", "hearsay", "speculation", "disp
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 STATUSES: tuple[Status, ...] = get_args(Status)
 DEFAULT_SECTION = "overview"
+ACCOUNT = "account"  # the section that holds an event's text, a fact a paragraph
 # The order in which sections stand on a page. Any other section follows, alphabetically.
 SECTIONS = (
     DEFAULT_SECTION,
@@ -30,6 +31,8 @@ SECTIONS = (
 )
 STATES = ("active", "deceased", "missing", "departed")
 VISIBILITIES = ("normal", "legendary", "hidden")
+RELATION_STATUSES = ("active", "resolved", "broken", "evolved")
+RELATION_VISIBILITIES = ("acknowledged", "secret", "public")
 LOGICS = ("and_any", "and_all", "not_any", "not_all")
 TIERS = {"core": 80, "major": 50, "minor": 20, "detail": 0}  # each with its lowest priority
 DEFAULT_PRIORITY = 50
@@ -87,6 +90,10 @@ class WorldDate(Record):
         return {
             key: part for key, part in zip(cls.model_fields, found.groups(), strict=True) if part
         }
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        return self.year, self.month or 0, self.day or 0
 
     def __str__(self) -> str:
         return "-".join([str(self.year), *(f"{n:02}" for n in (self.month, self.day) if n)])
@@ -149,6 +156,8 @@ class Fact(Record):
     secret: bool = False
     known_to: Many[str] = Field(default_factory=list)
     supersedes: Many[str] = Field(default_factory=list)
+    # The facts or scenes that it was made from. Hiding one of them hides it.
+    drawn_from: Many[str] = Field(default_factory=list)
     source_id: str | None = None
     locator: str | None = None
     speaker: str | None = None
@@ -182,6 +191,31 @@ class Fact(Record):
         return [first, *self.also_cited] if cited else list(self.also_cited)
 
 
+class Scene(Record):
+    """An unbroken run of a source, filed under an event."""
+
+    id: str = ""
+    name: Filled = "Scene"
+    source_id: str | None = None
+    locator: str | None = None
+    summary: str | None = None
+    present: Many[str] = Field(default_factory=list)
+    mentioned: Many[str] = Field(default_factory=list)
+    secret: bool = False
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(source_id=self.source_id, locator=self.locator)
+
+    @property
+    def references(self) -> list[str]:
+        return [*self.present, *self.mentioned]
+
+
+def scene_id(scene: Scene) -> str:
+    return f"s-{digest(scene.source_id or '', scene.locator or scene.name)}"
+
+
 class Entity(Record):
     """One `<category>/<slug>.yaml`. The file's place decides its category and slug."""
 
@@ -194,12 +228,13 @@ class Entity(Record):
     state: Annotated[str, BeforeValidator(one_of("state", STATES))] = "active"
     visibility: Annotated[str, BeforeValidator(one_of("visibility", VISIBILITIES))] = "normal"
     secret: bool = False
-    binding: int | None = Field(default=None, ge=0)
+    binding: int | None = Field(default=None, ge=0, lt=10**9)
     date: WorldDate | None = None
     completed: bool = False
     activation: Activation = Field(default_factory=Activation)
     created_at: str | None = None
     created_by_ingest: str | None = None
+    scenes: Many[Scene] = Field(default_factory=list)
     facts: Many[Fact] = Field(default_factory=list)
 
     @property
@@ -211,6 +246,10 @@ class Entity(Record):
         """What a search finds it by, apart from its facts."""
         labels = ", ".join([*self.names, *self.tags, *self.activation.keywords])
         return f"{labels}: {self.summary}" if self.summary else labels
+
+    @property
+    def account(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact.section == ACCOUNT]
 
     @property
     def names(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from pydantic import AliasChoices, Field
 
+from auto_lorebook.lore.calendar import Calendar
 from auto_lorebook.lore.record import Many, Record
 from auto_lorebook.lore.transcript import Turn, locator_seconds
 
@@ -135,6 +136,7 @@ class WikiContext(Record):
     """`.wiki-context.yaml`: what a game master tells the engines about the world."""
 
     setting: Setting = Field(default_factory=Setting)
+    calendar: Calendar = Field(default_factory=Calendar)
     current_chapter: str | None = None  # the source that views stop at, unless told otherwise
     naming_conventions: Many[str] = Field(default_factory=list)
     interpretation_defaults: Many[str] = Field(default_factory=list)

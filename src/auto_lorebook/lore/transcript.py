@@ -46,6 +46,12 @@ def locator_seconds(locator: str | None) -> float | None:
     return parse_clock(found[1]) if found else None
 
 
+def locator_start(locator: str | None) -> float:
+    """Puts the locators of one source in order."""
+    found = _PLACES.fullmatch((locator or "").strip())
+    return int(found[2]) if found else locator_seconds(locator) or 0
+
+
 def is_locator(text: str) -> bool:
     return bool(_TIMES.fullmatch(text) or _PLACES.fullmatch(text))
 

@@ -16,6 +16,7 @@ _COMMON = _GLUE | frozenset(
     "it its me my on or our she so their them they this to us was we were which who with you "
     "your".split()
 )
+_SENTENCE = re.compile(r""".*?(?:[.!?…]["”’')]*\s+|[。！？]\s*|\n+|\Z)""", re.DOTALL)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -46,6 +47,11 @@ def key_words(text: str) -> set[str]:
 def particulars(text: str) -> list[str]:
     """What a writer cannot get by rewording: figures, and capitals inside a sentence."""
     return list(dict.fromkeys(re.findall(r"\d+|(?<=[\w,] )[A-Z]\w+", text)))
+
+
+def sentences(text: str) -> list[str]:
+    """For written prose. Joined, they are `text` again."""
+    return [found for found in _SENTENCE.findall(text) if found]
 
 
 def overlap(one: set[str], other: set[str]) -> float:

@@ -5,6 +5,7 @@ from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.markdown import escape
 from auto_lorebook.pages.entity_page import MARKER, link
+from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -18,7 +19,7 @@ def contents_page(wiki: Wiki) -> str:
     blocks = [MARKER, f"# {escape(title or 'Lorebook')}"]
     blocks += [escape(description)] if description else []
     rows: dict[str, list[str]] = {category: [] for category in CATEGORIES}
-    for listed in wiki.index.listing():
+    for listed in Canon(wiki).listing():
         rows[listed.category].append(_row(listed))
     for category, listed_rows in rows.items():
         blocks += [f"## {category.capitalize()}", "\n".join(listed_rows)] if listed_rows else []
@@ -45,7 +46,8 @@ def with_new_row(wiki: Wiki, page: bytes, entity_id: str) -> bytes | None:
     if not listed or not beside:
         return None
     at = beside[0] if after else beside[1]
-    return b"".join([page[:at], f"{_row(listed)}\n".encode(), page[at:]])
+    row = _row(Canon(wiki).only_seen([listed])[0])
+    return b"".join([page[:at], f"{row}\n".encode(), page[at:]])
 
 
 def _find_row(page: bytes, entity_id: str) -> tuple[int, int] | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from auto_lorebook.index.rows import Held
-from auto_lorebook.lore.entity import Citation, Entity, Fact
+from auto_lorebook.lore.entity import Citation, Entity, Fact, Scene
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import one_line
@@ -40,7 +40,10 @@ class EntityPages:
         self._canon = Canon(wiki)
         self._sources: dict[str, SourceInfo | None] = {}
 
-    def page(self, entity: Entity) -> str:
+    def page(self, entity_id: str) -> str | None:
+        entity = self._canon.entity(entity_id)
+        if entity is None:
+            return None
         shown = dossier(self._canon, entity)
         blocks = [MARKER, f"# {escape(entity.name)}", _byline(entity)]
         blocks += [self._linked(entity.summary, entity.id)] if entity.summary else []
@@ -54,11 +57,22 @@ class EntityPages:
                 bullets.append(self._bullet(held, entity.id) + marks[held.fact.id])
             listed += [f"## {escape(section_title(section))}", "\n".join(bullets)]
         blocks += [*self._prose(shown, marks, notes), *listed]
+        blocks += ["## Scenes"] if entity.scenes else []
+        blocks += [block for scene in entity.scenes for block in self._scene(scene)]
         if shown.backlinks:
             links = (f"- {_entity_link(name, other)}" for other, name in shown.backlinks)
             blocks += ["## Mentioned by", "\n".join(links)]
         blocks += [f"[^{label}]: {note}" for label, note in notes.items()]
         return "\n\n".join(blocks) + "\n"
+
+    def _scene(self, scene: Scene) -> list[str]:
+        notes = ["**Secret**"] * scene.secret + [self._where(scene.citation)]
+        for label, references in (("present", scene.present), ("mentioned", scene.mentioned)):
+            names = {t: self._canon.name_of(t) for t in map(self._canon.target, references) if t}
+            links = [_entity_link(name, target) for target, name in names.items() if name]
+            notes += [f"{label}: {', '.join(links)}"] if links else []
+        blocks = [f"### {escape(scene.name)}", " · ".join(filter(None, notes))]
+        return list(filter(None, [*blocks, escape(scene.summary or "")]))
 
     def _linked(self, text: str, here: str, seen: set[str] | None = None) -> str:
         """Escaped text, with the first mention of each other entity as a link."""

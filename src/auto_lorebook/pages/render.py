@@ -77,8 +77,7 @@ def _first_stale_line(wiki: Wiki, renderer: EntityPages, page: str) -> int | Non
 def _page_text(wiki: Wiki, renderer: EntityPages, page: str) -> str | None:
     if page == CONTENTS:
         return contents_page(wiki)
-    entity = wiki.index.entity(page)
-    return renderer.page(entity) if entity else None
+    return renderer.page(page)
 
 
 def _is_orphan(wiki: Wiki, page: str, old: bytes | None) -> bool:

@@ -7,7 +7,8 @@ read, so make a new one after the wiki changes.
 from collections.abc import Iterable
 
 from auto_lorebook.index.rows import Held, Listed
-from auto_lorebook.lore.entity import Citation, Entity, Fact, fact_id
+from auto_lorebook.lore.bindings import MARK, Cast
+from auto_lorebook.lore.entity import Citation, Entity, Fact, Scene, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import Mention, name_key
 from auto_lorebook.lore.source import SourceInfo
@@ -46,8 +47,10 @@ def _character(wiki: Wiki, name: str) -> str:
 
 
 class Canon:
-    def __init__(self, wiki: Wiki, view: View | None = None) -> None:
+    def __init__(self, wiki: Wiki, view: View | None = None, *, tokens: bool = False) -> None:
+        """With `tokens`, `{{char:N}}` is left as it is written."""
         self.wiki, self.view = wiki, view or View()
+        self._cast = Cast({}) if tokens else wiki.index.cast()
         self._index, self._spellings = wiki.index, wiki.index.spellings()
         self._secrecy = Secrecy(wiki.index, self.view)
         self._entities: dict[str, Entity | None] = {}
@@ -60,10 +63,11 @@ class Canon:
 
     def entity(self, entity_id: str) -> Entity | None:
         if self.view.is_whole:
-            return self._index.entity(entity_id)
+            stored = self._index.entity(entity_id)
+            return stored and self._cast.entity(stored)
         if entity_id not in self._entities:
             stored = self._secrecy.stored(entity_id) if self.shows(entity_id) else None
-            self._entities[entity_id] = self._seen(stored) if stored else None
+            self._entities[entity_id] = stored and self._cast.entity(self._seen(stored))
         return self._entities[entity_id]
 
     def shows(self, entity_id: str) -> bool:
@@ -72,20 +76,27 @@ class Canon:
         return self._secrecy.standing(entity_id) is Standing.SHOWN
 
     def name_of(self, entity_id: str) -> str | None:
-        return self._index.name_of(entity_id) if self.shows(entity_id) else None
+        return self._cast.text(self._index.name_of(entity_id)) if self.shows(entity_id) else None
 
     def listing(self) -> list[Listed]:
         return self.only_seen(self._index.listing())
 
     def only_seen(self, listing: list[Listed]) -> list[Listed]:
         if self.view.is_whole:
-            return listing
+            return list(map(self._resolved, listing)) if self._cast.names else listing
         seen = (self.entity(listed.id) for listed in listing)
         return [Listed.of(entity) for entity in seen if entity]
 
+    def _resolved(self, listed: Listed) -> Listed:
+        entity = self.entity(listed.id) if MARK in str(listed.head) else None
+        return Listed.of(entity) if entity else listed
+
+    def in_category(self, category: str) -> list[Entity]:
+        return list(filter(None, map(self.entity, self._index.in_category(category))))
+
     def find(self, name: str) -> Entity:
         if self.view.is_whole:
-            return self.wiki.find(name)
+            return self._cast.entity(self.wiki.find(name))
         key = name_key(name)
         named = [
             e
@@ -124,16 +135,15 @@ class Canon:
         return entity is not None and said in map(name_key, entity.names)
 
     def about(self, entity_id: str) -> list[Held]:
-        found = self._index.about(entity_id)
+        seen = list(filter(None, map(self.fact, self._index.about(entity_id))))
         if self.view.is_whole:
-            return found
-        seen = filter(None, map(self.fact, found))
+            return seen
         return [held for held in seen if entity_id in map(self.target, held.fact.references)]
 
     def backlinks(self, entity_id: str) -> list[tuple[str, str]]:
         """The id and name of each entity with a fact that refers to this one."""
         if self.view.is_whole:
-            return self._index.backlinks(entity_id)
+            return [(e, self._cast.text(name)) for e, name in self._index.backlinks(entity_id)]
         holders = {held.entity_id for held in self.about(entity_id)}
         for holder, fact in filter(None, map(self.fact, self._index.referring(entity_id))):
             if any(mention.target == entity_id for mention in self.mentions(fact.text)):
@@ -147,7 +157,7 @@ class Canon:
     def fact(self, held: Held) -> Held | None:
         """A stored fact as this view has it, if it has it at all."""
         if self.view.is_whole:
-            return held
+            return Held(held.entity_id, self._cast.fact(held.fact))
         if not self._secrecy.is_visible(held):
             return None
         fact, dated = held.fact.model_copy(deep=True), bool(sources_of(held.fact))
@@ -184,7 +194,8 @@ class Canon:
                 fact.id
             ):  # earlier wikis name a fact after its first entity
                 fact.id = fact_id(held.entity_id, fact.text)
-        return Held(held.entity_id, fact)
+        fact.drawn_from = []
+        return Held(held.entity_id, self._cast.fact(fact))
 
     def _restore_status(self, fact: Fact) -> None:
         """A fact that was overturned out of this view's sight still stands."""
@@ -204,7 +215,19 @@ class Canon:
         for other in self._index.about(stored.id):
             (told if self._secrecy.is_visible(other) else untold).append(other.fact)
         head = head_in_view(stored, self.view, told, untold, self.gives_away)
-        return head.model_copy(update={"facts": facts})
+        scenes = list(filter(None, map(self._scene, stored.scenes)))
+        return head.model_copy(update={"facts": facts, "scenes": scenes})
+
+    def _scene(self, scene: Scene) -> Scene | None:
+        if not self.view.has_happened(scene.source_id) or (self.view.audience and scene.secret):
+            return None
+        seen = {
+            "name": self._secrecy.tellable(scene.name, scene.source_id) or Scene().name,
+            "summary": self._secrecy.tellable(scene.summary, scene.source_id),
+            "present": list(filter(None, map(self.target, scene.present))),
+            "mentioned": list(filter(None, map(self.target, scene.mentioned))),
+        }
+        return scene.model_copy(update=seen)
 
     def source(self, source_id: str | None) -> SourceInfo | None:
         """As much as a citation may show of its source."""
@@ -217,3 +240,7 @@ class Canon:
     def turns(self, source_id: str) -> list[Turn]:
         """A source's words, numbered as in the source. A hidden turn has no text."""
         return self._sources.turns(source_id)
+
+    def turns_to_summarise(self, info: SourceInfo) -> list[Turn]:
+        """The same, whether or not the source is shared. A person must approve what is made."""
+        return self._sources.safe(info)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from auto_lorebook.index.rows import Held
-from auto_lorebook.lore.entity import SECTIONS, Entity
+from auto_lorebook.lore.entity import ACCOUNT, SECTIONS, Entity
 from auto_lorebook.wiki.canon import Canon
 
 
@@ -25,8 +25,10 @@ def dossier(canon: Canon, entity: Entity) -> Dossier:
             sections.setdefault(" ".join(fact.section.lower().split()), []).append(held)
         seen |= {copy} - {None}
 
+    order = (ACCOUNT, *SECTIONS)
+
     def place(section: str) -> tuple[int, str]:
-        return SECTIONS.index(section) if section in SECTIONS else len(SECTIONS), section
+        return order.index(section) if section in order else len(order), section
 
     ordered = {section: sections[section] for section in sorted(sections, key=place)}
     return Dossier(entity, ordered, canon.backlinks(entity.id))

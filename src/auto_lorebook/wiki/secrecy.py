@@ -2,13 +2,15 @@
 
 import re
 from enum import Enum, auto
+from functools import cached_property
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import Held
-from auto_lorebook.lore.entity import Entity, Fact
+from auto_lorebook.lore.entity import Entity, Fact, Scene
 from auto_lorebook.lore.names import Spelling
 from auto_lorebook.lore.view import View, is_secret_entity, is_secret_fact, sources_of
-from auto_lorebook.lore.wording import ORDINARY
+from auto_lorebook.lore.wording import ORDINARY, sentences
+from auto_lorebook.wiki.retelling import retells
 
 
 class Standing(Enum):
@@ -23,10 +25,11 @@ class Secrecy:
 
     def __init__(self, index: Index, view: View) -> None:
         self._index, self._view = index, view
-        self._spellings = index.spellings()
+        self._spellings, self._cast = index.spellings(), index.cast()
         self._entities: dict[str, Entity | None] = {}
         self._standings: dict[str, Standing] = {}
         self._secret_copies: dict[str, set[object]] = {}  # by source
+        self._secrets: dict[tuple[str, str], list[Fact]] = {}  # of a source, or of an entity
 
     def stored(self, entity_id: str) -> Entity | None:
         if entity_id not in self._entities:
@@ -46,10 +49,13 @@ class Secrecy:
 
     def may_know(self, held: Held) -> bool:
         """By the fact's own marks and its date, before its words are looked at."""
+        return not self._is_withheld(held) and self._view.is_in_time(held.fact)
+
+    def _is_withheld(self, held: Held) -> bool:
         secret = self._view.audience and (
             self._is_secret(held.fact) or self.is_veiled(held.entity_id)
         )
-        return (not secret or self.is_told(held.fact)) and self._view.is_in_time(held.fact)
+        return bool(secret) and not self.is_told(held.fact)
 
     def _is_secret(self, fact: Fact) -> bool:
         """Where an earlier wiki has copies of a fact, a mark on one hides them all."""
@@ -62,7 +68,47 @@ class Secrecy:
     def is_visible(self, held: Held) -> bool:
         if not self.may_know(held) or self.standing(held.entity_id) is not Standing.SHOWN:
             return False
+        if held.fact.drawn_from and not self._may_draw(held.fact):
+            return False
         return not self.gives_away(held.fact.text, dated=bool(sources_of(held.fact)))
+
+    def _may_draw(self, fact: Fact) -> bool:
+        bases = filter(None, map(self._index.fact, fact.drawn_from))
+        if not all(map(self.may_know, bases)) or self.hidden_scenes.keys() & fact.drawn_from:
+            return False
+        return not any(self._retells(said, fact.source_id) for said in sentences(fact.text))
+
+    @cached_property
+    def hidden_scenes(self) -> dict[str, Scene]:
+        events = self._index.with_scenes() if self._view.audience else ()
+        return {s.id: s for e in events for s in e.scenes if s.secret or is_secret_entity(e)}
+
+    def tellable(self, text: str | None, source_id: str | None) -> str | None:
+        """A summary of a source, less each sentence that has a hidden name or retells a secret."""
+        kept = (
+            said
+            for said in sentences(text or "")
+            if not self.gives_away(said, dated=bool(source_id))
+            and not self._retells(said, source_id)
+        )
+        return "".join(kept).strip() or None
+
+    def _retells(self, sentence: str, source_id: str | None) -> bool:
+        if not self._view.audience:
+            return False
+        sentence = self._cast.text(sentence)
+        places = [("entity", mention.target) for mention in self._spellings.mentions(sentence)]
+        secrets = (f for place in (("source", source_id or ""), *places) for f in self._in(*place))
+        return any(retells(sentence, secret, self._spellings.mentions) for secret in secrets)
+
+    def _in(self, kind: str, name: str) -> list[Fact]:
+        if (kind, name) not in self._secrets:
+            entity = self.stored(name) if kind == "entity" else None
+            own = [Held(name, fact) for fact in entity.facts] if entity else []
+            found = [*own, *self._index.about(name)] if entity else self._index.guarded(name)
+            hidden = (h.fact for h in found if self._is_withheld(h))
+            self._secrets[kind, name] = list(map(self._cast.fact, hidden))
+        return self._secrets[kind, name]
 
     def standing(self, entity_id: str) -> Standing:
         if entity_id not in self._standings:
@@ -99,13 +145,16 @@ class Secrecy:
     def _is_future(self, entity: Entity) -> bool:
         if entity.created_by_ingest:
             return not self._view.has_happened(entity.created_by_ingest)
-        return bool(entity.facts) and not any(map(self._view.is_in_time, entity.facts))
+        times = [self._view.has_happened(scene.source_id) for scene in entity.scenes]
+        times += map(self._view.is_in_time, entity.facts)
+        return bool(times) and not any(times)
 
     def gives_away(self, text: str | None, *, dated: bool = False) -> bool:
         """Whether `text` holds a hidden name. Words from a past source cannot spoil the future."""
         if not text or (dated and not self._view.audience):
             return False
         hidden = {Standing.SECRET} if dated else {Standing.SECRET, Standing.FUTURE}
+        text = self._cast.text(text)
         meant: dict[str, list[bool]] = {}
         for spelling in self._spellings.all_named(text):
             if not _is_an_ordinary_word(spelling.key, text):

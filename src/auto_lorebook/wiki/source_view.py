@@ -41,10 +41,12 @@ class SourcesInView:
         return citation.model_copy(update={"raw_transcript_span": quote, "speaker": speaker})
 
     def _secrets_in(self, source_id: str) -> list[Citation]:
-        """The places in a source that hidden facts and pending secrets cite."""
+        """The places in a source that hidden facts and scenes, and pending secrets, cite."""
         if source_id not in self._secret_spans:
-            held = self._wiki.index.guarded(source_id)
+            # What is drawn from a scene cites all of it, however little of that is secret.
+            held = (h for h in self._wiki.index.guarded(source_id) if not h.fact.drawn_from)
             cited = [c for h in held if not self._secrecy.is_visible(h) for c in h.fact.citations]
+            cited += [scene.citation for scene in self._secrecy.hidden_scenes.values()]
             pending = (
                 self._wiki.pending.proposals(source_id)[0] if source_id in self._sources else []
             )
@@ -79,8 +81,10 @@ class SourcesInView:
 
     def turns(self, source_id: str) -> list[Turn]:
         info = self._sources.get(source_id)
-        if info is None or (self._view.audience and not info.shared):
-            return []
+        return [] if info is None or (self._view.audience and not info.shared) else self.safe(info)
+
+    def safe(self, info: SourceInfo) -> list[Turn]:
+        source_id = info.source_id
         if not self._view.audience:
             return self._wiki.sources.turns(info)
         if source_id not in self._turns:

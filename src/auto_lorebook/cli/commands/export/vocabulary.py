@@ -1,29 +1,14 @@
-"""`export`: the wiki in other forms."""
-
-from pathlib import Path
-from typing import Annotated
+"""`export vocabulary`."""
 
 import typer
 
-from auto_lorebook.cli.options import Json, new_app
+from auto_lorebook.cli.options import Json, Output
 from auto_lorebook.cli.output import say, show_json, show_lines
 from auto_lorebook.cli.viewing import As, Until, viewed
 from auto_lorebook.exchange.vocabulary import vocabulary
 from auto_lorebook.lore.wording import counted
 
-app = new_app("Take the wiki elsewhere.")
 
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="PATH", help="Write here, not to stdout.")
-]
-
-
-@app.callback()
-def _group() -> None:
-    """Keeps `export` a group of formats."""
-
-
-@app.command("vocabulary")
 def export_vocabulary(
     ctx: typer.Context,
     output: Output = None,

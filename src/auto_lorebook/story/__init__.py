@@ -1,0 +1,1 @@
+"""The story: scenes, the timeline, the relationship graph and bindings."""

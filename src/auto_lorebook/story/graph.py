@@ -1,0 +1,169 @@
+"""Entities and their relations. An edge is a run of facts, of which the last says how it stands."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Relation
+from auto_lorebook.wiki.canon import Canon
+
+# The type of an edge that stands for a weak link.
+LINKED = "named with"
+
+
+@dataclass(frozen=True)
+class Edge:
+    source: str
+    target: str
+    type: str
+    status: str = "active"
+    visibility: str = "acknowledged"
+    reason: str | None = None
+    event: str | None = None
+    steps: list[Fact] = field(default_factory=list)  # oldest first
+
+    def other(self, end: str) -> str:
+        return self.target if end == self.source else self.source
+
+    @property
+    def label(self) -> str:
+        marks = [self.status] * (self.status != "active") + ["secret"] * self.is_secret
+        return f"{self.type} ({', '.join(marks)})" if marks else self.type
+
+    @property
+    def is_secret(self) -> bool:
+        return self.visibility == "secret" or any(step.secret for step in self.steps[-1:])
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: dict[str, Entity]
+    edges: list[Edge]
+    # Pairs with no edge, and how many facts or scenes name both.
+    links: dict[tuple[str, str], int] = field(default_factory=dict)
+
+    def with_links(self) -> "Graph":
+        """The same graph, with each link as an edge."""
+        by_weight = sorted(self.links, key=lambda pair: -self.links[pair])
+        return Graph(self.nodes, [*self.edges, *(Edge(*pair, LINKED) for pair in by_weight)])
+
+    @cached_property
+    def _touching(self) -> dict[str, list[Edge]]:
+        found: dict[str, list[Edge]] = {}
+        for edge in self.edges:
+            for end in (edge.source, edge.target):
+                found.setdefault(end, []).append(edge)
+        return found
+
+    def touching(self, entity_id: str) -> list[Edge]:
+        return self._touching.get(entity_id, [])
+
+    def reach(self, start: str, depth: int | None = None) -> dict[str, Edge | None]:
+        """Each entity within `depth` steps either way, with the edge that first leads to it."""
+        found: dict[str, Edge | None] = {start: None}
+        queue = deque([(start, 0)])
+        while queue:
+            here, steps = queue.popleft()
+            for edge in self.touching(here) if depth is None or steps < depth else ():
+                if edge.other(here) not in found:
+                    found[edge.other(here)] = edge
+                    queue.append((edge.other(here), steps + 1))
+        return found
+
+    def path(self, start: str, end: str) -> list[Edge] | None:
+        """A shortest one, following edges either way."""
+        found, path = self.reach(start), []
+        if end not in found:
+            return None
+        while edge := found[end]:
+            path.append(edge)
+            end = edge.other(end)
+        return path[::-1]
+
+    def only(self, ids: Iterable[str]) -> "Graph":
+        nodes = {entity_id: self.nodes[entity_id] for entity_id in ids}
+        return Graph(nodes, [e for e in self.edges if e.source in nodes and e.target in nodes])
+
+
+@dataclass(frozen=True)
+class Step:
+    """One fact's word on a relation."""
+
+    source: str
+    target: str
+    relation: Relation
+    fact: Fact
+
+
+def steps_of(canon: Canon, entities: Iterable[Entity]) -> list[Step]:
+    """Each pair's steps together, as the sources tell them, then by their events' dates."""
+    places = {info.source_id: n for n, info in enumerate(canon.wiki.sources.all()[0])}
+    pairs: dict[frozenset[str], list[tuple[int, Step]]] = {}
+    for entity in entities:
+        place = -1
+        for fact in entity.facts:
+            # A fact with no source comes after those above it in its file.
+            cited = places.get(fact.source_id or "")
+            place = max(place, cited or -1)
+            target = fact.relation and canon.target(fact.relation.to)
+            if fact.relation and target and target != entity.id:
+                step = Step(entity.id, target, fact.relation, fact)
+                entry = (place if cited is None else cited, step)
+                pairs.setdefault(frozenset((entity.id, target)), []).append(entry)
+    return [step for entries in pairs.values() for step in _in_order(canon, entries)]
+
+
+def _in_order(canon: Canon, entries: list[tuple[int, Step]]) -> list[Step]:
+    """Steps with a dated event swap places among themselves, and the others stay put."""
+    told = [step for _, step in sorted(entries, key=lambda entry: entry[0])]
+    dates = {}
+    for at, step in enumerate(told):
+        event = step.relation.event and canon.entity(canon.target(step.relation.event) or "")
+        if event and event.date:
+            dates[at] = event.date.order
+    moved = dict(zip(dates, sorted(dates, key=dates.__getitem__), strict=True))
+    return [told[moved.get(at, at)] for at in range(len(told))]
+
+
+def edges_of(canon: Canon, entities: Iterable[Entity]) -> list[Edge]:
+    """A disproven fact never held, so it makes no edge."""
+    runs: dict[tuple[str, str, str], list[Step]] = {}
+    for step in steps_of(canon, entities):
+        if step.fact.status != "disproven":
+            runs.setdefault((step.source, step.target, step.relation.type.lower()), []).append(step)
+    return [
+        Edge(
+            source,
+            target,
+            now.type,
+            now.status.lower(),
+            now.visibility.lower(),
+            now.reason,
+            canon.target(now.event) if now.event else None,
+            [step.fact for step in run],
+        )
+        for (source, target, _), run in runs.items()
+        for now in [run[-1].relation]
+    ]
+
+
+def graph_of(canon: Canon, *, links: bool = True) -> Graph:
+    entities = filter(None, (canon.entity(listed.id) for listed in canon.wiki.index.listing()))
+    nodes = {entity.id: entity for entity in entities}
+    edges = edges_of(canon, nodes.values())
+    weak = Counter(pair for e in nodes.values() if links for pair in _links(canon, e))
+    for edge in edges:
+        del weak[edge.source, edge.target], weak[edge.target, edge.source]
+    return Graph(nodes, edges, dict(weak))
+
+
+def _links(canon: Canon, entity: Entity) -> Iterator[tuple[str, str]]:
+    groups = [[entity.id, ref] for scene in entity.scenes for ref in scene.present]
+    for fact in entity.facts:
+        if fact.status != "disproven" and fact.section != ACCOUNT:
+            named = [mention.target for mention in canon.mentions(fact.text)]
+            groups += [[entity.id, other] for other in dict.fromkeys([*named, *fact.about])]
+    for group in groups:
+        yield from combinations(sorted(set(filter(None, map(canon.target, group)))), 2)

@@ -1,0 +1,53 @@
+"""What each game came to: its scenes, and what was learned."""
+
+from dataclasses import dataclass, field
+
+from auto_lorebook.index.rows import Held
+from auto_lorebook.lore.entity import ACCOUNT, Entity, Scene
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.transcript import locator_start
+from auto_lorebook.wiki.canon import Canon
+
+
+@dataclass(frozen=True)
+class Recap:
+    source: SourceInfo
+    scenes: list[tuple[Entity, Scene]] = field(default_factory=list)  # each with its event
+    learned: list[Held] = field(default_factory=list)  # the facts that it was the first to give
+
+    @property
+    def summaries(self) -> list[str]:
+        return [scene.summary for _, scene in self.scenes if scene.summary]
+
+
+def all_scenes(canon: Canon) -> list[tuple[Entity, Scene]]:
+    """In the order in which they were played."""
+    places = {info.source_id: n for n, info in enumerate(canon.wiki.sources.all()[0])}
+    events = filter(None, (canon.entity(head.id) for head in canon.wiki.index.with_scenes()))
+    return sorted(
+        ((event, scene) for event in events for scene in event.scenes),
+        key=lambda pair: (places.get(pair[1].source_id or "", -1), locator_start(pair[1].locator)),
+    )
+
+
+def recap(canon: Canon, source: SourceInfo, scenes: list[tuple[Entity, Scene]]) -> Recap:
+    seen = filter(None, map(canon.fact, canon.wiki.index.citing(source.source_id)))
+    learned = [
+        held
+        for held in seen
+        if held.fact.source_id == source.source_id
+        and held.fact.status != "disproven"
+        and held.fact.section != ACCOUNT
+    ]
+    learned.sort(key=lambda held: locator_start(held.fact.locator))
+    return Recap(
+        source, [pair for pair in scenes if pair[1].source_id == source.source_id], learned
+    )
+
+
+def recaps(canon: Canon) -> list[Recap]:
+    """One for each source that the view has anything from, in the order of the story."""
+    scenes = all_scenes(canon)
+    sources = (canon.source(info.source_id) for info in canon.wiki.sources.all()[0])
+    found = (recap(canon, source, scenes) for source in sources if source)
+    return [each for each in found if each.scenes or each.learned]

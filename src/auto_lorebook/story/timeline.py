@@ -1,0 +1,65 @@
+"""Events in the order of their in-world dates."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from auto_lorebook.lore.calendar import Calendar
+from auto_lorebook.lore.entity import Entity, WorldDate
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.wiki.canon import Canon
+
+
+@dataclass(frozen=True)
+class Timeline:
+    dated: list[Entity]  # earliest first
+    undated: list[Entity]
+    calendar: Calendar
+
+    @property
+    def current(self) -> Entity | None:
+        return self.dated[-1] if self.dated else None
+
+    def next_date(self) -> WorldDate:
+        if not self.current or not self.current.date:
+            raise LoreError(
+                "No event has a date yet. Give the first with "
+                "`auto-lorebook timeline add NAME --date YEAR-MONTH-DAY`."
+            )
+        if fault := self.calendar.fault(self.current.date):
+            raise LoreError(f"The date of {self.current.name} has to be mended first: {fault}")
+        return self.calendar.after(self.current.date)
+
+    def reordering(self, dates: Mapping[str, WorldDate]) -> str | None:
+        """Says which event these new dates, by id, would move past another, and what would not."""
+        old = {event.id: event.date for event in self.dated if event.date}
+        new = old | {event_id: date for event_id, date in dates.items() if event_id in old}
+        for event in (event for event in self.dated if event.id in dates):
+            was, now = old[event.id].order, new[event.id].order
+            earlier = [e for e in self.dated if old[e.id].order < was]
+            later = [e for e in self.dated if old[e.id].order > was]
+            passed = [("before", e) for e in earlier if new[e.id].order > now]
+            passed += [("after", e) for e in reversed(later) if new[e.id].order < now]
+            if passed:
+                bounds = [f"from {self.calendar.spell(old[e.id])}" for e in earlier[-1:]]
+                bounds += [f"up to {self.calendar.spell(old[e.id])}" for e in later[:1]]
+                (side, other), room = passed[0], " ".join(bounds)
+                return f"That puts {event.name} {side} {other.name}. It keeps its place {room}."
+        return None
+
+
+def timeline(canon: Canon) -> Timeline:
+    """Events of one date stand in the order in which the sources tell of them."""
+    places = {info.source_id: n for n, info in enumerate(canon.wiki.sources.all()[0])}
+
+    def order(event: Entity) -> tuple[tuple[int, ...], int]:
+        cited = [*(s.source_id for s in event.scenes), *(f.source_id for f in event.facts)]
+        told = (places.get(source_id or "") for source_id in cited)
+        first = min((place for place in told if place is not None), default=len(places))
+        return event.date.order if event.date else (), first
+
+    events = sorted(canon.in_category("events"), key=order)
+    return Timeline(
+        [event for event in events if event.date],
+        [event for event in events if not event.date],
+        canon.wiki.context().calendar,
+    )
