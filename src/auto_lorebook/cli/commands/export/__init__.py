@@ -1,6 +1,6 @@
 """`export`: the wiki in other forms."""
 
-from auto_lorebook.cli.commands.export import vocabulary
+from auto_lorebook.cli.commands.export import site, vocabulary
 from auto_lorebook.cli.options import new_app
 
 app = new_app("Take the wiki elsewhere.")
@@ -11,4 +11,5 @@ def _group() -> None:
     """Keeps `export` a group of formats."""
 
 
+app.command("site")(site.export_site)
 app.command("vocabulary")(vocabulary.export_vocabulary)

@@ -1,0 +1,53 @@
+"""`export site`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.options import Json
+from auto_lorebook.cli.output import say, show, show_json, warn
+from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.lore.view import PLAYERS
+from auto_lorebook.lore.wording import counted
+
+Folder = Annotated[
+    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write the site in.")
+]
+
+
+def export_site(
+    ctx: typer.Context,
+    output: Folder,
+    audience: As = PLAYERS,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """Write a website to hand the players, with search, a timeline, recaps and a graph.
+
+    It works from a folder or on any static host. Only files that an earlier export wrote are
+    replaced or removed.
+
+    Example: auto-lorebook export site --output site
+    """
+    from auto_lorebook.pages.site import export
+
+    with viewed(ctx, audience, until) as canon:
+        done = export.export_site(canon, output)
+
+    def both(counts: export.Counts) -> str:
+        return f"{counted(counts.entities, 'entity')} and {counted(counts.facts, 'fact')}"
+
+    removed = f" Removed {counted(done.removed, 'old file')}." if done.removed else ""
+    say(f"Wrote a site of {both(done.shown)}.{removed}")
+    if done.left_out.entities or done.left_out.facts:
+        say(f"Left out {both(done.left_out)} that this view does not show.")
+    else:
+        say("Left out no entity or fact.")
+    if canon.view.audience is None:
+        warn("This site shows secrets. Do not hand it to the players.")
+    if as_json:
+        show_json(asdict(done) | {"home": str(done.home)})
+    else:
+        show(str(done.home))

@@ -1,0 +1,100 @@
+"""Which entities a site has, where their pages are, and how other pages refer to them."""
+
+from dataclasses import dataclass, replace
+from urllib.parse import quote
+
+from auto_lorebook.index.rows import Held
+from auto_lorebook.lore.entity import Entity, WorldDate
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import name_key, slugify
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.view import PLAYERS, is_secret_entity, is_secret_fact
+from auto_lorebook.wiki.canon import Canon
+
+_BLURB = 200
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    category: str
+    path: str
+    blurb: str
+    secret: bool
+
+    @property
+    def url(self) -> str:
+        return quote(self.path)
+
+
+class Paths:
+    """Names pages after what they show. An id will not do: it may hold a name now hidden."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._repeats: dict[str, int] = {}
+
+    def new(self, folder: str, name: str) -> str:
+        path = stem = f"{folder}/{slugify(name)}"
+        while path in self._taken:
+            self._repeats[stem] = self._repeats.get(stem, 1) + 1
+            path = f"{stem}-{self._repeats[stem]}"
+        self._taken.add(path)
+        return f"{path}.html"
+
+
+class Catalogue:
+    def __init__(self, canon: Canon) -> None:
+        self.canon, self.paths = canon, Paths()
+        self._players = _players_of(canon)
+        self._context = canon.wiki.context()
+        found = filter(None, (canon.entity(listed.id) for listed in canon.listing()))
+        self.entities = {e.id: e for e in sorted(found, key=lambda e: (name_key(e.name), e.id))}
+        self.cards = {entity.id: self._card(entity) for entity in self.entities.values()}
+        self.title = self._safe(self._context.setting.name) or "Lorebook"
+        self.description = self._safe(self._context.setting.description)
+
+    def _safe(self, text: str | None) -> str | None:
+        return None if self.canon.gives_away(text) else text
+
+    def spell(self, date: WorldDate | None) -> str:
+        return (self._safe(self._context.calendar.spell(date)) or str(date)) if date else ""
+
+    def is_secret(self, held: Held) -> bool:
+        """Also true of a fact that players lose for naming something hidden."""
+        return is_secret_fact(held.fact) or bool(self._players and not self._players.fact(held))
+
+    def cards_of(self, ids: list[str]) -> list[Card]:
+        return [self.cards[found] for found in dict.fromkeys(ids) if found in self.cards]
+
+    def _card(self, entity: Entity) -> Card:
+        secret = is_secret_entity(entity) or bool(
+            self._players and not self._players.shows(entity.id)
+        )
+        # A blurb carries no labels, so it is never a rumour or a secret of its own.
+        plain = (
+            fact.text
+            for fact in (*entity.account, *entity.facts)
+            if fact.status in ("authoritative", "trustworthy")
+            and (secret or not self.is_secret(Held(entity.id, fact)))
+        )
+        blurb = shortened(entity.summary or next(plain, ""), _BLURB)
+        path = self.paths.new(entity.category, entity.name)
+        return Card(one_line(entity.name), entity.category, path, blurb, secret)
+
+
+def _players_of(canon: Canon) -> Canon | None:
+    """What the game master's own site is compared with, to mark its secrets."""
+    try:
+        view = replace(canon.view, audience=PLAYERS)
+        return None if canon.view.audience else Canon(canon.wiki, view)
+    except LoreError:  # a file is broken, so only the marks themselves can be trusted
+        return None
+
+
+def shortened(text: str, limit: int) -> str:
+    text = one_line(text)
+    if len(text) <= limit:
+        return text
+    cut = text.rfind(" ", limit // 2, limit)
+    return f"{text[: cut if cut > 0 else limit].rstrip(',;:. ')}…"

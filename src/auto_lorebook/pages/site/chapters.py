@@ -1,0 +1,62 @@
+"""What stands on a recap's page."""
+
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from auto_lorebook.index.rows import Held
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.pages.site.catalogue import Card, Catalogue, shortened
+from auto_lorebook.pages.site.statements import Statement, Statements, Told
+from auto_lorebook.story.recap import Recap, recaps
+
+_SUBJECTS = 8
+_FACTS_EACH = 2
+_TEASER = 320
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    played: str | None
+    path: str
+    teaser: str
+    scenes: list[Told]
+    learned: list[tuple[Card, list[Statement]]]
+    others: list[Card]  # the rest of those that something was learned about
+
+    @property
+    def url(self) -> str:
+        return quote(self.path)
+
+
+def chapters(catalogue: Catalogue, statements: Statements) -> list[Chapter]:
+
+    return [_chapter(catalogue, statements, recap) for recap in recaps(catalogue.canon)]
+
+
+def _chapter(catalogue: Catalogue, statements: Statements, recap: Recap) -> Chapter:
+    title = one_line(statements.title_of(recap.source.title, recap.source.source_id)) or "Untitled"
+    scenes = [statements.scene(event.id, scene) for event, scene in recap.scenes]
+    by_subject: dict[str, list[Held]] = {}
+    for held in sorted(recap.learned, key=lambda held: held.fact.status != "authoritative"):
+        by_subject.setdefault(held.entity_id, []).append(held)
+    subjects = sorted(by_subject, key=lambda subject: -len(by_subject[subject]))
+    summaries = [(s.summary, t.secret) for (_, s), t in zip(recap.scenes, scenes, strict=True)]
+    leading = [] if any(summary for summary, _ in summaries) else subjects[:_SUBJECTS]
+    learned = [
+        (catalogue.cards[e], [statements.fact(held, e) for held in by_subject[e][:_FACTS_EACH]])
+        for e in leading
+    ]
+    # A teaser carries no labels, so it holds no rumour and no secret.
+    teasers = [summary for summary, secret in summaries if summary and not secret] or [
+        facts[0].text for _, facts in learned if not (facts[0].secret or facts[0].doubt)
+    ]
+    return Chapter(
+        title=title,
+        played=recap.source.session_date,
+        path=catalogue.paths.new("recaps", title),
+        teaser=shortened(" ".join(teasers), _TEASER),
+        scenes=scenes,
+        learned=learned,
+        others=catalogue.cards_of(subjects[len(leading) :]),
+    )

@@ -1,0 +1,51 @@
+"""Exports a site, and counts what its view left out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.pages.site.catalogue import Catalogue
+from auto_lorebook.pages.site.output import write_site
+from auto_lorebook.pages.site.render import site_files
+from auto_lorebook.wiki.canon import Canon
+
+
+@dataclass(frozen=True)
+class Counts:
+    entities: int
+    facts: int
+
+
+@dataclass(frozen=True)
+class Exported:
+    home: Path
+    shown: Counts
+    left_out: Counts
+    files: int
+    changed: int
+    removed: int
+
+
+def export_site(canon: Canon, output: Path) -> Exported:
+    _refuse_the_wiki(canon, output)
+    catalogue = Catalogue(canon)
+    files = site_files(catalogue)
+    for name in {path.partition("/")[0] for path in files}:
+        if not (output / name).is_symlink():  # a link is refused with its own remedy
+            _refuse_the_wiki(canon, output / name)
+    written = write_site(output, files)
+    shown = Counts(len(catalogue.entities), sum(len(e.facts) for e in catalogue.entities.values()))
+    entities, facts = canon.wiki.index.counts()
+    left_out = Counts(entities - shown.entities, facts - shown.facts)
+    return Exported(
+        output / "index.html", shown, left_out, len(files), written.changed, written.removed
+    )
+
+
+def _refuse_the_wiki(canon: Canon, place: Path) -> None:
+    if place.resolve() == canon.wiki.folder.root:
+        raise FileError(
+            str(place),
+            "this is the wiki itself, secrets and all. Give --output a folder of its own.",
+        )
+    canon.wiki.folder.refuse_own(place)

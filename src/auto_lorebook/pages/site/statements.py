@@ -1,0 +1,132 @@
+"""Facts and scenes as a page shows them: plain pieces, which the templates escape."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from auto_lorebook.index.rows import Held
+from auto_lorebook.lore.entity import Citation, Fact, Scene
+from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.source import SourceInfo, moment_url
+from auto_lorebook.pages.site.catalogue import Card, Catalogue
+
+Paragraph = list[tuple[str, Card | None]]  # runs of text, each with the page that it links to
+
+_DOUBTED = ("hearsay", "speculation", "disproven")
+
+
+@dataclass(frozen=True)
+class Cite:
+    title: str
+    locator: str
+    url: str | None
+    speaker: str = ""
+    quote: str = ""
+
+    @property
+    def start(self) -> str:
+        """The few characters that stand for it in a margin."""
+        return re.sub(r"^([a-z]+)s ", r"\1 ", re.split("[-–]", self.locator)[0].strip())
+
+
+@dataclass(frozen=True)
+class Statement:
+    anchor: str
+    is_own: bool  # kept by the entity whose page this is
+    text: str
+    paragraphs: list[Paragraph]
+    doubt: str
+    reason: str
+    secret: bool
+    known_to: list[Card]
+    see: list[Card]  # the entities that it concerns and does not name
+    cites: list[Cite]
+
+
+@dataclass(frozen=True)
+class Told:
+    """A scene."""
+
+    name: str
+    event: Card
+    paragraphs: list[Paragraph]
+    present: list[Card]
+    mentioned: list[Card]
+    cite: Cite
+    secret: bool
+
+
+class Statements:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue, self._canon = catalogue, catalogue.canon
+        self._sources: dict[str | None, SourceInfo | None] = {}
+
+    def paragraphs(self, text: str | None, seen: set[str]) -> list[Paragraph]:
+        """Links the first mention of each entity that is not in `seen`, and adds it there."""
+        blocks = re.split(r"\n\s*\n", (text or "").replace("\r\n", "\n").strip())
+        return [self._linked(block, seen) for block in blocks if block]
+
+    def _linked(self, text: str, seen: set[str]) -> Paragraph:
+        pieces: Paragraph = []
+        done = 0
+        for start, end, target in self._canon.mentions(text):
+            if target not in seen and (card := self._catalogue.cards.get(target)):
+                seen.add(target)
+                pieces += [(text[done:start], None), (text[start:end], card)]
+                done = end
+        return [*pieces, (text[done:], None)]
+
+    def fact(self, held: Held, here: str = "") -> Statement:
+        fact, seen = held.fact, {here}
+        paragraphs = self.paragraphs(fact.text, seen)
+        ends = self._targets([*fact.about, *([fact.relation.to] if fact.relation else [])])
+        return Statement(
+            anchor=f"f-{digest(fact.text, length=8)}",
+            is_own=held.entity_id == here,
+            text=fact.text,
+            paragraphs=paragraphs,
+            doubt=fact.status if fact.status in _DOUBTED else "",
+            reason=_reason(fact),
+            secret=self._catalogue.is_secret(held),
+            known_to=self._catalogue.cards_of(self._targets(fact.known_to)),
+            see=self._catalogue.cards_of([e for e in (held.entity_id, *ends) if e not in seen]),
+            cites=[c for c in map(self._cite, fact.citations) if c.title or c.locator or c.quote],
+        )
+
+    def scene(self, event_id: str, scene: Scene) -> Told:
+        event = self._catalogue.cards[event_id]
+        return Told(
+            name=scene.name,
+            event=event,
+            paragraphs=self.paragraphs(scene.summary, {event_id}),
+            present=self._catalogue.cards_of(self._targets(scene.present)),
+            mentioned=self._catalogue.cards_of(self._targets(scene.mentioned)),
+            cite=self._cite(Citation(source_id=scene.source_id, locator=scene.locator)),
+            secret=scene.secret or event.secret,
+        )
+
+    def _targets(self, references: list[str]) -> list[str]:
+        return list(filter(None, map(self._canon.target, references)))
+
+    def _cite(self, citation: Citation) -> Cite:
+        if citation.source_id not in self._sources:
+            self._sources[citation.source_id] = self._canon.source(citation.source_id)
+        info = self._sources[citation.source_id]
+        url = moment_url(info, citation.locator) if info else None
+        return Cite(
+            title=self.title_of(info.title if info else "", citation.source_id),
+            locator=citation.locator or "",
+            url=quote(url, safe="%/:?=&#+,;@~") if url else None,
+            speaker=citation.speaker or "",
+            quote=one_line(citation.raw_transcript_span or "").strip('"“”'),
+        )
+
+    def title_of(self, title: str, source_id: str | None) -> str:
+        return title or ("" if self._canon.gives_away(source_id) else source_id or "")
+
+
+def _reason(fact: Fact) -> str:
+    """A superseded fact keeps the reason for the status that it had before."""
+    outdated = fact.status == "disproven" and fact.status_before and not fact.status_since
+    return "" if outdated or fact.status not in _DOUBTED else one_line(fact.status_reason or "")
