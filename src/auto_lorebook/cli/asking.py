@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from typing import NoReturn
 
 import typer
 
@@ -60,3 +61,10 @@ def confirm(question: str, yes: bool) -> None:
     if not agrees(question):
         say("Nothing was changed.")
         raise typer.Exit(1)
+
+
+def stop_for_a_decision(what: str) -> NoReturn:
+    raise LoreError(
+        f"{what} awaits review, and there is no terminal to ask on. Run this again in one, or add "
+        "--yes to approve."
+    )

@@ -49,6 +49,12 @@ COMMANDS = {
         "memory": "List, search, feed or forget what chats remember.",
         "mcp": "Serve one view of the wiki to an MCP client.",
     },
+    "Story": {
+        "scenes": "Capture and summarise scenes, and read out a recap.",
+        "timeline": "List and date events, and compile their scenes.",
+        "graph": "Show, edit and grow the graph of relations.",
+        "bindings": "Say which character each {{char:N}} stands for.",
+    },
     "Exchange": {
         "export": "Take the wiki elsewhere.",
     },

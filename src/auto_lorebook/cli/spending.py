@@ -21,6 +21,7 @@ from auto_lorebook.store.layout import CACHE
 from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
+    from auto_lorebook.engines.telling import Teller
     from auto_lorebook.providers.model import Model
 
 T = TypeVar("T")
@@ -111,6 +112,16 @@ class Spender:
         from auto_lorebook.engines.offline.engine import OfflineEngine
 
         return OfflineEngine()
+
+    @cached_property
+    def teller(self) -> "Teller":
+        if self.model:
+            from auto_lorebook.engines.llm.teller import LlmTeller
+
+            return LlmTeller(self.model)
+        from auto_lorebook.engines.offline.teller import OfflineTeller
+
+        return OfflineTeller()
 
     def spend(self, label: str, work: Callable[[], T], *, then_plans: bool = False) -> T | None:
         """Does `work`, which must save nothing, once its cost is accepted. None if estimating."""

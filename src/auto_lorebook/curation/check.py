@@ -33,6 +33,10 @@ class Checker:
         self._names: dict[str, tuple[str, bool]] = {}  # key: the first entity with it; as an alias?
         self._rejections: dict[str | None, Collection[str]] = {}
         self._fact_ids: dict[str, str] = {}
+        self._scene_ids: dict[str, tuple[str, int]] = {}
+        self._calendar = None
+        with suppress(FileError):  # reported with the other files
+            self._calendar = wiki.context().calendar
         self._superseded: list[tuple[str, Where, str]] = []
         self._cited: dict[str, list[tuple[str, Where, Citation]]] = defaultdict(list)
 
@@ -42,6 +46,7 @@ class Checker:
         for entity_id in progress(ids, "Checking") if progress else ids:
             if entity := self._wiki.index.entity(entity_id):
                 found += [*self._head(entity), *self._clashes(entity), *self._facts(entity)]
+                found += self._story(entity)
         for entity_id, where, old in self._superseded:
             if old not in self._fact_ids and not self._unreadable:
                 found.append(self._at(entity_id, where, f"there is no fact {old}. Remove it here."))
@@ -130,6 +135,22 @@ class Checker:
                 where: Where = ("facts", at) if number < 0 else ("facts", at, "also_cited", number)
                 if citation.source_id:
                     self._cited[citation.source_id].append((entity.id, where, citation))
+
+    def _story(self, entity: Entity) -> Iterator[FileError]:
+        if entity.date and self._calendar and (fault := self._calendar.fault(entity.date)):
+            yield self._at(entity.id, ("date",), fault)
+        for at, scene in enumerate(entity.scenes):
+            if self._scene_ids.setdefault(scene.id, (entity.id, at)) != (entity.id, at):
+                problem = f"another scene has the id {scene.id}. Delete or change one."
+                yield self._at(entity.id, ("scenes", at), problem)
+            for reference in (ref for ref in scene.references if not self._exists(ref)):
+                problem = f'there is no entity "{reference}". Correct it, or remove it here.'
+                yield self._at(entity.id, ("scenes", at), problem)
+            if scene.source_id and not self._wiki.sources.has(scene.source_id):
+                problem = (
+                    f'there is no source "{scene.source_id}". Restore it, or delete the scene.'
+                )
+                yield self._at(entity.id, ("scenes", at, "source_id"), problem)
 
     def _rejected(self, source_id: str | None) -> Collection[str]:
         """One branch may have kept a fact that another threw out."""

@@ -106,4 +106,5 @@ def delete_entity(wiki: Wiki, draft: Draft, entity: Entity) -> Counter[str]:
     for source_id in {proposal.source_id for proposal in pending}:
         finish_ingest(wiki.pending, draft, source_id)
     sizes = {"fact": len(entity.facts), "alias": len(entity.aliases), "incoming link": links}
+    sizes["scene"] = len(entity.scenes)
     return +Counter(sizes | {"pending proposal": len(pending)})

@@ -92,9 +92,13 @@ def move_fact(wiki: Wiki, draft: Draft, held: Held, target: Entity) -> None:
 
 
 def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: Held) -> None:
-    """Removes a fact for good, and gives back their standing to those that it superseded."""
-    entities[held.entity_id].remove_fact(held.fact.id)
+    """Removes a fact for good, with what was drawn from it. What it superseded stands again."""
+    if entities[held.entity_id].has_fact(held.fact.id):
+        entities[held.entity_id].remove_fact(held.fact.id)
     never_again(draft, held.fact)
+    for holder, drawn in wiki.index.drawn_from(held.fact.id):
+        if entities[holder].has_fact(drawn.id):
+            entities[holder].remove_fact(drawn.id)
     unhook(wiki, entities, held.fact)
 
 

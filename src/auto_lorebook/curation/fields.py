@@ -60,6 +60,8 @@ def parse_assignment(text: str) -> Assignment:
         raise LoreError(f'An entity has no field "{field}".{hint}')
     if field in _LISTS:
         return Assignment(field, operator, split_list(value))
+    if field == "date" and not operator:  # read later, by the wiki's calendar
+        return Assignment(field, "", value or None)
     if operator:
         raise LoreError(f"{field} is not a list. Write {field}=VALUE.")
     if field == "summary" and len(value) > MAX_SUMMARY:
@@ -86,14 +88,15 @@ def assign(wiki: Wiki, entity: EntityDraft, assignment: Assignment) -> None:
     holder = entity.data if field in _OWN else dict(entity.data.get("activation") or {})
     if field in _LISTS:
         value = _combined(items(holder, field), assignment)
+    if field == "date" and value:
+        value = wiki.context().calendar.parse(value).data()
     if field == "aliases" and assignment.operator != "-":
         for alias in assignment.value:
             if taken := [other for other in wiki.index.named(alias) if other != entity.id]:
                 raise LoreError(f'"{alias}" names {taken[0]} already.')
-    if field == "binding" and value is not None:
-        for other in wiki.index.listing():
-            if other.head.get("binding") == value and other.id != entity.id:
-                raise LoreError(f"Binding {value} is {other.name}'s already. Unset it there first.")
+    if field == "binding" and (other := wiki.index.bindings().get(value, entity.id)) != entity.id:
+        name = wiki.index.name_of(other)
+        raise LoreError(f"Binding {value} is {name}'s already. Unset it there first.")
     if field in _OWN:
         entity.set(field, value)
     else:

@@ -2,7 +2,12 @@
 
 from typing import Any
 
-from auto_lorebook.curation.references import follow, refuse_if_unreadable_files_mention, repoint
+from auto_lorebook.curation.references import (
+    follow,
+    refuse_if_unreadable_files_mention,
+    repoint,
+    scenes_with,
+)
 from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.change import Comment
 from auto_lorebook.lore.entity import Entity, Fact, fact_id
@@ -14,7 +19,7 @@ from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.wiki import Wiki
 
 _NOT_CARRIED = frozenset(
-    "schema_version entity category slug aliases facts secret created_at created_by_ingest "
+    "schema_version entity category slug aliases facts scenes secret created_at created_by_ingest "
     "updated_at".split()
 )
 
@@ -25,7 +30,7 @@ def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity
     if duplicate.binding is not None and survivor.binding is not None:
         raise LoreError(
             f"{duplicate.name} and {survivor.name} both have a binding. Unlink one first: "
-            f"`auto-lorebook entities set {duplicate.id} binding=`."
+            f"`auto-lorebook bindings unlink {duplicate.binding}`."
         )
     refuse_if_unreadable_files_mention(wiki, duplicate.id)
     entities = EntityDrafts(draft)
@@ -35,6 +40,8 @@ def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity
     _carry_names(giver, taker, hide)
     _carry_fields(draft, giver, taker, hide)
     moved = _carry_facts(giver, taker, hide)
+    for scene, stored in zip(duplicate.scenes, items(giver.data, "scenes"), strict=True):
+        taker.add_scene({"id": scene.id} | stored | ({"secret": True} if hide else {}))
     loose = [c for c in giver.comments() if c.place[:1] != ("facts",) or len(c.place) < 2]
     draft.add_comments(taker.path, loose)
     pointing = wiki.index.referring(duplicate.id)
@@ -42,6 +49,9 @@ def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity
     repoint(wiki, entities, _as_stored(taker, moved), survivor.id, survivor.id)
     for entity_id, fact in pointing if hide else ():
         entities[entity_id].set_on_fact(fact.id, secret=True)
+    for event_id, scene in scenes_with(wiki, duplicate.id) if hide else ():
+        holder = taker if event_id == duplicate.id else entities[event_id]
+        holder.set_on_scene(scene.id, secret=True)
     follow(wiki, draft, duplicate, survivor.id, survivor.name)
     draft.delete(giver.path)
     draft.delete(prose_path(duplicate.id))

@@ -5,7 +5,7 @@ from typing import cast
 
 from auto_lorebook.curation.duplicates import follow_dismissals
 from auto_lorebook.index.rows import Held
-from auto_lorebook.lore.entity import Category, Entity
+from auto_lorebook.lore.entity import Category, Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
@@ -23,10 +23,17 @@ def refuse_if_unreadable_files_mention(wiki: Wiki, *texts: str) -> None:
             raise LoreError(f"{problem} It mentions {found}, so mend it first.")
 
 
+def scenes_with(wiki: Wiki, entity_id: str) -> list[tuple[str, Scene]]:
+    """The scenes that an entity is present or mentioned in, each with its event's id."""
+    target = wiki.index.spellings().target
+    scenes = ((event.id, scene) for event in wiki.index.with_scenes() for scene in event.scenes)
+    return [pair for pair in scenes if entity_id in map(target, pair[1].references)]
+
+
 def repoint(
     wiki: Wiki, entities: EntityDrafts, facts: Iterable[Held], old_id: str, new_id: str | None
 ) -> int:
-    """Points these facts at `new_id` instead, or with None at nothing. Counts those it changed."""
+    """Points these facts and all scenes at `new_id`, or with None at nothing. Counts them."""
     spellings, changed = wiki.index.spellings(), 0
 
     def moved(references: Iterable[str], never: str | None = None) -> list[str]:
@@ -47,6 +54,12 @@ def repoint(
             relation = stored | {"to": to[0] if to else None, "event": event[0] if event else None}
             kept = {key: value for key, value in relation.items() if value is not None}
             holder.set_on_fact(fact.id, relation=kept if to else None)
+    for event_id, scene in scenes_with(wiki, old_id) if old_id != new_id else ():
+        if home := new_id if event_id == old_id else event_id:
+            present = moved(scene.present)
+            mentioned = [ref for ref in moved(scene.mentioned) if ref not in present]
+            entities[home].set_on_scene(scene.id, present=present, mentioned=mentioned)
+            changed += 1
     return changed
 
 

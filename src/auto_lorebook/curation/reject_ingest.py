@@ -37,6 +37,9 @@ class _Rejection:
         self._wiki, self._draft, self._source_id = wiki, draft, source_id
         self._approved = wiki.pending.decisions(source_id).approved
         self._open = EntityDrafts(draft)
+        scenes = (scene for event in wiki.index.with_scenes() for scene in event.scenes)
+        target = wiki.index.spellings().target
+        self._in_scenes = {target(ref) for scene in scenes for ref in scene.references}
         self._gone: set[str] = set()
         self._result = Removal()
 
@@ -55,7 +58,13 @@ class _Rejection:
         stored = entity.fact(fact.id)
         cited = zip(items(stored, "also_cited"), fact.also_cited, strict=True)
         others = [data for data, citation in cited if citation.source_id != self._source_id]
-        if fact.created_by_ingest != self._source_id:
+        if fact.drawn_from:  # it goes with the facts that it came from, and stays with its scenes
+            bases = (self._wiki.index.fact(basis) for basis in fact.drawn_from)
+            if all(held and held.fact.created_by_ingest == self._source_id for held in bases):
+                entity.remove_fact(fact.id)
+                self._gone.add(fact.id)
+                self._result.removed["relation"] += 1
+        elif fact.created_by_ingest != self._source_id:
             if len(others) < len(fact.also_cited):
                 entity.set_on_fact(fact.id, also_cited=others)
                 self._result.removed["citation"] += len(fact.also_cited) - len(others)
@@ -94,6 +103,7 @@ class _Rejection:
         target = self._wiki.index.spellings().target
         others = (f for _, f in self._wiki.index.referring(entity.id) if f.id not in self._gone)
         linked = any(entity.id in map(target, fact.references) for fact in others)
+        linked = linked or entity.id in self._in_scenes
         is_stub = {key for key, value in entity.data.items() if value} <= _STUB_KEYS
         if entity.entity.created_by_ingest == self._source_id and is_stub and not linked:
             self._draft.delete(entity.path)

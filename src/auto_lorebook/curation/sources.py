@@ -4,7 +4,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceInfo, Speaker, WikiContext
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.draft import Draft, items, place
-from auto_lorebook.store.layout import CONTEXT, SourcePaths
+from auto_lorebook.store.layout import CONTEXT, GRAPHED, SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -42,7 +42,13 @@ def remove_source(wiki: Wiki, draft: Draft, source_id: str) -> None:
     if cited := wiki.index.citing(source_id):
         raise LoreError(
             f"{source_id} is cited by {counted(len(cited), 'fact')}. Take those out first, with "
-            f"`auto-lorebook reject-ingest {source_id}`."
+            f"`auto-lorebook reject-ingest {source_id}`, and `facts retract` for any of your own."
+        )
+    scenes = (s for e in wiki.index.with_scenes() for s in e.scenes if s.source_id == source_id)
+    if scene := next(scenes, None):
+        raise LoreError(
+            f'The scene "{scene.name}" is from {source_id}. Delete it first, with '
+            f"`auto-lorebook scenes delete {scene.id}`."
         )
     if wiki.context().current_chapter == source_id:
         raise LoreError(f"{source_id} is the current chapter. Make another so, with `sources set`.")
@@ -51,6 +57,7 @@ def remove_source(wiki: Wiki, draft: Draft, source_id: str) -> None:
         draft.delete(book)
     draft.delete_tree(paths.folder)
     draft.delete_tree(paths.pending)
+    draft.delete(f"{GRAPHED}/{source_id}.yaml")
     ignored = wiki.pending.decisions(source_id).ignored_names
     draft.delete(paths.decisions)
     if ignored:  # those hold for every source

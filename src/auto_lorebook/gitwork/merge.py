@@ -26,7 +26,9 @@ _EITHER_WILL_DO = frozenset(
 _CITED = ("raw_transcript_span", "locator", "speaker")
 # Lists that people also write as one value, with the key that a bare string stands for.
 _LISTS = {"facts": "text", "aliases": "name"} | dict.fromkeys(
-    ("tags", "about", "known_to", "supersedes", "keywords", "secondary", "ignored_names"), ""
+    "scenes tags about known_to supersedes drawn_from present mentioned keywords secondary "
+    "ignored_names".split(),
+    "",
 )
 
 

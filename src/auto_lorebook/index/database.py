@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 7
+VERSION = 8
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
@@ -31,8 +31,8 @@ CREATE TABLE IF NOT EXISTS names (
 CREATE INDEX IF NOT EXISTS names_first ON names (first, key);
 CREATE INDEX IF NOT EXISTS names_entity ON names (entity);
 CREATE TABLE IF NOT EXISTS facts (
-    n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT, supersedes INTEGER);
-CREATE INDEX IF NOT EXISTS facts_superseding ON facts (n) WHERE supersedes;
+    n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT, refers INTEGER);
+CREATE INDEX IF NOT EXISTS facts_referring ON facts (n) WHERE refers;
 CREATE INDEX IF NOT EXISTS facts_entity ON facts (entity, position);
 CREATE INDEX IF NOT EXISTS facts_id ON facts (id);
 CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, source))

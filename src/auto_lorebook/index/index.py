@@ -186,8 +186,13 @@ class Index:
         )
 
     def superseding(self, fact_id: str) -> list[Held]:
-        found = self.held("WHERE supersedes")
-        return [held for held in found if fact_id in held.fact.supersedes]
+        return [held for held in self._refers_to(fact_id) if fact_id in held.fact.supersedes]
+
+    def drawn_from(self, fact_id: str) -> list[Held]:
+        return [held for held in self._refers_to(fact_id) if fact_id in held.fact.drawn_from]
+
+    def _refers_to(self, fact_id: str) -> list[Held]:
+        return self.held("WHERE refers AND instr(data, ?)", json.dumps(fact_id, ensure_ascii=False))
 
     def citing(self, source_id: str) -> list[Held]:
         """The facts that cite a source, or that its ingest added."""

@@ -126,7 +126,8 @@ class Update:
         first = (self._db.execute("SELECT max(n) FROM facts").fetchone()[0] or 0) + 1
         rows, said, cites = [], [], []
         for n, (position, fact, data) in enumerate(fresh, first):
-            rows.append((n, entity_id, position, fact["id"], data, "supersedes" in fact))
+            refers = "supersedes" in fact or "drawn_from" in fact
+            rows.append((n, entity_id, position, fact["id"], data, refers))
             said.append((n, _words(fact)))
             if MARK in data:
                 self._db.execute("INSERT INTO tokens VALUES (?, ?)", said[-1])

@@ -90,7 +90,7 @@ class Proposal(Record):
 class Wait(Record):
     fact: str
     name: str
-    relation: str | None = None
+    relation: Relation | None = None
 
 
 class Waiting(Record):

@@ -54,6 +54,12 @@ def sentences(text: str) -> list[str]:
     return [found for found in _SENTENCE.findall(text) if found]
 
 
+def shortened(text: str, size: int) -> str:
+    """On one line, and cut at a word if it is longer than `size`."""
+    text = " ".join(text.split())
+    return text if len(text) <= size else f"{text[:size].rsplit(' ', 1)[0].rstrip(',;:')}…"
+
+
 def overlap(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other) or 1)
 

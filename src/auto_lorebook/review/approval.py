@@ -3,7 +3,7 @@
 from typing import Literal
 
 from auto_lorebook.index.rows import Held
-from auto_lorebook.lore.entity import Fact, Relation, entity_path
+from auto_lorebook.lore.entity import Fact, entity_path
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import (
     Linked,
@@ -71,8 +71,9 @@ class Approval:
         for alias in (*proposal.confirmed_aliases, *(proposal.aliases if automatic else ())):
             if not self._wiki.index.named(alias):
                 entity.add_alias(alias, self._source_id, secret=proposal.secret)
-        if proposal.date and not entity.entity.date and not proposal.secret:
-            entity.set("date", proposal.date.data())
+        date = None if entity.entity.date or proposal.secret else proposal.date
+        if date and not self._wiki.context().calendar.fault(date):
+            entity.set("date", date.data())
         fact = self._fact(entity.id, automatic)
         if other and resolution == "hearsay":
             fact.status, fact.status_reason = "hearsay", "It conflicts with an earlier fact."
@@ -106,13 +107,13 @@ class Approval:
         if relation:
             links.setdefault(name_key(relation.to), Linked(name=relation.to))
         for key, linked in links.items():
-            kind = relation.type if relation and name_key(relation.to) == key else None
+            tie = relation if relation and name_key(relation.to) == key else None
             target = self._target(linked)
             if target is None:
-                self._wait(Wait(fact=fact.id, name=linked.name, relation=kind))
+                self._wait(Wait(fact=fact.id, name=linked.name, relation=tie))
             elif target != entity_id and target not in fact.about:
                 fact.about.append(target)
-                fact.relation = Relation(to=target, type=kind) if kind else fact.relation
+                fact.relation = tie.model_copy(update={"to": target}) if tie else fact.relation
         return fact
 
     def _target(self, linked: Linked) -> str | None:
@@ -142,7 +143,7 @@ class Approval:
                 link.fact, about=[*items(holder.fact(link.fact), "about"), entity_id]
             )
             if link.relation and not held.fact.relation:
-                holder.set_on_fact(link.fact, relation={"to": entity_id, "type": link.relation})
+                holder.set_on_fact(link.fact, relation=link.relation.data() | {"to": entity_id})
 
     def _cite_again(self, other: Held) -> None:
         holder = EntityDraft(self._draft, other.entity_id)

@@ -13,11 +13,13 @@ STATE = ".wiki-state"
 CACHE = f"{STATE}/cache"
 DECISIONS = f"{STATE}/decisions"
 DISTINCT = f"{DECISIONS}/distinct"
+GRAPHED = f"{DECISIONS}/graph"
 HISTORY = f"{STATE}/history"
 IGNORE = f"{STATE}/.gitignore"
 LAST_CONTEXT = f"{STATE}/last-context.yaml"
 MEMORY = f"{STATE}/memory"
 PENDING = f"{STATE}/pending"
+STORY_DRAFTS = f"{PENDING}/.story"  # no source's id starts with a dot
 PROSE = f"{STATE}/prose"
 
 _SOURCE_ID = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,78}[\w-])?")

@@ -19,6 +19,8 @@ interpretation_defaults:
 recurring_speakers:
 # - {name: Speaker label, role: GM}
 # - {name: Speaker label, role: player, character: Their character}
+# calendar:                    # Gregorian, unless you name its months
+#   months: {Thaw: 30, Highsun: 31, Frost: 30}
 """,
     layout.CORRECTIONS: """\
 schema_version: 1

@@ -4,7 +4,6 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
 
 from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Relation
 from auto_lorebook.wiki.canon import Canon
@@ -99,7 +98,7 @@ class Step:
 
 def steps_of(canon: Canon, entities: Iterable[Entity]) -> list[Step]:
     """Each pair's steps together, as the sources tell them, then by their events' dates."""
-    places = {info.source_id: n for n, info in enumerate(canon.wiki.sources.all()[0])}
+    places = canon.places
     pairs: dict[frozenset[str], list[tuple[int, Step]]] = {}
     for entity in entities:
         place = -1
@@ -151,7 +150,10 @@ def edges_of(canon: Canon, entities: Iterable[Entity]) -> list[Edge]:
 
 def graph_of(canon: Canon, *, links: bool = True) -> Graph:
     entities = filter(None, (canon.entity(listed.id) for listed in canon.wiki.index.listing()))
-    nodes = {entity.id: entity for entity in entities}
+    return _among(canon, {entity.id: entity for entity in entities}, links)
+
+
+def _among(canon: Canon, nodes: dict[str, Entity], links: bool) -> Graph:
     edges = edges_of(canon, nodes.values())
     weak = Counter(pair for e in nodes.values() if links for pair in _links(canon, e))
     for edge in edges:
@@ -160,10 +162,38 @@ def graph_of(canon: Canon, *, links: bool = True) -> Graph:
 
 
 def _links(canon: Canon, entity: Entity) -> Iterator[tuple[str, str]]:
-    groups = [[entity.id, ref] for scene in entity.scenes for ref in scene.present]
+    others = [ref for scene in entity.scenes for ref in scene.present]
     for fact in entity.facts:
         if fact.status != "disproven" and fact.section != ACCOUNT:
             named = [mention.target for mention in canon.mentions(fact.text)]
-            groups += [[entity.id, other] for other in dict.fromkeys([*named, *fact.about])]
-    for group in groups:
-        yield from combinations(sorted(set(filter(None, map(canon.target, group)))), 2)
+            others += dict.fromkeys(filter(None, [*named, *map(canon.target, fact.about)]))
+    for other in filter(None, map(canon.target, others)):
+        if other != entity.id:
+            yield min(entity.id, other), max(entity.id, other)
+
+
+def around(
+    canon: Canon, start: str, depth: int | None = None, *, links: bool, goal: str | None = None
+) -> Graph:
+    """A neighbourhood, centre first, at a cost that follows its size. It stops at `goal`."""
+    nodes: dict[str, Entity] = {}
+    frontier, steps = [start], 0
+    while frontier:
+        fresh = list(filter(None, map(canon.entity, frontier)))
+        nodes |= {entity.id: entity for entity in fresh}
+        if goal in nodes or steps == depth:
+            break
+        near = (other for entity in fresh for other in _neighbours(canon, entity, links))
+        frontier, steps = list(dict.fromkeys(e for e in near if e not in nodes)), steps + 1
+    return _among(canon, nodes, links).with_links().only(nodes)
+
+
+def _neighbours(canon: Canon, entity: Entity, links: bool) -> Iterator[str]:
+    yield from (edge.target for edge in edges_of(canon, [entity]))
+    for holder, fact in canon.about(entity.id):
+        if fact.relation and fact.status != "disproven":
+            yield from [holder] * (canon.target(fact.relation.to) == entity.id)
+    if links:
+        yield from (end for pair in _links(canon, entity) for end in pair)
+        for other in filter(None, (canon.entity(e) for e, _ in canon.backlinks(entity.id))):
+            yield from [other.id] * any(entity.id in pair for pair in _links(canon, other))

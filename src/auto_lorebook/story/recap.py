@@ -1,5 +1,6 @@
 """What each game came to: its scenes, and what was learned."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from auto_lorebook.index.rows import Held
@@ -19,10 +20,18 @@ class Recap:
     def summaries(self) -> list[str]:
         return [scene.summary for _, scene in self.scenes if scene.summary]
 
+    def highlights(self, most: int) -> list[Held]:
+        """What was learned: a first fact about each entity, those with the most facts first."""
+        counts = Counter(held.entity_id for held in self.learned)
+        firsts = {held.entity_id: held for held in reversed(self.learned)}
+        ranked = [*(firsts[entity_id] for entity_id, _ in counts.most_common()), *self.learned]
+        chosen = list(dict.fromkeys(held.fact.id for held in ranked))[:most]
+        return [held for held in self.learned if held.fact.id in chosen]
+
 
 def all_scenes(canon: Canon) -> list[tuple[Entity, Scene]]:
     """In the order in which they were played."""
-    places = {info.source_id: n for n, info in enumerate(canon.wiki.sources.all()[0])}
+    places = canon.places
     events = filter(None, (canon.entity(head.id) for head in canon.wiki.index.with_scenes()))
     return sorted(
         ((event, scene) for event in events for scene in event.scenes),

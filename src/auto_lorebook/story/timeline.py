@@ -30,7 +30,7 @@ class Timeline:
         return self.calendar.after(self.current.date)
 
     def reordering(self, dates: Mapping[str, WorldDate]) -> str | None:
-        """Says which event these new dates, by id, would move past another, and what would not."""
+        """The question to ask, if these new dates, by id, would move one event past another."""
         old = {event.id: event.date for event in self.dated if event.date}
         new = old | {event_id: date for event_id, date in dates.items() if event_id in old}
         for event in (event for event in self.dated if event.id in dates):
@@ -43,13 +43,14 @@ class Timeline:
                 bounds = [f"from {self.calendar.spell(old[e.id])}" for e in earlier[-1:]]
                 bounds += [f"up to {self.calendar.spell(old[e.id])}" for e in later[:1]]
                 (side, other), room = passed[0], " ".join(bounds)
-                return f"That puts {event.name} {side} {other.name}. It keeps its place {room}."
+                moved = f"That puts {event.name} {side} {other.name}"
+                return f"{moved}; it keeps its place {room}. Move it?"
         return None
 
 
 def timeline(canon: Canon) -> Timeline:
     """Events of one date stand in the order in which the sources tell of them."""
-    places = {info.source_id: n for n, info in enumerate(canon.wiki.sources.all()[0])}
+    places = canon.places
 
     def order(event: Entity) -> tuple[tuple[int, ...], int]:
         cited = [*(s.source_id for s in event.scenes), *(f.source_id for f in event.facts)]

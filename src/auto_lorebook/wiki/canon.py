@@ -5,6 +5,7 @@ read, so make a new one after the wiki changes.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from auto_lorebook.index.rows import Held, Listed
 from auto_lorebook.lore.bindings import MARK, Cast
@@ -30,14 +31,18 @@ def make_view(wiki: Wiki, audience: str | None = None, until: str | None = None)
     until = wiki.context().current_chapter if until is None else until
     if until is None or (until == "all" and not wiki.sources.has(until)):
         return View(audience)
+    last = find_source(wiki, until, audience).source_id
+    ordered = [info.source_id for info in wiki.sources.all()[0]]
+    return View(audience, last, frozenset(ordered[: ordered.index(last) + 1]))
+
+
+def find_source(wiki: Wiki, name: str, audience: str | None) -> SourceInfo:
     try:
-        last = wiki.sources.find(until).source_id
+        return wiki.sources.find(name)
     except NotFoundError:
         if audience is None:
             raise
-        raise NotFoundError(f'No source is called "{until}".') from None  # a guess could spoil
-    ordered = [info.source_id for info in wiki.sources.all()[0]]
-    return View(audience, last, frozenset(ordered[: ordered.index(last) + 1]))
+        raise NotFoundError(f'No source is called "{name}".') from None  # a guess could spoil
 
 
 def _character(wiki: Wiki, name: str) -> str:
@@ -228,6 +233,11 @@ class Canon:
             "mentioned": list(filter(None, map(self.target, scene.mentioned))),
         }
         return scene.model_copy(update=seen)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Where each source comes in the story. For sorting only: it is not filtered."""
+        return {info.source_id: n for n, info in enumerate(self.wiki.sources.all()[0])}
 
     def source(self, source_id: str | None) -> SourceInfo | None:
         """As much as a citation may show of its source."""

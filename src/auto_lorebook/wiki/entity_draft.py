@@ -5,7 +5,7 @@ from typing import Any
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.index.entity_file import parse_entity
 from auto_lorebook.lore.change import Comment
-from auto_lorebook.lore.entity import Alias, Category, Entity, Fact, entity_path
+from auto_lorebook.lore.entity import Alias, Category, Entity, Fact, Scene, entity_path
 from auto_lorebook.lore.errors import NotFoundError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
@@ -24,6 +24,7 @@ class EntityDraft:
         self.data = draft.edit(self.path)
         self._draft, self._original = draft, current
         self._fact_ids = [fact.id for fact in self.entity.facts]
+        self._scene_ids = [scene.id for scene in self.entity.scenes]
 
     @classmethod
     def create(
@@ -94,6 +95,29 @@ class EntityDraft:
         facts, position = items(self.data, "facts"), self._position(fact_id)
         del facts[position], self._fact_ids[position]
         self.set("facts", facts)
+
+    def add_scene(self, scene: Data) -> None:
+        self.set("scenes", [*items(self.data, "scenes"), scene])
+        self._scene_ids.append(scene["id"])
+
+    def set_on_scene(self, scene_id: str, **fields: Any) -> None:
+        scenes, at = items(self.data, "scenes"), self._scene_position(scene_id)
+        scenes[at] = dict(scenes[at])
+        for key, value in {"id": scene_id, **fields}.items():
+            _set(scenes[at], key, value, list(Scene.model_fields))
+        self.set("scenes", scenes)
+
+    def remove_scene(self, scene_id: str) -> Data:
+        scenes, at = items(self.data, "scenes"), self._scene_position(scene_id)
+        removed: Data = scenes.pop(at)
+        del self._scene_ids[at]
+        self.set("scenes", scenes)
+        return removed
+
+    def _scene_position(self, scene_id: str) -> int:
+        if scene_id not in self._scene_ids:
+            raise NotFoundError(f"{self.path} no longer has the scene {scene_id}.")
+        return self._scene_ids.index(scene_id)
 
     def _position(self, fact_id: str) -> int:
         if fact_id not in self._fact_ids:

@@ -6,7 +6,7 @@ import typer
 
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import DryRun, EntityName, Json, Yes, new_app, option
+from auto_lorebook.cli.options import DryRun, EntityName, Json, Secret, Yes, new_app, option
 from auto_lorebook.cli.output import show, show_json
 from auto_lorebook.curation.facts import (
     add_fact,
@@ -32,7 +32,6 @@ Reason = Annotated[str | None, option("--reason", metavar="TEXT", help="Why it h
 Section = Annotated[
     str | None, option("--section", metavar="NAME", help="Its heading on the page.")
 ]
-Secret = Annotated[bool | None, typer.Option("--secret/--no-secret", help="Hide it from players.")]
 About = Annotated[
     list[str] | None,
     option("--about", metavar="NAME", help='Show it on this page too. Repeatable; "" for none.'),

@@ -1,13 +1,20 @@
 """`read`: from a source to an approved reading."""
 
-import re
 from typing import Annotated
 
 import typer
 
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import AnySource, Yes, flag, new_app, option
+from auto_lorebook.cli.options import (
+    AnySource,
+    Yes,
+    flag,
+    new_app,
+    option,
+    parse_numbers,
+    parse_span,
+)
 from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
 from auto_lorebook.pipeline.read import Request
 
@@ -47,23 +54,10 @@ def read(
     if sum(map(bool, (again, segments, lines))) > 1:
         raise typer.BadParameter("give only one of --again, --segments and --lines.")
     whole = again or bool((hint or focus) and source and not segments and not lines)
-    request = Request(
-        whole, _segments(segments or ""), _span(lines) if lines else None, hint, focus
-    )
+    numbers = list(map(str, parse_numbers(segments))) if segments else []
+    request = Request(whole, numbers, parse_span(lines) if lines else None, hint, focus)
     terms = Terms(engine, estimate, max_cost, yes)
     with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
         for info in chosen_sources(wiki, source, "read"):
             if driver.read(info, request):
                 driver.say_next(info)
-
-
-def _span(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", text.strip())
-    if not found or int(found[2] or found[1]) < int(found[1]):
-        raise typer.BadParameter(f'"{text}" is not a range. Write it like 200-260.')
-    return int(found[1]), int(found[2] or found[1])
-
-
-def _segments(text: str) -> list[str]:
-    spans = (_span(part.replace("seg-", "")) for part in text.split(",") if part.strip())
-    return [str(n) for first, last in spans for n in range(first, min(last, first + 9999) + 1)]

@@ -47,7 +47,9 @@ def _draw_details(page: Page, card: Card) -> None:
     details += [(" · ", "dim"), ("SECRET", "bold red")] if proposal.secret else []
     extras = ["edited"] if proposal.text_source else []
     extras += ["quote is a near match"] if proposal.match == "close" else []
-    extras += [f"{proposal.relation.type} → {proposal.relation.to}"] if proposal.relation else []
+    if tie := proposal.relation:
+        marks = [value for key, value in tie.data().items() if key in ("status", "visibility")]
+        extras.append(f"{', '.join([tie.type, *marks])} → {tie.to}")
     if proposal.date:
         extras.append(f"dated {proposal.date}")
     about = [f"{other.name} (new)" if other.create_as else other.name for other in proposal.about]

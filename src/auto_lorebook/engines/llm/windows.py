@@ -25,13 +25,13 @@ def lines_of(turns: Sequence[Turn], span: range, longest: int) -> list[Line]:
         turn = turns[number]
         marks = "(secret) " * turn.secret + "(heading) " * turn.heading
         label = f"{turn.speaker}: " if turn.speaker else ""
-        for piece in _pieces(turn.text, longest):
+        for piece in pieces(turn.text, longest):
             text = f"[{number + 1}] {marks}{label}{piece}"
             lines.append(Line(number, text, tokens(text) + 1))
     return lines
 
 
-def _pieces(text: str, longest: int) -> Iterator[str]:
+def pieces(text: str, longest: int) -> Iterator[str]:
     step = max(len(text) * longest // max(tokens(text), 1), 1)
     at = 0
     while len(text) - at > step:

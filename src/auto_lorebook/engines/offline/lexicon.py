@@ -93,6 +93,7 @@ class Lexicon:
         self.rumour_cues = terms("rumour_cues")
         self.guess_cues = terms("guess_cues")
         self.recap_cues = terms("recap_cues")
+        self.deeds = terms("deeds")
         self.fillers = terms("fillers")
         self.openers = terms("openers")
         self.narrators = terms("narrators")

@@ -76,6 +76,7 @@ def set_fields(
     Example: auto-lorebook entities set --category locations priority=70 tags+=coast
     """
     from auto_lorebook.curation.fields import assign, is_assignment, parse_assignment
+    from auto_lorebook.story.timeline import timeline
     from auto_lorebook.wiki.entity_draft import EntityDraft
 
     names = [word for word in words if not is_assignment(word)]
@@ -97,7 +98,13 @@ def set_fields(
         for entity in (EntityDraft(draft, entity_id) for entity_id in dict.fromkeys(ids)):
             for assignment in assignments:
                 assign(wiki, entity, assignment)
-        apply(wiki, draft.change(), dry_run, yes, None if names else f"Change {whom}?")
+        question = None if names else f"Change {whom}?"
+        if dates := [a.value for a in assignments if a.field == "date" and a.value]:
+            line = timeline(Canon(wiki))
+            question = (
+                line.reordering(dict.fromkeys(ids, line.calendar.parse(dates[-1]))) or question
+            )
+        apply(wiki, draft.change(), dry_run, yes, question)
 
 
 def rename(

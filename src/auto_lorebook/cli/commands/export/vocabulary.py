@@ -3,8 +3,9 @@
 import typer
 
 from auto_lorebook.cli.options import Json, Output
-from auto_lorebook.cli.output import say, show_json, show_lines
+from auto_lorebook.cli.output import show_json
 from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.writing import deliver
 from auto_lorebook.exchange.vocabulary import vocabulary
 from auto_lorebook.lore.wording import counted
 
@@ -22,11 +23,8 @@ def export_vocabulary(
     """
     with viewed(ctx, audience, until) as canon:
         names = vocabulary(canon)
-    if output:
-        canon.wiki.folder.refuse_own(output)
-        output.write_text("".join(f"{name}\n" for name in names), "utf-8")
-        say(f"Wrote {counted(len(names), 'name')} to {output}.")
-    elif as_json:
+    if as_json and not output:
         show_json(names)
     else:
-        show_lines(names)
+        text = "".join(f"{name}\n" for name in names)
+        deliver(canon.wiki, text, output, counted(len(names), "name"))

@@ -1,0 +1,146 @@
+"""`graph extend` and `graph build`: an engine proposes relations, and a person decides."""
+
+from collections.abc import Callable, Sequence
+
+import typer
+
+from auto_lorebook.cli.asking import has_terminal, stop_for_a_decision
+from auto_lorebook.cli.commands.graph.change import parse_status, parse_visibility
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import Json, Yes
+from auto_lorebook.cli.output import say, show, show_indented, show_json
+from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
+from auto_lorebook.lore.wording import counted, shortened
+from auto_lorebook.story import graphing
+from auto_lorebook.story.graphing import Suggestion, Survey
+from auto_lorebook.story.relations import wording
+from auto_lorebook.wiki.wiki import Wiki
+
+
+def extend(
+    ctx: typer.Context,
+    engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Propose relations from the facts and scenes not yet graphed, and review any that wait.
+
+    Example: auto-lorebook graph extend
+    """
+    _grow(ctx, False, Terms(engine, estimate, max_cost, yes), as_json)
+
+
+def build(
+    ctx: typer.Context,
+    engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Propose relations from every fact and scene. It deletes and overwrites nothing.
+
+    Example: auto-lorebook graph build --engine llm
+    """
+    _grow(ctx, True, Terms(engine, estimate, max_cost, yes), as_json)
+
+
+def _grow(ctx: typer.Context, everything: bool, terms: Terms, as_json: bool) -> None:
+    with opened(ctx) as wiki, Spender(wiki, terms) as spender:
+        survey = Survey(wiki, everything)
+        found = spender.spend("Graphing", lambda: spender.teller.relate(survey.passages))
+        if found is None:
+            return
+        with wiki.changing("Propose relations") as draft:
+            survey.propose(draft, found)
+        queue = graphing.waiting(wiki)
+        _report(survey, len(queue))
+        if as_json:
+            rows = [
+                {"from": s.source, **s.relation.model_dump(), "text": s.basis.text} for s in queue
+            ]
+            skipped = {**survey.skipped, "scenes with no summary": len(survey.unsummarised)}
+            show_json({"read": len(found), "skipped": skipped, "proposed": rows})
+        elif has_terminal() and not terms.yes:
+            _review(wiki, queue)
+        else:
+            for suggestion in queue:
+                _show(wiki, suggestion)
+        if queue and terms.yes:
+            _approve(wiki, queue)
+        elif queue and not (as_json or has_terminal()):
+            stop_for_a_decision("A relation")
+
+
+def _report(survey: Survey, proposed: int) -> None:
+    say(f"Read {counted(len(survey.passages), 'text')}: {counted(proposed, 'relation')} to review.")
+    if survey.skipped:
+        say("Skipped " + "; ".join(f"{n:,} {why}" for why, n in survey.skipped.items()) + ".")
+    if names := survey.unsummarised:
+        listed = shortened(", ".join(names), 200)
+        say(
+            f"Skipped {counted(len(names), 'scene')} with no summary ({listed}). "
+            "Run `auto-lorebook scenes summarise`."
+        )
+
+
+def _show(wiki: Wiki, suggestion: Suggestion) -> None:
+    ends = (suggestion.source, suggestion.relation.to)
+    source, target = (wiki.index.name_of(end) or end for end in ends)
+    is_secret = suggestion.basis.secret or suggestion.relation.visibility == "secret"
+    secret = ("  SECRET" if is_secret else "", "bold red")
+    show((wording(source, target, suggestion.relation), "bold"), secret)
+    show_indented("  ", (shortened(suggestion.basis.text, 600), "dim"))
+
+
+def _approve(wiki: Wiki, queue: Sequence[Suggestion]) -> None:
+    with wiki.changing("") as draft:
+        written = graphing.settle(wiki, draft, queue)
+        draft.label = f"Add {counted(written, 'relation')}"
+    say(("Done: ", "green"), draft.label, ".")
+    if written < len(queue):
+        say(f"Dropped {len(queue) - written} whose fact, scene or entity has gone.")
+
+
+def _review(wiki: Wiki, queue: list[Suggestion]) -> None:
+    from auto_lorebook.cli.screens.choice import choose
+
+    while queue:
+        say()
+        _show(wiki, first := queue[0])
+        match choose(["approve", "reject", "edit", "swap ends", "later", "quit"]):
+            case "edit":
+                _edit(first)
+                continue
+            case "swap ends":
+                first.source, first.relation.to = first.relation.to, first.source
+                continue
+            case "approve":
+                _approve(wiki, [first])
+            case "reject":
+                with wiki.changing("Reject a relation") as draft:
+                    graphing.settle(wiki, draft, [], [first])
+            case "quit":
+                break
+        del queue[0]
+    if left := len(graphing.waiting(wiki)):
+        say(f"{counted(left, 'relation')} left to review: `auto-lorebook graph extend`.")
+
+
+def _edit(suggestion: Suggestion) -> None:
+    from auto_lorebook.cli.screens.choice import amend
+
+    def picked(label: str, text: str, parse: Callable[[str], str]) -> str:
+        while True:
+            try:
+                return parse(text := amend(label, text))
+            except ValueError as error:
+                say((str(error), "yellow"))
+
+    relation = suggestion.relation
+    relation.type = amend("Type", relation.type) or relation.type
+    relation.status = picked("Status", relation.status, parse_status)
+    relation.visibility = picked("Visibility", relation.visibility, parse_visibility)
+    relation.reason = amend("Reason", relation.reason) or None

@@ -1,0 +1,148 @@
+"""The `scenes` commands that only look."""
+
+from typing import Annotated, Any
+
+import typer
+
+from auto_lorebook.cli.options import AnySource, Json, SourceName, Yes, option
+from auto_lorebook.cli.output import say, show, show_json, show_table
+from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
+from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.engines.llm.grounding import hedged
+from auto_lorebook.lore.entity import Entity, Scene
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.view import PLAYERS
+from auto_lorebook.story import recap as recaps
+from auto_lorebook.story.scenes import find_scene
+from auto_lorebook.story.summaries import awaiting
+from auto_lorebook.wiki.canon import Canon, find_source
+
+SceneName = Annotated[
+    str, typer.Argument(metavar="SCENE", help="Its name, or the start of its id.")
+]
+
+_FACTS_RECALLED = 12
+
+
+def names_of(canon: Canon, references: list[str]) -> list[str]:
+    return [canon.name_of(canon.target(ref) or "") or ref for ref in references]
+
+
+def _source_title(canon: Canon, scene: Scene) -> str:
+    source = canon.source(scene.source_id)
+    return source.title if source else scene.source_id or ""
+
+
+def show_scene(canon: Canon, event: Entity, scene: Scene) -> None:
+    place = ", ".join(filter(None, [event.name, _source_title(canon, scene), scene.locator]))
+    secret = ("  SECRET" if scene.secret else "", "bold red")
+    show((scene.name, "bold cyan"), (f"  {place}", "dim"), secret)
+    show(scene.summary or ("It has no summary.", "dim"))
+    for label, references in (("Present", scene.present), ("Mentioned", scene.mentioned)):
+        if references:
+            show((f"{label}: ", "bold"), ", ".join(names_of(canon, references)))
+
+
+def _state(canon: Canon, scene: Scene) -> str:
+    if canon.view.audience is None and awaiting(canon.wiki, scene):
+        return "to review"
+    return "done" if scene.summary else "none"
+
+
+def scene_json(canon: Canon, event: Entity, scene: Scene) -> dict[str, Any]:
+    return scene.model_dump(mode="json") | {
+        "event": event.id,
+        "awaits_review": _state(canon, scene) == "to review",
+    }
+
+
+def list_scenes(
+    ctx: typer.Context,
+    source: AnySource = None,
+    event: Annotated[
+        str | None, option("--event", metavar="EVENT", help="Only its scenes.")
+    ] = None,
+    audience: As = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """List scenes in the order in which they were played.
+
+    Example: auto-lorebook scenes list session-01
+    """
+    with viewed(ctx, audience, until) as canon:
+        source_id = source and find_source(canon.wiki, source, canon.view.audience).source_id
+        event_id = event and canon.find(event).id
+        found = [
+            (holder, scene)
+            for holder, scene in recaps.all_scenes(canon)
+            if source_id in (None, scene.source_id) and event_id in (None, holder.id)
+        ]
+        if as_json:
+            show_json([scene_json(canon, *pair) for pair in found])
+        elif found:
+            rows = (
+                (s.id, s.name, e.name, f"{_source_title(canon, s)}, {s.locator}", _state(canon, s))
+                for e, s in found
+            )
+            show_table(("Id", "Scene", "Event", "Where", "Summary"), rows)
+        else:
+            say("There are none yet. Try `auto-lorebook scenes add SOURCE`.")
+
+
+def show_one(
+    ctx: typer.Context,
+    name: SceneName,
+    audience: As = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """Show a scene's summary, and who was there.
+
+    Example: auto-lorebook scenes show "The night ferry"
+    """
+    with viewed(ctx, audience, until) as canon:
+        event, scene = find_scene(canon, name)
+        show_json(scene_json(canon, event, scene)) if as_json else show_scene(canon, event, scene)
+
+
+def recap(
+    ctx: typer.Context,
+    source: SourceName,
+    audience: As = PLAYERS,
+    until: Until = None,
+    engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Give a "previously on" to read out: from a game's scenes, or else from what was learned.
+
+    Example: auto-lorebook scenes recap session-01
+    """
+    terms = Terms(engine, estimate, max_cost, yes)
+    with viewed(ctx, audience, until) as canon, Spender(canon.wiki, terms) as spender:
+        info = canon.source(find_source(canon.wiki, source, canon.view.audience).source_id)
+        found = info and recaps.recap(canon, info, recaps.all_scenes(canon))
+        if not found or not (found.summaries or found.learned):
+            raise LoreError(
+                f"This view has nothing from {source} to recall. Capture its scenes with "
+                "`auto-lorebook scenes add`, or review its proposals."
+            )
+        learned = [hedged(f.text, [f.status]) for _, f in found.highlights(_FACTS_RECALLED)]
+        notes = found.summaries or learned
+        # With no model to weave them, each scene is better left a paragraph of its own.
+        runs = [notes] if spender.model else [[note] for note in notes]
+        told = spender.spend("Recalling", lambda: spender.teller.join(runs, "recap"))
+        setting = canon.wiki.context().setting.name
+    if told is None:
+        return
+    if as_json:
+        show_json({"source_id": found.source.source_id, "text": "\n\n".join(told)})
+        return
+    show((f"Previously on {setting}…" if setting else "Previously…", "bold"))
+    for paragraph in told:
+        show("\n", paragraph)
+    if not found.summaries:
+        say(("\nIt has no summarised scenes, so this is from its facts.", "dim"))

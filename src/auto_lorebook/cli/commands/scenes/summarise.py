@@ -1,0 +1,146 @@
+"""`scenes summarise`: an engine drafts, and a person decides."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.asking import ask, has_terminal, stop_for_a_decision
+from auto_lorebook.cli.commands.scenes.browse import names_of, show_scene
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import Yes, flag, option
+from auto_lorebook.cli.output import say, show, warn
+from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
+from auto_lorebook.curation.fields import split_list
+from auto_lorebook.lore.entity import Entity, Scene
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.story import summaries
+from auto_lorebook.story.recap import all_scenes
+from auto_lorebook.story.scenes import draft_path, find_scene
+from auto_lorebook.story.summaries import DraftedScene
+from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.wiki import Wiki
+
+Scenes = Sequence[tuple[Entity, Scene]]
+
+
+def summarise(
+    ctx: typer.Context,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SCENE]...", help="Left out: all that lack or await a summary."),
+    ] = None,
+    again: Annotated[bool, flag("--again", "Draft afresh, even if a draft awaits review.")] = False,
+    hint: Annotated[
+        str | None, option("--hint", metavar="TEXT", help="Advice for the model.")
+    ] = None,
+    engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
+    yes: Yes = False,
+) -> None:
+    """Draft a scene's summary and who was there; then approve, edit or redo it.
+
+    Example: auto-lorebook scenes summarise "The night ferry"
+    """
+    with opened(ctx) as wiki, Spender(wiki, Terms(engine, estimate, max_cost, yes)) as spender:
+        canon = Canon(wiki, tokens=True)
+        scenes = [find_scene(canon, name) for name in names or ()] or [
+            (event, scene)
+            for event, scene in all_scenes(canon)
+            if (scene.locator and not scene.summary) or summaries.awaiting(wiki, scene)
+        ]
+        if not scenes:
+            say("Every scene has its summary. Name one to redo it.")
+        elif (
+            Summariser(wiki, spender).run(scenes, again or bool(hint), hint) and not has_terminal()
+        ):
+            stop_for_a_decision("A summary")
+
+
+class Summariser:
+    def __init__(self, wiki: Wiki, spender: Spender) -> None:
+        self._wiki, self._spender = wiki, spender
+
+    def run(self, scenes: Scenes, again: bool = False, hint: str | None = None) -> int:
+        """Returns how many drafts are left to review."""
+        wiki, terms = self._wiki, self._spender.terms
+        drafts = {s.id: found for _, s in scenes if (found := summaries.awaiting(wiki, s))}
+        due = [(event, scene) for event, scene in scenes if again or scene.id not in drafts]
+        tried = [drafts[s.id].attempt + 1 if s.id in drafts else bool(s.summary) for _, s in due]
+        drafts |= self._drafted(due, int(max(tried, default=0)), hint)
+        if terms.estimate:
+            return 0
+        queue = [(event, scene, drafts[scene.id]) for event, scene in scenes if scene.id in drafts]
+        if terms.yes:
+            with wiki.changing(f"Summarise {counted(len(queue), 'scene')}") as draft:
+                for event, _, drafted in queue:
+                    self._show(event, drafted)
+                    summaries.approve(draft, event, drafted)
+            say(("Done: ", "green"), draft.label, ".")
+            return 0
+        summaries.keep_for_review(wiki, list(drafts.values()))
+        for done, (event, scene, drafted) in enumerate(queue):
+            if not has_terminal():
+                self._show(event, drafted)
+            elif self._review(event, scene, drafted) == "quit":
+                say(
+                    f"{counted(len(queue) - done, 'draft')} left: `auto-lorebook scenes summarise`."
+                )
+                break
+        return sum(summaries.awaiting(wiki, scene) is not None for _, scene, _ in queue)
+
+    def _drafted(self, scenes: Scenes, attempt: int, hint: str | None) -> dict[str, DraftedScene]:
+        spender, jobs = self._spender, summaries.assignments(self._wiki, scenes, attempt, hint)
+        tellings = spender.spend("Summarising", lambda: spender.teller.summarise(jobs))
+        drafts = {}
+        for (_, scene), telling in zip(scenes, tellings or (), strict=False):
+            if telling.summary:
+                drafts[scene.id] = summaries.drafted(self._wiki, scene, telling, attempt)
+            else:
+                why = telling.failure or "Nothing in it that may be told reads as story."
+                warn(f'"{scene.name}" got no summary. {why} `scenes edit --summary` takes yours.')
+        return drafts
+
+    def _show(self, event: Entity, drafted: DraftedScene) -> None:
+        show_scene(Canon(self._wiki), event, drafted)
+        show()
+
+    def _review(self, event: Entity, scene: Scene, drafted: DraftedScene) -> str:
+        from auto_lorebook.cli.screens.choice import choose
+
+        while True:
+            say(("It would replace: ", "dim"), scene.summary) if scene.summary else say()
+            self._show(event, drafted)
+            choice = choose(["approve", "edit", "redo", "discard", "later", "quit"])
+            if choice == "edit":
+                self._edit(drafted)
+            elif choice == "redo":
+                hint = ask("A hint (optional)") if self._spender.model else None
+                again = self._drafted([(event, scene)], drafted.attempt + 1, hint)
+                drafted = again.get(scene.id, drafted)
+            else:
+                break
+            summaries.keep_for_review(self._wiki, [drafted])
+        with self._wiki.changing(f"{choice.capitalize()} a summary of {drafted.name}") as draft:
+            if choice == "approve":
+                summaries.approve(draft, event, drafted)
+            elif choice == "discard":
+                draft.delete(draft_path(scene))
+        return choice
+
+    def _edit(self, drafted: DraftedScene) -> None:
+        from auto_lorebook.cli.screens.choice import amend
+
+        drafted.name = amend("Name", drafted.name) or drafted.name
+        drafted.summary = amend("Summary", drafted.summary) or drafted.summary
+        for key in ("present", "mentioned"):
+            typed = ", ".join(names_of(Canon(self._wiki), getattr(drafted, key)))
+            while True:
+                typed = amend(key.capitalize(), typed)
+                try:
+                    setattr(drafted, key, [self._wiki.find(name).id for name in split_list(typed)])
+                    break
+                except LoreError as error:
+                    say((str(error), "yellow"))

@@ -1,0 +1,231 @@
+"""`timeline`: events by in-world date."""
+
+from typing import Annotated, Any
+
+import typer
+
+from auto_lorebook.cli.asking import has_terminal, stop_for_a_decision
+from auto_lorebook.cli.changing import apply
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import (
+    DryRun,
+    Json,
+    Search,
+    WorldDay,
+    Yes,
+    entity_argument,
+    flag,
+    new_app,
+    option,
+)
+from auto_lorebook.cli.output import say, show, show_indented, show_json
+from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
+from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.word_diff import word_diff
+from auto_lorebook.curation.selection import Filter, select
+from auto_lorebook.lore.entity import Entity
+from auto_lorebook.lore.view import is_secret_entity
+from auto_lorebook.lore.wording import counted, shortened
+from auto_lorebook.story import accounts
+from auto_lorebook.story.events import find_event, new_event
+from auto_lorebook.story.timeline import Timeline, timeline
+from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.wiki import Wiki
+
+app = new_app("List and date events, and compile their scenes.", default="list")
+
+Event = Annotated[str, entity_argument("EVENT")]
+Text = Annotated[str | None, option("--text", metavar="TEXT", help="What happened.")]
+
+
+@app.command("list")
+def list_events(
+    ctx: typer.Context,
+    search: Search = None,
+    audience: As = None,
+    until: Until = None,
+    as_json: Json = False,
+) -> None:
+    """List events by date, marking the current one; then the undated.
+
+    Example: auto-lorebook timeline list --as players
+    """
+    with viewed(ctx, audience, until) as canon:
+        line = timeline(canon)
+        wanted = {e.id for e in select(canon, Filter("events", search=search))} if search else None
+    events = [e for e in (*line.dated, *line.undated) if wanted is None or e.id in wanted]
+    if as_json:
+        show_json([_as_json(line, event) for event in events])
+        return
+    heading = None
+    for event in events:
+        if (when := line.calendar.spell(event.date) if event.date else "Undated") != heading:
+            show("\n" if heading else "", (heading := when, "bold cyan"))
+        marks = [counted(len(event.scenes), "scene")] * bool(event.scenes)
+        marks += ["completed"] * event.completed + ["secret"] * is_secret_entity(event)
+        now = " (current)" if event is line.current else ""
+        notes = f"  {', '.join(marks)}" if marks else ""
+        show_indented("  ", (event.name, "bold"), (now, "green"), (notes, "dim"))
+        if gist := _gist(event):
+            show_indented("    ", shortened(gist, 220))
+    if not events:
+        none_yet = "There are no events yet. Try `auto-lorebook timeline add NAME --date 1492-3-4`."
+        say("No event has that in it." if search else none_yet)
+
+
+def _gist(event: Entity) -> str | None:
+    facts = (fact.text for fact in (*event.account, *event.facts) if fact.status != "disproven")
+    return event.summary or next(facts, None) or next((s.summary for s in event.scenes), None)
+
+
+def _as_json(line: Timeline, event: Entity) -> dict[str, Any]:
+    return {
+        "id": event.id,
+        "entity": event.name,
+        "date": event.date.model_dump() if event.date else None,
+        "when": line.calendar.spell(event.date) if event.date else None,
+        "current": event is line.current,
+        "completed": event.completed,
+        "text": "\n\n".join(fact.text for fact in event.account),
+        "scenes": [scene.id for scene in event.scenes],
+    }
+
+
+@app.command()
+def add(
+    ctx: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    date: WorldDay = None,
+    text: Text = None,
+    secret: Annotated[bool, flag("--secret", "Hide it from players.")] = False,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Add an event.
+
+    Example: auto-lorebook timeline add "The great flood" --date 1460-11-2 --text "The sea rose."
+    """
+    with opened(ctx, yes) as wiki:
+        draft = wiki.draft(f"Add {name}")
+        event = new_event(wiki, draft, name, wiki.context().calendar.parse(date) if date else None)
+        event.set("secret", secret or None)
+        accounts.write_account(wiki, event, text or "")
+        apply(wiki, draft.change(), dry_run, yes)
+
+
+@app.command("next")
+def next_day(
+    ctx: typer.Context,
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="Left out: it is named by its date.")
+    ] = None,
+    text: Text = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Open an event on the day after the current one.
+
+    After a date with no day, it opens the next month; with no month, the next year.
+
+    Example: auto-lorebook timeline next "The crossing"
+    """
+    with opened(ctx) as wiki:
+        line = timeline(Canon(wiki))
+        date = line.next_date()
+        when = line.calendar.spell(date)
+        draft = wiki.draft(f"Open {when}")
+        accounts.write_account(wiki, new_event(wiki, draft, name or when, date), text or "")
+        apply(wiki, draft.change(), dry_run, yes)
+
+
+@app.command("set")
+def set_event(
+    ctx: typer.Context,
+    name: Event,
+    date: WorldDay = None,
+    text: Text = None,
+    completed: Annotated[
+        bool | None, typer.Option("--completed/--no-completed", help="Whether its text is final.")
+    ] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Change an event's date or text. It asks before a date moves one event past another.
+
+    Example: auto-lorebook timeline set "The great flood" --date "3 November 1460"
+    """
+    if (date, text, completed) == (None, None, None):
+        raise typer.BadParameter("give --date, --text or --completed.")
+    with opened(ctx) as wiki:
+        found = find_event(wiki, name)
+        draft, question = wiki.draft(f"Change {found.name}"), None
+        event = EntityDraft(draft, found.id)
+        if date is not None:
+            parsed = wiki.context().calendar.parse(date) if date else None
+            event.set("date", parsed.data() if parsed else None)
+            question = timeline(Canon(wiki)).reordering({found.id: parsed}) if parsed else None
+        if text is not None:
+            accounts.write_account(wiki, event, text)
+        if completed is not None:
+            event.set("completed", completed or None)
+        apply(wiki, draft.change(), dry_run, yes, question)
+
+
+@app.command("compile")
+def compile_event(
+    ctx: typer.Context,
+    name: Event,
+    engine: EngineName = None,
+    estimate: Estimate = False,
+    max_cost: MaxCost = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Join an event's scenes into its text, show what changes, and mark it completed.
+
+    Example: auto-lorebook timeline compile "The crossing"
+    """
+    with opened(ctx) as wiki, Spender(wiki, Terms(engine, estimate, max_cost, yes)) as spender:
+        event = find_event(wiki, name)
+        job = accounts.Compilation(wiki, event)
+        for scene in job.skipped:
+            say(f'Skipped the scene "{scene.name}", which has no summary.')
+
+        def made(attempt: int) -> accounts.Compiled | None:
+            return spender.spend("Compiling", lambda: job.compile(spender.teller, attempt))
+
+        compiled = (None if estimate else job.awaiting()) or made(0)
+        while compiled:
+            old, new = accounts.replaceable(event), compiled.paragraphs
+            show(*word_diff([fact.text for fact in old], [fact.text for fact in new]))
+            if dry_run:
+                say("This was a dry run: nothing was written.")
+                return
+            match "approve" if yes else _decision(wiki, event, compiled):
+                case "approve":
+                    with wiki.changing(f"Compile {event.name}") as draft:
+                        job.approve(draft, compiled)
+                    say(("Done: ", "green"), f"{event.name} is completed.")
+                    return
+                case "redo":
+                    compiled = made(compiled.attempt + 1)
+                case "discard":
+                    with wiki.changing("Discard an account") as draft:
+                        draft.delete(accounts.draft_path(event))
+                    return
+                case "later":
+                    return
+
+
+def _decision(wiki: Wiki, event: Entity, compiled: accounts.Compiled) -> str:
+    with wiki.changing(f"Draft an account of {event.name}") as draft:
+        draft.put(accounts.draft_path(event), compiled)
+    if not has_terminal():
+        stop_for_a_decision("This text")
+    from auto_lorebook.cli.screens.choice import amend, choose
+
+    if (choice := choose(["approve", "edit", "redo", "discard", "later"])) == "edit":
+        for number, paragraph in enumerate(compiled.paragraphs, 1):
+            paragraph.text = amend(f"Paragraph {number}", paragraph.text) or paragraph.text
+    return choice

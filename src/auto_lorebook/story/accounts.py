@@ -1,0 +1,120 @@
+"""An event's account: its text, compiled from its scenes or written by hand.
+
+Each paragraph is a fact from one source, so that a view can show the part that it may.
+"""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from auto_lorebook.engines.telling import Teller
+from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Scene, fact_id
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.store.draft import Draft
+from auto_lorebook.store.layout import STORY_DRAFTS
+from auto_lorebook.story.recap import all_scenes
+from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.wiki import Wiki
+
+_PARAGRAPH = 900  # characters of summaries
+
+
+class Compiled(Record):
+    """An account that awaits review."""
+
+    basis: str = ""  # a digest of the scenes that it was made from
+    attempt: int = 0
+    paragraphs: list[Fact] = Field(default_factory=list)
+
+
+def draft_path(event: Entity) -> str:
+    return f"{STORY_DRAFTS}/accounts/{event.slug}.yaml"
+
+
+def replaceable(event: Entity) -> list[Fact]:
+    """A secret that a person wrote into the account is no scene's to replace."""
+    return [fact for fact in event.account if fact.drawn_from or not is_secret_fact(fact)]
+
+
+class Compilation:
+    def __init__(self, wiki: Wiki, event: Entity) -> None:
+        self._wiki, self._event = wiki, event
+        scenes = [s for holder, s in all_scenes(Canon(wiki, tokens=True)) if holder.id == event.id]
+        self.skipped = [scene for scene in scenes if not scene.summary]
+        self._runs = _runs([scene for scene in scenes if scene.summary])
+        self._basis = digest(*(scene.model_dump_json() for run in self._runs for scene in run))
+        if not self._runs:
+            remedy = "scenes summarise" if scenes else f"scenes add SOURCE --event {event.slug}"
+            raise LoreError(
+                f"{event.name} has no scene with a summary. Run `auto-lorebook {remedy}` first."
+            )
+
+    def awaiting(self) -> Compiled | None:
+        found = self._wiki.folder.record(Compiled, draft_path(self._event))
+        return found if found.basis == self._basis else None
+
+    def compile(self, teller: Teller, attempt: int = 0) -> Compiled:
+        summaries = [[scene.summary or "" for scene in run] for run in self._runs]
+        texts = teller.join(summaries, "account", attempt)
+        paragraphs = [_paragraph(run, text) for run, text in zip(self._runs, texts, strict=True)]
+        return Compiled(basis=self._basis, attempt=attempt, paragraphs=paragraphs)
+
+    def approve(self, draft: Draft, compiled: Compiled) -> None:
+        event = EntityDraft(draft, self._event.id)
+        _replace(self._wiki, event, compiled.paragraphs)
+        event.set("completed", True)
+        draft.delete(draft_path(self._event))
+
+
+def _runs(scenes: Sequence[Scene]) -> list[list[Scene]]:
+    runs: list[list[Scene]] = []
+    for scene in scenes:
+        run = runs[-1] if runs else []
+        alike = run and (run[0].source_id, run[0].secret) == (scene.source_id, scene.secret)
+        if alike and sum(len(s.summary or "") for s in (*run, scene)) <= _PARAGRAPH:
+            run.append(scene)
+        else:
+            runs.append([scene])
+    return runs
+
+
+def _paragraph(run: Sequence[Scene], text: str) -> Fact:
+    return Fact(
+        id=fact_id(run[0].id, ACCOUNT),
+        text=text or run[0].name,  # empty only while a cost is estimated
+        section=ACCOUNT,
+        secret=run[0].secret,
+        drawn_from=[scene.id for scene in run],
+        source_id=run[0].source_id,
+        locator=run[0].locator,
+        also_cited=[scene.citation for scene in run[1:]],
+    )
+
+
+def write_account(wiki: Wiki, event: EntityDraft, text: str) -> None:
+    """In a person's own words. Blank lines part its paragraphs."""
+    texts = dict.fromkeys(filter(None, (part.strip() for part in text.split("\n\n"))))
+    _replace(wiki, event, [Fact(id=fact_id(event.id, t), text=t, section=ACCOUNT) for t in texts])
+
+
+def _replace(wiki: Wiki, event: EntityDraft, paragraphs: Sequence[Fact]) -> None:
+    """Paragraphs that keep their place are edited there, and keep a person's marks."""
+    old = replaceable(event.entity)
+    hidden = {scene for fact in old if fact.secret for scene in fact.drawn_from}
+    kept = 0
+    while kept < min(len(old), len(paragraphs)) and old[kept].id == paragraphs[kept].id:
+        kept += 1
+    for fact in old[kept:]:
+        event.remove_fact(fact.id)
+    for number, fact in enumerate(paragraphs):
+        fact = fact.model_copy(update={"approved_at": wiki.now()})
+        fact.secret = fact.secret or not hidden.isdisjoint(fact.drawn_from)
+        if number >= kept:
+            event.add_fact(fact.data())
+            continue
+        stored, keys = fact.data(), ("text", "secret", "drawn_from", "locator", "also_cited")
+        event.set_on_fact(fact.id, **{key: stored.get(key) for key in keys})

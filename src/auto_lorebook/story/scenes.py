@@ -1,0 +1,111 @@
+"""Captures, finds, edits and deletes scenes."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from auto_lorebook.lore.entity import Entity, Scene, scene_id
+from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.transcript import Turn, locator, turns_at
+from auto_lorebook.store.draft import Draft
+from auto_lorebook.store.layout import STORY_DRAFTS, is_folder_name
+from auto_lorebook.story.recap import all_scenes
+from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.wiki import Wiki
+
+
+class Stretch(NamedTuple):
+    """A run of a source that could be a scene."""
+
+    title: str
+    locator: str
+
+
+def draft_path(scene: Scene) -> str:
+    """Where a summary awaits review."""
+    return f"{STORY_DRAFTS}/scenes/{scene.id if is_folder_name(scene.id) else scene_id(scene)}.yaml"
+
+
+def turns_of(turns: Sequence[Turn], where: str | None, source: SourceInfo) -> range:
+    if found := turns_at(turns, where):
+        return found
+    raise LoreError(
+        f'Nothing is said at "{where or ""}" in {source.title}, which runs over {locator(turns)}.'
+    )
+
+
+def joined_segments(
+    turns: Sequence[Turn], segments: Sequence[Stretch], numbers: Sequence[int], source: SourceInfo
+) -> Stretch:
+    """`numbers` count from 1."""
+    if not all(1 <= number <= len(segments) for number in numbers):
+        raise LoreError(f"{source.title} has segments 1 to {len(segments)}.")
+    low, high = min(numbers), max(numbers)
+    if gap := sorted(set(range(low, high + 1)) - set(numbers)):
+        raise LoreError(
+            f"A scene has no gaps, but segment {gap[0]} is left out. Give {low}-{high}, or add "
+            "--each for a scene a segment."
+        )
+    spans = [turns_of(turns, segment.locator, source) for segment in segments[low - 1 : high]]
+    whole = turns[min(span.start for span in spans) : max(span.stop for span in spans)]
+    return Stretch(segments[low - 1].title, locator(whole))
+
+
+def stretch_at(turns: Sequence[Turn], where: str, source: SourceInfo) -> Stretch:
+    span = turns_of(turns, where, source)
+    return Stretch("", locator(turns[span.start : span.stop]))
+
+
+def capture(wiki: Wiki, event: EntityDraft, scene: Scene) -> Scene:
+    scene.id = scene_id(scene)
+    for holder in wiki.index.with_scenes():
+        if same := next((other for other in holder.scenes if other.id == scene.id), None):
+            raise LoreError(
+                f'{scene.locator} is the scene "{same.name}" of {holder.name} already. Change it '
+                f"with `auto-lorebook scenes edit {same.id}`."
+            )
+    event.add_scene(scene.data())
+    return scene
+
+
+def find_scene(canon: Canon, wanted: str) -> tuple[Entity, Scene]:
+    """By its id, its name, or the start of its id."""
+    scenes = all_scenes(canon)
+    found = (
+        [pair for pair in scenes if pair[1].id == wanted]
+        or [pair for pair in scenes if name_key(pair[1].name) == name_key(wanted)]
+        or [pair for pair in scenes if wanted and pair[1].id.startswith(wanted)]
+    )
+    if len(found) > 1:
+        ids = " or ".join(scene.id for _, scene in found[:3])
+        raise LoreError(f'"{wanted}" could be {ids}. Give one of those ids.')
+    if not found:
+        hint = did_you_mean(wanted, (scene.name for _, scene in scenes))
+        raise NotFoundError(f'No scene is called "{wanted}".{hint} See `auto-lorebook scenes`.')
+    return found[0]
+
+
+def edit_scene(draft: Draft, event: Entity, scene: Scene, fields: dict[str, Any]) -> None:
+    """Words that a person gives outdate any summary that awaits review."""
+    written = Scene.model_validate({key: value for key, value in fields.items() if value}).data()
+    EntityDraft(draft, event.id).set_on_scene(scene.id, **{key: written.get(key) for key in fields})
+    if "summary" in fields or "locator" in fields:
+        draft.delete(draft_path(scene))
+
+
+def move_scene(draft: Draft, event: Entity, scene: Scene, to: EntityDraft) -> None:
+    if to.id != event.id:
+        stored = EntityDraft(draft, event.id).remove_scene(scene.id)
+        hidden = {"secret": True} if event.secret and not to.entity.secret else {}
+        to.add_scene({"id": scene.id} | stored | hidden)
+
+
+def delete_scene(wiki: Wiki, draft: Draft, event: Entity, scene: Scene) -> None:
+    """What was drawn from a secret scene stays secret without it."""
+    EntityDraft(draft, event.id).remove_scene(scene.id)
+    draft.delete(draft_path(scene))
+    for holder, fact in wiki.index.citing(scene.source_id or "") if scene.secret else ():
+        if scene.id in fact.drawn_from:
+            EntityDraft(draft, holder).set_on_fact(fact.id, secret=True)

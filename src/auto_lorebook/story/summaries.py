@@ -1,0 +1,89 @@
+"""Has an engine summarise scenes, and keeps each summary aside until a person approves it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from auto_lorebook.engines.protocol import Assignment
+from auto_lorebook.engines.telling import Telling
+from auto_lorebook.lore.claim import Name
+from auto_lorebook.lore.entity import Entity, Scene
+from auto_lorebook.lore.view import PLAYERS, View, is_secret_entity
+from auto_lorebook.store.draft import Draft
+from auto_lorebook.story.scenes import draft_path, turns_of
+from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.wiki import Wiki
+
+
+class DraftedScene(Scene):
+    attempt: int = 0  # how many times a person has asked for another
+
+
+def assignments(
+    wiki: Wiki, scenes: Sequence[tuple[Entity, Scene]], attempt: int = 0, hint: str | None = None
+) -> list[Assignment]:
+    """Unless a scene is secret, its engine never sees what the players may not."""
+    views = {True: Canon(wiki), False: Canon(wiki, View(PLAYERS))}
+    bases: dict[tuple[str, bool], Assignment] = {}
+    jobs = []
+    for event, scene in scenes:
+        key = scene.source_id or "", scene.secret or is_secret_entity(event)
+        if key not in bases:
+            bases[key] = _whole_source(views[key[1]], key[0])
+        span = turns_of(bases[key].turns, scene.locator, bases[key].source)
+        jobs.append(replace(bases[key], passages=[span], attempt=attempt, hint=hint))
+    return jobs
+
+
+def _whole_source(canon: Canon, source_id: str) -> Assignment:
+    wiki = canon.wiki
+    info, context = wiki.sources.info(source_id), wiki.context()
+    mend = wiki.sources.corrections(info).apply
+    turns = [replace(turn, text=mend(turn.text)) for turn in canon.turns_to_summarise(info)]
+    speakers = [*info.context.speakers, *context.recurring_speakers]
+    people = [*{turn.speaker or "" for turn in turns}, *(s.character or "" for s in speakers)]
+    said = " ".join([*(turn.text for turn in turns), *people])
+    ids = sorted({spelling.target for spelling in wiki.index.spellings().all_named(said)})
+    known = [
+        Name(name=entity.name, category=entity.category, aliases=entity.names[1:])
+        for entity in filter(None, map(canon.entity, ids))
+    ]
+    return Assignment(turns, info, context, speakers, known)
+
+
+def drafted(wiki: Wiki, scene: Scene, telling: Telling, attempt: int = 0) -> DraftedScene:
+    """A name that the scene has is kept. People who are not in the wiki are left out."""
+
+    def ids(names: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(i for name in names for i in wiki.index.named(name)[:1]))
+
+    present = ids(telling.present)
+    return DraftedScene(
+        **scene.model_dump(exclude={"name", "summary", "present", "mentioned", "attempt"}),
+        name=(telling.name or scene.name) if scene.name == Scene().name else scene.name,
+        summary=telling.summary or None,
+        present=present,
+        mentioned=[entity_id for entity_id in ids(telling.mentioned) if entity_id not in present],
+        attempt=attempt,
+    )
+
+
+def awaiting(wiki: Wiki, scene: Scene) -> DraftedScene | None:
+    """A summary made while the scene was secret, or of other lines, is no longer offered."""
+    if not wiki.folder.exists(draft_path(scene)):
+        return None
+    found = wiki.folder.record(DraftedScene, draft_path(scene))
+    return found if (found.locator, found.secret) == (scene.locator, scene.secret) else None
+
+
+def keep_for_review(wiki: Wiki, drafts: Sequence[DraftedScene]) -> None:
+    with wiki.changing("Draft scene summaries") as draft:
+        for scene in drafts:
+            draft.put(draft_path(scene), scene)
+
+
+def approve(draft: Draft, event: Entity, scene: DraftedScene) -> None:
+    stored = scene.data()
+    fields = {key: stored.get(key) for key in ("name", "summary", "present", "mentioned")}
+    EntityDraft(draft, event.id).set_on_scene(scene.id, **fields)
+    draft.delete(draft_path(scene))
