@@ -1,10 +1,12 @@
 """Which entities a site has, where their pages are, and how other pages refer to them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from urllib.parse import quote
 
 from auto_lorebook.index.rows import Held
-from auto_lorebook.lore.entity import Entity, WorldDate
+from auto_lorebook.lore.entity import Entity, Scene, WorldDate
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
@@ -58,11 +60,20 @@ class Catalogue:
         return None if self.canon.gives_away(text) else text
 
     def spell(self, date: WorldDate | None) -> str:
-        return (self._safe(self._context.calendar.spell(date)) or str(date)) if date else ""
+        spelt = (self._safe(self._context.calendar.spell(date)) or str(date)) if date else ""
+        return f"Year {spelt}" if spelt.lstrip("-").isdigit() else spelt
 
     def is_secret(self, held: Held) -> bool:
         """Also true of a fact that players lose for naming something hidden."""
         return is_secret_fact(held.fact) or bool(self._players and not self._players.fact(held))
+
+    def is_secret_scene(self, event_id: str, scene: Scene) -> bool:
+        if scene.secret or self.cards[event_id].secret:
+            return True
+        known = self._players.entity(event_id) if self._players else None
+        return known is not None and (scene.name, scene.summary) not in [
+            (seen.name, seen.summary) for seen in known.scenes
+        ]
 
     def cards_of(self, ids: list[str]) -> list[Card]:
         return [self.cards[found] for found in dict.fromkeys(ids) if found in self.cards]
@@ -71,16 +82,17 @@ class Catalogue:
         secret = is_secret_entity(entity) or bool(
             self._players and not self._players.shows(entity.id)
         )
-        # A blurb carries no labels, so it is never a rumour or a secret of its own.
-        plain = (
-            fact.text
-            for fact in (*entity.account, *entity.facts)
-            if fact.status in ("authoritative", "trustworthy")
-            and (secret or not self.is_secret(Held(entity.id, fact)))
-        )
-        blurb = shortened(entity.summary or next(plain, ""), _BLURB)
+        blurb = shortened(entity.summary or next(self._plain_facts(entity, secret), ""), _BLURB)
         path = self.paths.new(entity.category, entity.name)
         return Card(one_line(entity.name), entity.category, path, blurb, secret)
+
+    def _plain_facts(self, entity: Entity, even_secrets: bool) -> Iterator[str]:
+        """A blurb carries no labels, so it is never a rumour, or a secret on a public card."""
+        own = (Held(entity.id, fact) for fact in (*entity.account, *entity.facts))
+        for held in chain(own, self.canon.about(entity.id)):
+            is_sure = held.fact.status in ("authoritative", "trustworthy")
+            if is_sure and (even_secrets or not self.is_secret(held)):
+                yield held.fact.text
 
 
 def _players_of(canon: Canon) -> Canon | None:

@@ -12,6 +12,7 @@ from auto_lorebook.story.recap import Recap, recaps
 _SUBJECTS = 8
 _FACTS_EACH = 2
 _TEASER = 320
+_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,22 @@ def _chapter(catalogue: Catalogue, statements: Statements, recap: Recap) -> Chap
         (catalogue.cards[e], [statements.fact(held, e) for held in by_subject[e][:_FACTS_EACH]])
         for e in leading
     ]
-    # A teaser carries no labels, so it holds no rumour and no secret.
-    teasers = [summary for summary, secret in summaries if summary and not secret] or [
-        facts[0].text for _, facts in learned if not (facts[0].secret or facts[0].doubt)
-    ]
+    # A teaser carries no labels, so it holds no secret.
+    told = " ".join(summary for summary, secret in summaries if summary and not secret)
+    names = [card.name for card in catalogue.cards_of(subjects) if not card.secret]
     return Chapter(
         title=title,
         played=recap.source.session_date,
         path=catalogue.paths.new("recaps", title),
-        teaser=shortened(" ".join(teasers), _TEASER),
+        teaser=shortened(told or _news_of(names), _TEASER),
         scenes=scenes,
         learned=learned,
         others=catalogue.cards_of(subjects[len(leading) :]),
     )
+
+
+def _news_of(names: list[str]) -> str:
+    if len(names) > _NAMED + 1:
+        names = [*names[:_NAMED], f"{len(names) - _NAMED} others"]
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f"We learned more of {listed}." if names else ""

@@ -14,6 +14,7 @@ from auto_lorebook.wiki.canon import Canon
 class Counts:
     entities: int
     facts: int
+    scenes: int
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,21 @@ def export_site(canon: Canon, output: Path) -> Exported:
         if not (output / name).is_symlink():  # a link is refused with its own remedy
             _refuse_the_wiki(canon, output / name)
     written = write_site(output, files)
-    shown = Counts(len(catalogue.entities), sum(len(e.facts) for e in catalogue.entities.values()))
-    entities, facts = canon.wiki.index.counts()
-    left_out = Counts(entities - shown.entities, facts - shown.facts)
+    seen = catalogue.entities.values()
+    shown = Counts(len(seen), sum(len(e.facts) for e in seen), sum(len(e.scenes) for e in seen))
+    left_out = _left_out(canon, shown)
     return Exported(
         output / "index.html", shown, left_out, len(files), written.changed, written.removed
     )
+
+
+def _left_out(canon: Canon, shown: Counts) -> Counts:
+    """The one look behind the view. Only numbers come back, and they are not for the site."""
+    index = canon.wiki.index
+    entities, facts = index.counts()
+    events = filter(None, (index.entity(listed.id) for listed in index.with_scenes()))
+    scenes = sum(len(event.scenes) for event in events)
+    return Counts(entities - shown.entities, facts - shown.facts, scenes - shown.scenes)
 
 
 def _refuse_the_wiki(canon: Canon, place: Path) -> None:

@@ -15,7 +15,7 @@ GAP = 1.0
 
 _ROUNDS = 160
 _SAMPLE = 64  # how many others push each node in a round
-_SPRING = 5.0
+_SPRING = 0.9  # times the logarithm of the count: a crowd needs tighter clusters
 _WIDTH = 1.45  # screens are wider than they are high
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -44,7 +44,7 @@ def _settle(count: int, ties: Ties) -> NDArray[np.complex128]:
     weights = np.tile(np.array(list(ties.values()), dtype=float), 2)
     load = np.bincount(one, weights, count)
     # A hub's springs are slack, or it would pull the whole graph into a ball.
-    springs = _SPRING * weights / np.sqrt(load[one] * load[other])
+    springs = _SPRING * max(1, math.log(count / 8)) * weights / np.sqrt(load[one] * load[other])
     stiffness = 2 + np.bincount(one, springs, count)
     random, sample = np.random.default_rng(0), min(_SAMPLE, count - 1)
     speed = np.zeros(count, dtype=complex)

@@ -103,7 +103,7 @@ class Statements:
             present=self._catalogue.cards_of(self._targets(scene.present)),
             mentioned=self._catalogue.cards_of(self._targets(scene.mentioned)),
             cite=self._cite(Citation(source_id=scene.source_id, locator=scene.locator)),
-            secret=scene.secret or event.secret,
+            secret=self._catalogue.is_secret_scene(event_id, scene),
         )
 
     def _targets(self, references: list[str]) -> list[str]:

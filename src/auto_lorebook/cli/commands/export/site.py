@@ -1,6 +1,6 @@
 """`export site`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Annotated
 
@@ -36,18 +36,18 @@ def export_site(
     with viewed(ctx, audience, until) as canon:
         done = export.export_site(canon, output)
 
-    def both(counts: export.Counts) -> str:
-        return f"{counted(counts.entities, 'entity')} and {counted(counts.facts, 'fact')}"
-
     removed = f" Removed {counted(done.removed, 'old file')}." if done.removed else ""
-    say(f"Wrote a site of {both(done.shown)}.{removed}")
-    if done.left_out.entities or done.left_out.facts:
-        say(f"Left out {both(done.left_out)} that this view does not show.")
-    else:
-        say("Left out no entity or fact.")
+    say(f"Wrote a site of {_spelt(*astuple(done.shown)) or 'no entities'}.{removed}")
+    left_out = _spelt(*astuple(done.left_out))
+    say(f"Left out what this view hides: {left_out}." if left_out else "Left out no lore.")
     if canon.view.audience is None:
         warn("This site shows secrets. Do not hand it to the players.")
     if as_json:
         show_json(asdict(done) | {"home": str(done.home)})
     else:
         show(str(done.home))
+
+
+def _spelt(*counts: int) -> str:
+    nouns = zip(counts, ("entity", "fact", "scene"), strict=True)
+    return ", ".join(counted(count, noun) for count, noun in nouns if count)

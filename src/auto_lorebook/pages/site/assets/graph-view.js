@@ -83,6 +83,7 @@ class GraphView {
       const visible = this.drawNodes(lit);
       this.svg.classList.toggle("focused", Boolean(lit));
       this.svg.classList.toggle("crowded", visible.length > GraphView.CROWD);
+      this.svg.classList.toggle("distant", this.scale < 20);
       this.drawTies(focus);
       this.drawNames(visible.filter((node) => !lit || lit.has(node)), focus, ties);
     });
@@ -91,7 +92,7 @@ class GraphView {
   drawNodes(lit) {
     const { width, height } = this.size;
     // Nodes are at least one unit apart, so marks of this size hardly touch.
-    const largest = Math.max(5, Math.min(21, this.scale * 0.56));
+    const largest = Math.min(21, 2 + this.scale / 2);
     for (const node of this.nodes) {
       [node.px, node.py] = this.at(node);
       node.r = largest * (0.3 + 0.7 * node.size);
@@ -138,31 +139,40 @@ class GraphView {
 
   drawNames(nodes, focus, ties) {
     const { width, height } = this.size;
-    const room = Math.max(14, (width * height) / (nodes.length > GraphView.CROWD ? 16000 : 6000));
-    const marks = nodes.slice(0, GraphView.CROWD).filter((node) => node.r > 5);
-    const taken = marks.map(({ px, py, r }) => [px - r, py - r, px + r, py + r]);
+    const room = Math.max(14, (width * height) / (nodes.length > GraphView.CROWD ? 18000 : 6000));
+    const marks = nodes.filter((node) => node.r > 4.5).slice(0, 4 * GraphView.CROWD);
+    const covered = marks.map(({ px, py, r }) => [px - r, py - r, px + r, py + r]);
+    const taken = [];
     const names = [];
-    const write = (words, x, rows, { always = false, kind = "name" } = {}) => {
+    const isClear = ([a, b, c, d], boxes) =>
+      !boxes.some(([e, f, g, h]) => a < g && c > e && b < h && d > f);
+    const write = (words, spotsFor, { insist = false, kind = "name" } = {}) => {
       const text = [...words].length > 30 ? `${[...words].slice(0, 29).join("")}…` : words;
       const half = this.ruler.measureText(text).width / 2 + 3;
-      x = Math.max(half, Math.min(width - half, x));
-      const box = (y) => [x - half, y - 11, x + half, y + 4];
-      const isFree = ([a, b, c, d]) => !taken.some(([e, f, g, h]) => a < g && c > e && b < h && d > f);
-      const y = rows.find((row) => isFree(box(row))) ?? (always ? rows[0] : null);
-      if (y === null) return;
-      taken.push(box(y));
-      names.push(lore.element("text", { x, y, class: kind }, text));
+      const spots = spotsFor(half).filter(([x]) => x >= half && x <= width - half);
+      const box = ([x, y]) => [x - half, y - 12, x + half, y + 4];
+      const free = spots.filter((spot) => isClear(box(spot), taken));
+      const spot = free.find((one) => isClear(box(one), covered)) ?? (insist && free[0]);
+      if (!spot) return;
+      taken.push(box(spot));
+      names.push(lore.element("text", { x: spot[0], y: spot[1], class: kind }, text));
     };
     const first = [this.hovered, focus].filter((node) => node?.visible);
     for (const node of new Set([...first, ...nodes.slice(0, 4 * room)])) {
       if (names.length >= room) break;
-      if (node.px < 0 || node.px > width) continue;
-      const rows = [node.py + node.r + 14, node.py - node.r - 6];
-      write(node.name, node.px, rows, { always: first.includes(node) });
+      const { px, py, r } = node;
+      const around = (half) => [
+        [px, py + r + 14],
+        [px, py - r - 6],
+        [px + r + half + 1, py + 4],
+        [px - r - half - 1, py + 4],
+      ];
+      // A hub is the most crowded node, and the one that most needs its name.
+      write(node.name, around, { insist: names.length < room / 10 + 2 });
     }
     for (const { from, to, type } of ties.filter((tie) => tie.type).slice(0, room)) {
       const [x, y] = [(from.px + to.px) / 2, (from.py + to.py) / 2];
-      if (x > 0 && x < width) write(type, x, [y + 3, y - 12], { kind: "kind" });
+      write(type, () => [3, -12, 16].map((dy) => [x, y + dy]), { kind: "kind" });
     }
     this.names.replaceChildren(...names);
   }

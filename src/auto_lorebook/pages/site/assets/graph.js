@@ -100,7 +100,11 @@
     choose(node);
     svg.focus({ preventScroll: true });
     if (!node) return;
-    view.scale = Math.max(view.scale, 28);
+    const [left, top, right, bottom] = clearing();
+    const ends = node.ties.filter((tie) => tie.shown).flatMap((tie) => [tie.from, tie.to]);
+    const reach = (axis) => Math.max(1, ...ends.map((end) => Math.abs(end[axis] - node[axis])));
+    const fitting = Math.min((right - left - 120) / reach("x"), (bottom - top - 90) / reach("y")) / 2;
+    view.scale = Math.max(22, Math.min(90, fitting));
     bringIn(node, true);
   }
 
