@@ -17,7 +17,8 @@ def commands(command=None, parent=None, name="auto-lorebook"):
     context = typer.Context(command, parent, name, terminal_width=96, max_content_width=96)
     yield context
     for child in command.list_commands(context) if hasattr(command, "commands") else ():
-        yield from commands(command.get_command(context, child), context, child)
+        if not (found := command.get_command(context, child)).hidden:
+            yield from commands(found, context, child)
 
 
 def reference():

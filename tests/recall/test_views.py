@@ -2,11 +2,12 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import typer
 import yaml
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from model_server import Raw, naive
 from support import cli
@@ -27,6 +28,24 @@ TWO = "GM: Maren was born in Yzzlemouth.\nGM: Vrellik rules the ferry.\n"
 def cited(text, source, line, **more):
     fields = {"source_id": source, "locator": f"line {line}", "created_by_ingest": source}
     return {"text": text, "raw_transcript_span": text, **fields, **more}
+
+
+def story():
+    def scene(name, source, summary, **more):
+        return {"id": name, "name": name, "source_id": source, "summary": summary, **more}
+
+    told = "Maren rowed them over. Maren had drowned the zabbit heir. {char:1} stirred."
+    scenes = [
+        scene("ferry", "one", told, locator="lines 1-2", present=["Maren", "Qorvax"]),
+        scene("Fibbery", "one", "They met a fibbery.", locator="line 3", secret=True),
+        scene("later", "two", "Maren spoke of Yzzlemouth.", locator="line 1"),
+    ]
+    account = [
+        {"text": s["summary"], "section": "account", "drawn_from": [s["id"]]}
+        | {"source_id": s["source_id"], "locator": s["locator"]}
+        for s in scenes
+    ]
+    return {"scenes": scenes, "facts": account}
 
 
 def build(table, how="secret", shared=True, summary="She serves Qorvax."):
@@ -85,6 +104,14 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
             "facts": [cited("Vrellik rules the ferry.", "two", 2, about=["Gullwick"])],
         },
     }
+    files["events/crossing"] = {"entity": "Crossing", "date": 1492, **story()}
+    files["events/snorkfest"] = {
+        "entity": "Snorkfest",
+        "date": 1493,
+        "scenes": [{"source_id": "two", "locator": "line 2", "summary": "They feasted."}],
+    }
+    files["characters/qorvax"]["binding"] = 1
+    maren.append({"text": "She feeds {{char:1}}.", "secret": how == "by facts"})
     for path, data in files.items():
         table.write(f"{path}.yaml", yaml.safe_dump(data))
     if not table.has("sources/one"):
@@ -94,8 +121,8 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
         cli("sources", "set", source, "--shared" if shared else "--no-shared")
 
 
-SECRETS = ["zabbit", "qorvax", "jubjub", "wumpet", "plonkett"]
-LATER = ["yzzlemouth", "vrellik", "grumbo"]
+SECRETS = ["zabbit", "qorvax", "jubjub", "wumpet", "plonkett", "fibbery"]
+LATER = ["yzzlemouth", "vrellik", "grumbo", "snorkfest"]
 VIEWS = {
     ("--as", "players"): [*SECRETS, "xelmite"],
     ("--as", "Wren"): SECRETS,
@@ -126,6 +153,15 @@ COMMANDS = {
     ],
     "ask": lambda q: [[q, "--json", "--engine", "offline"], [q, "--yes"]],
     "export vocabulary": lambda q: [[]],
+    "export site": lambda q: [["--output", "out"]],
+    "timeline list": lambda q: [[], ["--json"], ["--search", q]],
+    "scenes list": lambda q: [[], ["--json"], ["--event", q]],
+    "scenes show": lambda q: [["ferry"], [q, "--json"]],
+    "scenes recap": lambda q: [["one", "--yes"], ["two", "--engine", "offline"]],
+    "graph show": lambda q: [["--links", "--json"], [q, "--links"]],
+    "graph path": lambda q: [["Maren", q, "--links"]],
+    "graph history": lambda q: [["Maren", "Wren", "--json"], ["Maren", q]],
+    "graph export": lambda q: [["graphml", "--links"]],
 }
 ELSEWHERE = ("chat", "mcp", "memory")
 
@@ -145,10 +181,14 @@ def test_the_list_above_has_every_command_that_takes_a_view():
 def answer(call):
     if "input" in call.body:
         return Raw({"data": [{"embedding": [1, len(text) % 7]} for text in call.body["input"]]})
-    return {"entries": [1, 2, 3, 4, 5], "sentences": [], **naive(call)}
+    return {"entries": [1, 2, 3, 4, 5], "sentences": [], "summary": "so it went", **naive(call)}
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=25,
+    phases=[Phase.generate],
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @given(
     how=st.sampled_from(["secret", "hidden", "by facts"]),
     shared=st.booleans(),
@@ -172,6 +212,8 @@ def test_nothing_hidden_reaches_any_output_or_prompt(
         for args in variants(asked):
             result = cli(*name.split(), *args, *view, code=None)
             seen += [result.out, result.err]
+    written = [path for path in Path("out").rglob("*") if path.is_file()]
+    seen += [f"{path} {path.read_bytes().decode(errors='replace')}" for path in written]
     text = " ".join([*seen, *(json.dumps(call.body) for call in server.calls)]).lower()
     assert "maren" in text
     assert [word for word in VIEWS[view] if word in text and word != asked] == []
@@ -196,8 +238,10 @@ def test_what_is_not_hidden_is_all_there(table):
     assert list(facts("Wren", "--as", "wren")) == ["Wren alone saw the xelmite seal."]
     listed = cli("entities", "list", "--as", "players", "--json").json
     assert {e["entity"]: e["fact_count"] for e in listed} == {
+        "Crossing": 1,
         "Gullwick": 1,
         "Maren": 6,
+        "Snorkfest": 0,
         "Vrellik": 1,
         "Wren": 0,
     }

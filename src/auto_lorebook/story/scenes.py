@@ -1,5 +1,6 @@
 """Captures, finds, edits and deletes scenes."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -50,7 +51,8 @@ def joined_segments(
         )
     spans = [turns_of(turns, segment.locator, source) for segment in segments[low - 1 : high]]
     whole = turns[min(span.start for span in spans) : max(span.stop for span in spans)]
-    return Stretch(segments[low - 1].title, locator(whole))
+    # The offline engine ends a title with topic words, which help a reader and spoil a name.
+    return Stretch(re.sub(r" \([a-z, ]+\)$", "", segments[low - 1].title), locator(whole))
 
 
 def stretch_at(turns: Sequence[Turn], where: str, source: SourceInfo) -> Stretch:

@@ -1,6 +1,7 @@
 """What a view may know: which entities exist for it, and which names it must never see."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cached_property
 
@@ -117,7 +118,7 @@ class Secrecy:
         return self._standings[entity_id]
 
     def _judge(self, entity: Entity) -> Standing:
-        view, own = self._view, [Held(entity.id, fact) for fact in entity.facts]
+        view, own = self._view, _firsthand(Held(entity.id, fact) for fact in entity.facts)
         if entity.id == view.character:
             return Standing.SHOWN
         veiled, future = self.is_veiled(entity.id), self._is_future(entity)
@@ -130,9 +131,9 @@ class Secrecy:
         needs_a_fact = veiled or future or (view.audience and entity.created_by_ingest)
         if not needs_a_fact or any(map(reveals, own)):
             return Standing.SHOWN
-        if not future and any(map(reveals, self._index.about(entity.id))):
+        if not future and any(map(reveals, _firsthand(self._index.about(entity.id)))):
             return Standing.SHOWN
-        others = self._index.referring(entity.id)
+        others = _firsthand(self._index.referring(entity.id))
         if any(map(reveals, others)):
             return Standing.ABSENT
         if future and not veiled and not (view.audience and self._only_secrets(own)):
@@ -172,6 +173,11 @@ class Secrecy:
             return False
         marked = any(alias.secret for alias in entity.aliases if alias.name == spelling.written)
         return marked or is_secret_entity(entity)
+
+
+def _firsthand(facts: Iterable[Held]) -> list[Held]:
+    """A summary that names someone is no sign that they may be named: it may predate the secret."""
+    return [held for held in facts if not held.fact.drawn_from]
 
 
 def _is_an_ordinary_word(key: str, text: str) -> bool:

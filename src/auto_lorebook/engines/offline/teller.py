@@ -21,9 +21,12 @@ _SENTENCES_A_PICK = 40
 _ADDRESSES_THE_TABLE = frozenset({"i", "me", "my", "we", "let", "if", "okay", "guys"})
 # What follows the name of someone who is there: "Wren nods", "Wren, you hear", "Wren is standing".
 _ACTS = re.compile(
-    r",? you(?:r|'re)?\b|(?: \w+ly)? (?:is \w+ing|(?!was|has|is\b|owns|lives|rules)[a-z]{2,}s)\b"
+    r",? (?:as )?your?\b|(?: and \w+)?(?: \w+ly| just| then| kind of)? "
+    r"(?:(?:is|are) (?:\w+ing|t?here)|(?!was|has|is\b|owns|lives|rules|means)[a-z]{2,}s)\b"
 )
-_IS_MET = re.compile(r"\b(?:[Yy]ou (?:\w+ )?(?:see|meet|find|notice|approach)|turns? to) $")
+_IS_MET = re.compile(
+    r"\b(?:[Yy]ou (?:\w+ )?(?:see|meet|find|notice|approach)|(?:turns?|looks?) (?:to|at)|This is) $"
+)
 
 
 class OfflineTeller:
@@ -92,7 +95,10 @@ class _Reader:
         label, text = self._table.label(sentence) or "", sentence.text
         speaking = self._keys.get(name_key(self._table.character(label) or label))
         found = [speaking] if speaking else []
-        for start, end, name in self._named(sentence) if self._table.narrates(sentence) else ():
+        is_seen = self._table.narrates(sentence) and not self._lexicon.rumour_cues.found(
+            sentence.words
+        )
+        for start, end, name in self._named(sentence) if is_seen else ():
             is_there = _ACTS.match(text, end) or _IS_MET.search(text, 0, start)
             found += [name] if is_there and not sentence.quoted_at(start) else []
         return found

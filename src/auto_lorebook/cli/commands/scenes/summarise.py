@@ -53,15 +53,18 @@ def summarise(
         ]
         if not scenes:
             say("Every scene has its summary. Name one to redo it.")
-        elif (
-            Summariser(wiki, spender).run(scenes, again or bool(hint), hint) and not has_terminal()
-        ):
+            return
+        summariser = Summariser(wiki, spender)
+        if summariser.run(scenes, again or bool(hint), hint) and not has_terminal():
             stop_for_a_decision("A summary")
+        if summariser.failures:
+            raise LoreError(f"{counted(summariser.failures, 'scene')} failed. Run this again.")
 
 
 class Summariser:
     def __init__(self, wiki: Wiki, spender: Spender) -> None:
         self._wiki, self._spender = wiki, spender
+        self.failures = 0
 
     def run(self, scenes: Scenes, again: bool = False, hint: str | None = None) -> int:
         """Returns how many drafts are left to review."""
@@ -99,6 +102,7 @@ class Summariser:
             if telling.summary:
                 drafts[scene.id] = summaries.drafted(self._wiki, scene, telling, attempt)
             else:
+                self.failures += telling.failure is not None
                 why = telling.failure or "Nothing in it that may be told reads as story."
                 warn(f'"{scene.name}" got no summary. {why} `scenes edit --summary` takes yours.')
         return drafts
