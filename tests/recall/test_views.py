@@ -104,7 +104,7 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
             "facts": [cited("Vrellik rules the ferry.", "two", 2, about=["Gullwick"])],
         },
     }
-    files["events/crossing"] = {"entity": "Crossing", "date": 1492, **story()}
+    files["events/passage"] = {"entity": "Passage", "date": 1492, **story()}
     files["events/snorkfest"] = {
         "entity": "Snorkfest",
         "date": 1493,
@@ -238,7 +238,7 @@ def test_what_is_not_hidden_is_all_there(table):
     assert list(facts("Wren", "--as", "wren")) == ["Wren alone saw the xelmite seal."]
     listed = cli("entities", "list", "--as", "players", "--json").json
     assert {e["entity"]: e["fact_count"] for e in listed} == {
-        "Crossing": 1,
+        "Passage": 1,
         "Gullwick": 1,
         "Maren": 6,
         "Snorkfest": 0,
