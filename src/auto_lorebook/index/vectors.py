@@ -1,21 +1,44 @@
 """Vectors by model and text, so that a text is embedded once however the wiki changes round it."""
 
 import sqlite3
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import CACHE
 
+KEY_LENGTH = 20
+
+_FILE = f"{CACHE}/vectors.sqlite"
 _TABLE = (
     "CREATE TABLE IF NOT EXISTS vectors (model TEXT, text TEXT, vector BLOB, UNIQUE (model, text))"
 )
 
 
 def text_key(text: str) -> str:
-    return digest(text, length=20)
+    return digest(text, length=KEY_LENGTH)
+
+
+def stored_vectors(folder: Folder) -> dict[str, dict[str, bytes]]:
+    """Every model's vectors, by their texts' keys. It writes nothing; a damaged file has none."""
+    found: dict[str, dict[str, bytes]] = {}
+    with suppress(FileError, sqlite3.DatabaseError):
+        address = f"{folder.inside(_FILE).as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, timeout=120, uri=True)) as db:
+            for model, key, vector in db.execute("SELECT model, text, vector FROM vectors"):
+                found.setdefault(model, {})[key] = vector
+    return found
+
+
+def add_vectors(folder: Folder, model: str, vectors: Mapping[str, bytes]) -> None:
+    """Vectors made elsewhere. They never replace those that were made here."""
+    with suppress(OSError, FileError):
+        folder.private(CACHE)
+    with closing(VectorStore(folder, model)) as store:
+        new = [key for key in vectors if key not in store.known]
+        store.put(new, [vectors[key] for key in new])
 
 
 class VectorStore:
@@ -25,7 +48,7 @@ class VectorStore:
         self._model = model
         for _ in range(2):
             with suppress(OSError, FileError):
-                path = folder.inside(f"{CACHE}/vectors.sqlite")
+                path = folder.inside(_FILE)
                 try:
                     self.known = self._open(str(path))
                     return
@@ -39,6 +62,9 @@ class VectorStore:
         return dict(
             self._db.execute("SELECT text, vector FROM vectors WHERE model = ?", (self._model,))
         )
+
+    def close(self) -> None:
+        self._db.close()
 
     def put(self, keys: Sequence[str], vectors: Sequence[bytes]) -> None:
         self.known.update(zip(keys, vectors, strict=True))

@@ -4,13 +4,14 @@ An entry is a zip of the files' old bytes. It is called `open.zip` while the cha
 so finding that name means that a process died half way and the change must be rolled back.
 """
 
+import errno
 import json
 import os
 import shutil
 import stat
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +30,18 @@ if TYPE_CHECKING:
 MAX_ENTRIES = 500
 MAX_HISTORY_BYTES = 200_000_000
 LOCK_SECONDS = 60
+FORK_INSTEAD = "Allow writing, or make a copy of your own with `auto-lorebook wiki fork ./FOLDER`."
+
+
+class ReadOnlyError(FileError):
+    """A place in a wiki that may not be written to."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path, f"this is read-only, so nothing was written. {FORK_INSTEAD}")
+
+
+def is_denial(error: OSError) -> bool:
+    return error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 @dataclass(frozen=True)
@@ -73,6 +86,20 @@ class Journal:
             yield
         finally:
             self._lock.release()
+
+    @contextmanager
+    def at_rest(self) -> Iterator[None]:
+        """For copying a whole wiki: it keeps writers out, unless the wiki is read-only."""
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(self.locked())
+            except ReadOnlyError:
+                if self._open.exists():
+                    raise LoreError(
+                        "A change to this read-only wiki is half made. Someone who can write to "
+                        "it must run any command there first."
+                    ) from None
+            yield
 
     def recover(self) -> None:
         """Waits for a change in progress, or rolls back one whose process died."""
@@ -141,12 +168,19 @@ class Journal:
         return Change(f"Undo: {entry.label}", kept, undoes=entry_id)
 
     def _check(self, edits: Sequence[Edit]) -> None:
+        folders = set()
         for path, before, _ in edits:
             target = self._folder.inside(path)
             if self._folder.read(path) != before:
                 raise ConflictError(f"{path} changed just now, so nothing was written. Try again.")
             if before is not None and not target.stat().st_mode & stat.S_IWUSR:
-                raise FileError(path, "this is read-only, so nothing was written. Allow writing.")
+                raise ReadOnlyError(path)
+            folders.add(target.parent)
+        # Root may write in any folder, but should not. On Windows a folder's mark means nothing.
+        for folder in folders if os.name != "nt" else ():
+            nearest = next(place for place in (folder, *folder.parents) if place.exists())
+            if not nearest.stat().st_mode & stat.S_IWUSR:
+                raise ReadOnlyError(str(nearest))
 
     def _stage(self, edits: Sequence[Edit], *, durable: bool) -> dict[str, Path]:
         stage = self._folder.inside(f"{HISTORY}/stage")
@@ -227,7 +261,10 @@ class Journal:
 
 
 def _write_failure(error: OSError, root: Path) -> LoreError:
+    place = error.filename2 or error.filename or root
+    if is_denial(error):
+        return ReadOnlyError(str(place))
     return LoreError(
-        f"Cannot write to {error.filename2 or error.filename or root}: {error.strerror}. Nothing "
-        "was changed. Free some space or mend the permissions, and try again."
+        f"Cannot write to {place}: {error.strerror}. Nothing was changed. Free some space or mend "
+        "the permissions, and try again."
     )

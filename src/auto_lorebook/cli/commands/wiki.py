@@ -6,14 +6,16 @@ from typing import Annotated, Any
 import typer
 
 from auto_lorebook.cli.completion import nicknames
-from auto_lorebook.cli.opening import register
+from auto_lorebook.cli.opening import chosen_wiki, register
 from auto_lorebook.cli.options import Json, new_app, option
-from auto_lorebook.cli.output import say, show, show_indented, show_json, track
+from auto_lorebook.cli.output import command_line, say, show, show_indented, show_json, track, warn
 from auto_lorebook.config.registry import Registry, looks_like_path
 from auto_lorebook.config.settings import Home, Registered
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import counted
+from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.journal import FORK_INSTEAD, ReadOnlyError, is_denial
 from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app("Start a wiki, or switch between yours.")
@@ -22,6 +24,20 @@ Nickname = Annotated[str, typer.Argument(metavar="NICKNAME", autocompletion=nick
 NewName = Annotated[
     str | None, option("--name", metavar="NICKNAME", help="Its nickname, if not the folder's name.")
 ]
+
+
+def _register(registry: Registry, folder: Path, name: str | None) -> Registered:
+    """A read-only wiki is taken as it is, though it may lack a folder or an ignore file."""
+    entry = registry.entry_for(folder, name)
+    try:
+        return register(registry, folder, name)
+    except (ReadOnlyError, OSError) as error:
+        is_denied = not isinstance(error, OSError) or is_denial(error)
+        if not (is_denied and Wiki.is_one(registry.folder(entry))):
+            raise
+    registry.add(entry)
+    warn(f"This wiki is read-only. {FORK_INSTEAD}")
+    return entry
 
 
 @app.command()
@@ -36,7 +52,7 @@ def use(
     registry = Registry(Home())
     is_nickname = any(entry.nickname == target for entry in registry.home.settings().wikis)
     if not is_nickname and (looks_like_path(target) or (target and Path(target).is_dir())):
-        target = register(registry, Path(target), name).nickname
+        target = _register(registry, Path(target), name).nickname
     registry.activate(target)
     say("Using ", (target, "bold"), f" at {registry.folder(registry.named(target))}")
 
@@ -47,8 +63,47 @@ def add(path: Annotated[Path, typer.Argument(metavar="PATH")], name: NewName = N
 
     Example: auto-lorebook wiki add ~/wikis/scifi
     """
-    entry = register(Registry(Home()), path, name)
+    entry = _register(Registry(Home()), path, name)
     say("Registered ", (entry.nickname, "bold"), f" at {entry.path}")
+
+
+@app.command()
+def fork(
+    ctx: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new or empty folder.")],
+    name: Annotated[
+        str | None,
+        option(
+            "--name",
+            "--nickname",
+            metavar="NICKNAME",
+            help="Its nickname, if not the folder's name.",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Copy this wiki to an independent, writable one, and register that without switching to it.
+
+    Pending work, chat memory and vectors go along. The undo history and git's do not.
+
+    Example: auto-lorebook wiki fork ./saltmarch-what-if
+    """
+    from auto_lorebook.exchange.fork import check_target, forked
+
+    registry = Registry(Home())
+    original = registry.resolve(chosen_wiki(ctx))
+    source, target = Folder(registry.folder(original)), folder.expanduser().resolve()
+    check_target(source, target)
+    entry = registry.entry_for(target, name)
+    with forked(source, target, registry.home.folder) as copied:
+        registry.add(entry)
+    for path, reason in copied.left_out.items():
+        warn(f"{path} was left out: {reason}.")
+    say(f"Forked {original.nickname} as ", (entry.nickname, "bold"), f" at {target}")
+    say(f"Switch to it with `{command_line('wiki', 'use', entry.nickname)}`.")
+    if as_json:
+        done = {"files": len(copied.files), "left_out": list(copied.left_out)}
+        show_json({"nickname": entry.nickname, "path": str(target), **done})
 
 
 @app.command()
