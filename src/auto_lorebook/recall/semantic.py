@@ -6,6 +6,7 @@ import numpy as np
 
 from auto_lorebook.index.fulltext import FullText, Kind
 from auto_lorebook.index.vectors import VectorStore, text_key
+from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.providers.embeddings import Embedder, Vectors
 from auto_lorebook.recall.documents import document
 from auto_lorebook.wiki.canon import Canon
@@ -13,6 +14,7 @@ from auto_lorebook.wiki.canon import Canon
 # A small model blurs a long text, so a passage is embedded in parts and scored by its best.
 _PART = 500
 _LONGEST_QUERY = 1000
+_NUMBER_BYTES = 2
 
 
 def _parts(text: str) -> list[str]:
@@ -44,10 +46,13 @@ class Semantic:
             return {}
         if text not in self._queries:
             self._queries[text] = self._embedder.embed([text[-_LONGEST_QUERY:]])[0]
+        if vectors.shape[1] != (width := len(self._queries[text])):
+            rows, vectors = self._tables[kind] = self._table(kind, width)
         cosines = (vectors @ self._queries[text]).tolist()
         return dict(sorted(zip(rows, cosines, strict=True), key=lambda pair: pair[1]))
 
-    def _table(self, kind: Kind) -> tuple[list[int], Vectors]:
+    def _table(self, kind: Kind, width: int | None = None) -> tuple[list[int], Vectors]:
+        """Stored vectors that are not `width` wide came from another model of the same name."""
         rows, texts = [], []
         for n in FullText(self._canon.wiki.index).rows_of(kind):
             hit = document(self._canon, kind, n)
@@ -55,9 +60,21 @@ class Semantic:
                 rows.append(n)
                 texts.append(part)
         keys = list(map(text_key, texts))
-        new = {text for text, key in zip(texts, keys, strict=True) if key not in self._store.known}
+        known = self._store.known
+        new = {
+            text
+            for text, key in zip(texts, keys, strict=True)
+            if key not in known or (width and len(known[key]) != width * _NUMBER_BYTES)
+        }
         self._embed(sorted(new, key=lambda text: (len(text), text)))  # like lengths pad least
-        packed = np.frombuffer(b"".join(self._store.known[key] for key in keys), np.float16)
+        if len({len(known[key]) for key in keys}) > 1:
+            if width:
+                raise LoreError(
+                    f"{self._embedder.name} gives vectors of several widths. Set "
+                    "search.embeddings to another model."
+                )
+            return self._table(kind, self._embedder.embed(texts[:1]).shape[1])
+        packed = np.frombuffer(b"".join(known[key] for key in keys), np.float16)
         return rows, packed.reshape(len(keys), -1 if keys else 0).astype(np.float32)
 
     def _embed(self, texts: list[str]) -> None:

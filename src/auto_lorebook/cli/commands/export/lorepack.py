@@ -1,0 +1,39 @@
+"""`export lorepack`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import Json, flag
+from auto_lorebook.cli.output import show_json, warn
+from auto_lorebook.cli.writing import deliver
+from auto_lorebook.config.settings import Home
+
+
+def export_lorepack(
+    ctx: typer.Context,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The pack to write.")
+    ],
+    memory: Annotated[bool, flag("--memory", "Include chat memory.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Pack the whole wiki, secrets too, in one file for `import`: canon, sources and vectors.
+
+    It holds no key, options, history or pending work, and it takes no view.
+
+    Example: auto-lorebook export lorepack --output saltmarch.lorepack
+    """
+    from auto_lorebook.exchange.pack_write import gather, zipped
+
+    with opened(ctx) as wiki:
+        wiki.folder.refuse_own(output)
+        pack, left_out = gather(wiki, Home().folder, memory=memory)
+        for path, reason in left_out.items():
+            warn(f"{path} was left out: {reason}.")
+        deliver(wiki, zipped(pack), output, f"a lorepack of {pack}")
+    warn("This is the whole wiki: secrets are included. Do not hand it to the players.")
+    if as_json:
+        show_json({"path": str(output), **pack.counts, "left_out": list(left_out)})
