@@ -153,6 +153,8 @@ COMMANDS = {
     ],
     "ask": lambda q: [[q, "--json", "--engine", "offline"], [q, "--yes"]],
     "export vocabulary": lambda q: [[]],
+    "export markdown": lambda q: [[], ["--search", q]],
+    "export json": lambda q: [[], ["--search", q]],
     "export site": lambda q: [["--output", "out"]],
     "timeline list": lambda q: [[], ["--json"], ["--search", q]],
     "scenes list": lambda q: [[], ["--json"], ["--event", q]],

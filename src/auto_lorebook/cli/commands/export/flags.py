@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from auto_lorebook.cli.options import flag
-from auto_lorebook.cli.output import warn
+from auto_lorebook.cli.output import say, warn
 from auto_lorebook.lore.entity import Entity
-from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.wiki.canon import Canon
 
 NoBindings = Annotated[bool, flag("--no-bindings", "Leave out the characters' binding numbers.")]
@@ -14,15 +14,19 @@ NoGraph = Annotated[bool, flag("--no-graph", "Leave out the relations between en
 
 
 def say_if_secrets(canon: Canon, entities: Iterable[Entity]) -> None:
-    """Warns when the game master's view puts a secret of these entities in an export."""
-    if canon.view.audience is None and any(map(_holds_secret, entities)):
-        warn("Secrets are included. For a copy to hand the players, add `--as players`.")
+    """Says that the game master's view hides nothing: as a warning, if these have secrets."""
+    if canon.view.audience:
+        return
+    remedy = "For a copy to hand the players, add `--as players`."
+    if any(map(_holds_secret, entities)):
+        warn(f"This is the game master's view: secrets are included. {remedy}")
+    else:  # an unmarked fact may still name something hidden
+        say((f"This is the game master's view: any secrets are included. {remedy}", "dim"))
 
 
 def _holds_secret(entity: Entity) -> bool:
     return (
-        entity.secret
-        or entity.visibility == "hidden"
+        is_secret_entity(entity)
         or any(map(is_secret_fact, entity.facts))
         or any(alias.secret for alias in entity.aliases)
         or any(scene.secret for scene in entity.scenes)

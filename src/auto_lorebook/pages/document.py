@@ -1,0 +1,34 @@
+"""The part of a canon that goes into one exported document."""
+
+from dataclasses import dataclass
+
+from auto_lorebook.curation.selection import Filter, select
+from auto_lorebook.lore.entity import CATEGORIES, Entity
+from auto_lorebook.story.graph import Graph, edges_of
+from auto_lorebook.wiki.canon import Canon
+
+
+@dataclass(frozen=True)
+class Chosen:
+    canon: Canon
+    by_id: dict[str, Entity]  # by category, then by name
+    is_filtered: bool
+    bindings: bool
+    graph: Graph | None  # the relations among them
+
+    @property
+    def setting(self) -> tuple[str | None, str | None]:
+        """Its name and description, unless they give something away."""
+        setting = self.canon.wiki.context().setting
+        name, description = (
+            None if self.canon.gives_away(text) else text
+            for text in (setting.name, setting.description)
+        )
+        return name, description
+
+
+def choose(canon: Canon, wanted: Filter, *, bindings: bool, graph: bool) -> Chosen:
+    listing = sorted(select(canon, wanted), key=lambda listed: CATEGORIES.index(listed.category))
+    by_id = {e.id: e for e in filter(None, (canon.entity(listed.id) for listed in listing))}
+    among = Graph(by_id, edges_of(canon, by_id.values())).only(by_id) if graph else None
+    return Chosen(canon, by_id, bool(wanted), bindings, among)
