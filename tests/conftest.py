@@ -3,11 +3,18 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from model_server import ModelServer
 from support import Table, cli
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# Shrinking a failure takes minutes where each example runs whole commands.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    phases=[Phase.explicit, Phase.generate],
+)
 settings.load_profile("seeded")
 
 

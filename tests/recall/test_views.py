@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 import typer
 import yaml
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from model_server import Raw, naive
 from support import cli
 
 from auto_lorebook.cli.main import app
+from auto_lorebook.exchange.books.formats import FORMATS
 
 # Each hidden thing has a made-up word of its own, which no output or prompt may hold.
 ONE = """\
@@ -156,6 +157,7 @@ COMMANDS = {
     "export markdown": lambda q: [[], ["--search", q]],
     "export json": lambda q: [[], ["--search", q]],
     "export site": lambda q: [["--output", "out"]],
+    **{f"export {book}": lambda q: [[]] for book in FORMATS},
     "timeline list": lambda q: [[], ["--json"], ["--search", q]],
     "scenes list": lambda q: [[], ["--json"], ["--event", q]],
     "scenes show": lambda q: [["ferry"], [q, "--json"]],
@@ -188,7 +190,6 @@ def answer(call):
 
 @settings(
     max_examples=25,
-    phases=[Phase.generate],
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(

@@ -162,3 +162,17 @@ def test_a_model_relates_only_names_in_the_passage_and_is_not_paid_twice(town, s
     cli("graph", "extend", "--yes")
     cli("graph", "extend", "--yes")
     assert edges() == {("wren", "member", "wardens", "broken")} and len(server.calls) == 1
+
+
+def test_a_change_with_a_source_does_not_reach_back_before_it(town):
+    town.ingest("one", "GM: A.\nBEN: B.\n", "--date", "2026-01-01")
+    town.ingest("two", "GM: C.\nBEN: D.\n", "--date", "2026-02-01")
+    cli("graph", "add", "Wren", "Ida", "--type", "friend")
+    cli("graph", "edit", "Wren", "Ida", "--new-type", "killer", "--source", "two")
+    assert edges("--until", "one") == {("wren", "friend", "ida", "active")}
+    assert edges() == {("wren", "friend", "ida", "evolved"), ("wren", "killer", "ida", "active")}
+
+
+def test_a_question_or_a_supposition_is_no_relation(town):
+    cli("facts", "add", "Ida", "Is Wren the daughter of Maren? Nobody knows if Corvin serves Ida.")
+    assert cli("graph", "extend", "--json").json["proposed"] == []

@@ -172,5 +172,53 @@ def test_an_estimate_sends_nothing_and_a_failure_loses_nothing(game, server):
     assert "3 calls" in cli("scenes", "summarise", "--estimate").out
     assert server.calls == []
     server.answer = lambda call: error(500) if "ferry at" in call.user else {"summary": "it went"}
-    assert '"The ferry" got no summary' in cli("scenes", "summarise", "--yes", code=1).err
+    assert "got no summary" in cli("scenes", "summarise", "--yes", code=1).err
     assert [scene["summary"] for scene in scenes()] == [None, "it went", "it went"]
+
+
+def test_a_changed_scene_reopens_its_event_and_status_names_a_waiting_draft(game):
+    cli("scenes", "add", "one", "--lines", "1", "--summary", "Hello.", "--name", "Hail")
+    cli("timeline", "compile", "Crossing", "--yes")
+    assert "timeline compile crossing" in cli("scenes", "edit", "Hail", "--summary", "Bye.").err
+    assert "completed" not in game.yaml("events/crossing.yaml")
+    cli("timeline", "compile", "Crossing", code=1)
+    assert cli("status", "--json").json["story_drafts"] == [
+        "auto-lorebook timeline compile crossing"
+    ]
+    assert "has scenes" in cli("entities", "rename", "Crossing", "--category", "items", code=1).err
+    cli("reject-ingest", "one", "--yes")
+    assert (scenes(), account()) == ([], "")
+
+
+def test_a_later_games_event_stays_back_when_its_text_is_rewritten(game):
+    game.ingest("two", PLAY + "GM: Fire!\n", "--date", "2999-01-01")
+    cli("scenes", "add", "two", "--lines", "8", "--event", "Fall", "--summary", "Boom.")
+    cli("timeline", "set", "Fall", "--text", "The town burns.")
+    cli("graph", "add", "Corvin", "Wren", "--type", "killer", "--event", "Fall")
+    assert "burns" not in cli("timeline", "--until", "one").out
+    assert cli("graph", "--json", "--until", "one").json["edges"] == []
+
+
+def test_a_scenes_name_cannot_retell_a_secret(game):
+    cli("facts", "add", "Corvin", "Corvin killed Maren Vale.", "--secret")
+    cli("scenes", "add", "one", "--lines", "1", "--name", "Corvin kills Maren", "--later")
+    assert [scene["name"] for scene in scenes("--as", "players")] == ["Scene"]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "scenes: [{name: A, visibility: secret}]",
+        "facts: [{text: A, visibility: hidden}]",
+        "facts: [{text: A, relation: {to: Wren, secret: true}}]",
+    ],
+)
+def test_a_mark_of_secrecy_in_the_wrong_form_is_refused(game, marked):
+    game.write("events/x.yaml", f"entity: X\n{marked}\n")
+    assert "is not read" in cli("check", code=1).out
+    cli("timeline", "--as", "players", code=1)
+
+
+def test_a_time_after_the_end_is_refused(game):
+    game.ingest("timed", "1\n00:00:01,000 --> 00:00:05,000\nWe set out.\n")
+    assert "0:00:01-0:00:05" in cli("scenes", "add", "timed", "--at", "1:00-2:00", code=1).err

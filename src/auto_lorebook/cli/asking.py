@@ -40,7 +40,7 @@ def ask(
             return None
         try:
             check(answer)
-        except LoreError as error:
+        except (LoreError, typer.BadParameter) as error:
             say((str(error), "yellow"))
         else:
             return answer

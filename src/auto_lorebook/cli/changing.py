@@ -37,7 +37,9 @@ def _diff(change: Change) -> Iterator[str]:
         shown = [moved, *(edit for edit in shown if edit not in (*gone, *come))]
     for path, before, after in shown:
         yield f"{path}{' (deleted)' if after is None else ' (new)' if before is None else ''}"
-        if after is not None and (before or not path.startswith(SOURCES)):
+        if after is not None and (
+            not path.startswith(SOURCES) or (before and path.endswith("info.yaml"))
+        ):
             lines = list(difflib.unified_diff(_lines(before), _lines(after), n=1, lineterm=""))
             yield from ("  ⋮" if line.startswith("@@") else line for line in lines[3:])
     if own:
@@ -45,14 +47,20 @@ def _diff(change: Change) -> Iterator[str]:
 
 
 def apply(
-    wiki: Wiki, change: Change, dry_run: bool, yes: bool, question: str | None = None
+    wiki: Wiki,
+    change: Change,
+    dry_run: bool,
+    yes: bool,
+    question: str | None = None,
+    *,
+    preview: bool = True,
 ) -> bool:
     """Returns whether anything was written. `--dry-run` shows the whole diff, and stops."""
     if not change:
         say("Nothing would change.")
         return False
     lines: list[str] = []
-    for line in _diff(change):
+    for line in _diff(change) if preview else ():
         if len(lines) == _PREVIEW_LINES and not dry_run:
             lines.append(
                 f"… {counted(len(change.edits), 'file')} in all. --dry-run shows it whole."

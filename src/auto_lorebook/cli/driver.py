@@ -28,7 +28,7 @@ from auto_lorebook.wiki.wiki import Wiki
 def chosen_sources(wiki: Wiki, name: str | None, step: str | None = None) -> list[SourceInfo]:
     """The named source; or else each one that is waiting for `step`, or for any step."""
     if name is not None:
-        return [wiki.sources.find(name)]
+        return [wiki.sources.find_readable(name)]
     infos, problems = wiki.sources.all()
     waiting = []
     for info in infos:

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated, Any
 
 import typer
@@ -56,7 +57,8 @@ COMMANDS = {
         "bindings": "Say which character each {{char:N}} stands for.",
     },
     "Exchange": {
-        "export": "Take the wiki elsewhere.",
+        "import": "Bring in a lorebook, a card, notes or a lorepack.",
+        "export": "Write a site, a lorebook, a document or a lorepack.",
     },
 }
 _NAMES = [name for group in COMMANDS.values() for name in group]
@@ -71,7 +73,8 @@ class _LazyGroup(TyperGroup):
             if cmd_name.startswith("-") or ctx.resilient_parsing:
                 return None
             ctx.fail(f'No command is called "{cmd_name}".{did_you_mean(cmd_name, _NAMES)}')
-        module = import_module(f"auto_lorebook.cli.commands.{cmd_name.replace('-', '_')}")
+        name = cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name)
+        module = import_module(f"auto_lorebook.cli.commands.{name}")
         command = typer.main.get_command(module.app)
         command.name = cmd_name
         return command

@@ -112,6 +112,15 @@ CategoryName = Annotated[
 _SOURCE = typer.Argument(
     metavar="SOURCE", help="A source's id or title.", autocompletion=source_ids
 )
+Belongs = Annotated[
+    str | None,
+    typer.Option(
+        "--source",
+        metavar="SOURCE",
+        help="The game or chapter it belongs to. With none, every --until shows it.",
+        autocompletion=source_ids,
+    ),
+]
 SourceName = Annotated[str, _SOURCE]
 AnySource = Annotated[
     str | None,

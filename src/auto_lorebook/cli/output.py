@@ -75,10 +75,12 @@ def show_lines(lines: Iterable[str]) -> None:
     sys.stdout.writelines(f"{printable(line)}\n" for line in lines)
 
 
-def show_indented(indent: str, *pieces: Piece) -> None:
+def show_indented(indent: str, *pieces: Piece, stderr: bool = False) -> None:
     """A paragraph that hangs from `indent`, such as a bullet."""
     _paragraph(
-        sys.stdout, [(text.replace("\n", " "), style) for text, style in _pairs(pieces)], indent
+        sys.stderr if stderr else sys.stdout,
+        [(text.replace("\n", " "), style) for text, style in _pairs(pieces)],
+        indent,
     )
 
 

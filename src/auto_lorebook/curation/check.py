@@ -170,6 +170,8 @@ class Checker:
     ) -> Iterator[FileError]:
         try:
             info = self._wiki.sources.info(source_id)
+            if info.is_imported and not self._wiki.folder.exists(self._wiki.sources.path(info)):
+                self._wiki.sources.content(info)
             turns = self._wiki.sources.turns(info)
             # Earlier wikis store some quotes with corrections applied.
             heard, mended = Quotes(turns), Quotes(turns, self._wiki.sources.corrections(info))

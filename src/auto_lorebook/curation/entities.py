@@ -9,6 +9,7 @@ from auto_lorebook.curation.references import (
     follow,
     is_for,
     refuse_if_unreadable_files_mention,
+    refuse_scenes_outside_events,
     repoint,
 )
 from auto_lorebook.index.rows import Held
@@ -17,7 +18,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.store.draft import Draft, items
-from auto_lorebook.store.layout import prose_path
+from auto_lorebook.store.layout import prose_path, scene_draft_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.settling import finish_ingest, reject
 from auto_lorebook.wiki.wiki import Wiki
@@ -62,6 +63,7 @@ def rename_entity(
     slug = slug or (entity.slug if name == entity.name else slugify(name))
     category = category or entity.category
     new_id = f"{category}/{slug}"
+    refuse_scenes_outside_events(entity, category)
     rivals = [e for e in wiki.index.named(name) if e != entity.id and e.startswith(f"{category}/")]
     if rivals or (new_id != entity.id and draft.exists(entity_path(new_id))):
         other = rivals[0] if rivals else new_id
@@ -99,6 +101,8 @@ def delete_entity(wiki: Wiki, draft: Draft, entity: Entity) -> Counter[str]:
     links = repoint(wiki, entities, wiki.index.referring(entity.id), entity.id, None)
     draft.delete(entity_path(entity.id))
     draft.delete(prose_path(entity.id))
+    for scene in entity.scenes:
+        draft.delete(scene_draft_path(scene))
     follow_dismissals(wiki, draft, entity.id, None)
     pending = [p for p in wiki.pending.everything() if is_for(wiki, p, entity)]
     for proposal in pending:

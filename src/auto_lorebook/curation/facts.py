@@ -68,8 +68,7 @@ def edit_fact(wiki: Wiki, draft: Draft, held: Held, fields: dict[str, Any]) -> N
         changes["text_source"] = None if changes["text"] == first else first
     if fields.get("status", fact.status) != fact.status:
         # So that `--until` an earlier game can show the fact as it then stood.
-        latest = [info.source_id for info in wiki.sources.all()[0][-1:]]
-        since = fields.get("status_since") or next(iter(latest), None)
+        since = fields.get("status_since") or wiki.sources.latest()
         past = since and since != fact.source_id and fields["status"] != fact.status_before
         changes = {"status_reason": None} | changes
         changes["status_before"] = (fact.status_before or fact.status) if past else None

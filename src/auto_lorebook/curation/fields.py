@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from auto_lorebook.files.yaml_read import explain
 from auto_lorebook.lore.entity import MAX_SUMMARY, TIERS, Activation, Entity
 from auto_lorebook.lore.errors import LoreError, did_you_mean
-from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.names import name_key, split_list
 from auto_lorebook.lore.record import one_of
 from auto_lorebook.store.draft import items
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -29,8 +29,6 @@ _OWN = (
 FIELDS = (*_OWN, *Activation.model_fields)
 _LISTS = ("aliases", "tags", "keywords", "secondary")
 _ASSIGNMENT = re.compile(r"(?:activation\.)?([a-z][\w-]*?)([+-]?)=(.*)", re.DOTALL)
-# A comma inside a /regular expression/ does not end the entry.
-_ENTRY = re.compile(r"\s*(/(?:\\.|[^\\/])+/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+)")
 
 
 @dataclass(frozen=True)
@@ -42,10 +40,6 @@ class Assignment:
 
 def is_assignment(text: str) -> bool:
     return bool(_ASSIGNMENT.fullmatch(text))
-
-
-def split_list(text: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, (entry.strip() for entry in _ENTRY.findall(text)))))
 
 
 def parse_assignment(text: str) -> Assignment:

@@ -5,6 +5,7 @@ from typing import Any
 from auto_lorebook.curation.references import (
     follow,
     refuse_if_unreadable_files_mention,
+    refuse_scenes_outside_events,
     repoint,
     scenes_with,
 )
@@ -32,6 +33,7 @@ def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity
             f"{duplicate.name} and {survivor.name} both have a binding. Unlink one first: "
             f"`auto-lorebook bindings unlink {duplicate.binding}`."
         )
+    refuse_scenes_outside_events(duplicate, survivor.category)
     refuse_if_unreadable_files_mention(wiki, duplicate.id)
     entities = EntityDrafts(draft)
     giver, taker = entities[duplicate.id], entities[survivor.id]

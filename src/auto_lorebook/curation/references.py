@@ -23,6 +23,14 @@ def refuse_if_unreadable_files_mention(wiki: Wiki, *texts: str) -> None:
             raise LoreError(f"{problem} It mentions {found}, so mend it first.")
 
 
+def refuse_scenes_outside_events(entity: Entity, category: str) -> None:
+    if entity.scenes and category not in ("events", entity.category):
+        raise LoreError(
+            f"{entity.name} has scenes, which belong under an event. Move them first, with "
+            "`auto-lorebook scenes edit SCENE --event EVENT`."
+        )
+
+
 def scenes_with(wiki: Wiki, entity_id: str) -> list[tuple[str, Scene]]:
     """The scenes that an entity is present or mentioned in, each with its event's id."""
     target = wiki.index.spellings().target

@@ -8,9 +8,9 @@ from auto_lorebook.curation.references import refuse_if_unreadable_files_mention
 from auto_lorebook.files.yaml_comments import comments_of
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.entity import Alias, Citation, Fact
-from auto_lorebook.lore.proposal import Decisions, fingerprint
+from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint
 from auto_lorebook.store.draft import Data, Draft, items
-from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.store.layout import GRAPHED, SourcePaths, scene_draft_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -37,7 +37,12 @@ class _Rejection:
         self._wiki, self._draft, self._source_id = wiki, draft, source_id
         self._approved = wiki.pending.decisions(source_id).approved
         self._open = EntityDrafts(draft)
-        scenes = (scene for event in wiki.index.with_scenes() for scene in event.scenes)
+        scenes = (
+            scene
+            for event in wiki.index.with_scenes()
+            for scene in event.scenes
+            if scene.source_id != source_id
+        )
         target = wiki.index.spellings().target
         self._in_scenes = {target(ref) for scene in scenes for ref in scene.references}
         self._gone: set[str] = set()
@@ -46,6 +51,9 @@ class _Rejection:
     def make(self) -> Removal:
         for entity_id, fact in self._wiki.index.citing(self._source_id):
             self._withdraw(self._open[entity_id], fact)
+        self._withdraw_scenes()
+        for entity_id in self._wiki.index.imported_ids(self._source_id).values():
+            self._strip_imported(self._open[entity_id])
         for listed in self._wiki.index.listing():
             marks = [alias.get("added_by_ingest") for alias in listed.head.get("aliases", ())]
             if self._source_id in (listed.head.get("created_by_ingest"), *marks):
@@ -58,12 +66,11 @@ class _Rejection:
         stored = entity.fact(fact.id)
         cited = zip(items(stored, "also_cited"), fact.also_cited, strict=True)
         others = [data for data, citation in cited if citation.source_id != self._source_id]
-        if fact.drawn_from:  # it goes with the facts that it came from, and stays with its scenes
-            bases = (self._wiki.index.fact(basis) for basis in fact.drawn_from)
-            if all(held and held.fact.created_by_ingest == self._source_id for held in bases):
-                entity.remove_fact(fact.id)
-                self._gone.add(fact.id)
-                self._result.removed["relation"] += 1
+        if fact.drawn_from:  # from this source's facts or scenes
+            self._result.hand_edits += [f"{entity.path}: {fact.text}"] * bool(fact.text_source)
+            entity.remove_fact(fact.id)
+            self._gone.add(fact.id)
+            self._result.removed["fact"] += 1
         elif fact.created_by_ingest != self._source_id:
             if len(others) < len(fact.also_cited):
                 entity.set_on_fact(fact.id, also_cited=others)
@@ -109,6 +116,27 @@ class _Rejection:
             self._draft.delete(entity.path)
             self._result.removed["entity"] += 1
 
+    def _strip_imported(self, entity: EntityDraft) -> None:
+        """All the fields of an imported entity are its book's, until a person changes any."""
+        origin = entity.entity.origin
+        entity.set("origin", None)
+        if not origin or entity.entity.created_by_ingest != self._source_id:  # it was merged
+            return
+        if head_fingerprint(entity.entity) != self._approved.get(origin.record):
+            self._result.hand_edits.append(f"{entity.path}: changes to its fields")
+        for key in entity.entity.data().keys() - _STUB_KEYS - {"facts", "scenes"}:
+            is_guard = key in ("secret", "visibility") and entity.data.get("facts")
+            entity.set(key, entity.data.get(key) if is_guard else None)
+
+    def _withdraw_scenes(self) -> None:
+        for event in self._wiki.index.with_scenes():
+            for scene in (s for s in event.scenes if s.source_id == self._source_id):
+                self._open[event.id].remove_scene(scene.id)
+                self._draft.delete(scene_draft_path(scene))
+                self._result.removed["scene"] += 1
+                if scene.locator:  # as opposed to imported
+                    self._result.hand_edits.append(f'{event.id}.yaml: the scene "{scene.name}"')
+
     def _note_lost_comments(self) -> None:
         for entity in self._open.values():
             left = comments_of(decode(self._draft.read(entity.path) or b"", entity.path)[0])
@@ -122,6 +150,7 @@ class _Rejection:
             if proposal.text_source:
                 self._result.hand_edits.append(f"{paths.proposal(proposal.id)}: {proposal.text}")
         draft.delete_tree(paths.proposals)
+        draft.delete(f"{GRAPHED}/{self._source_id}.yaml")
         for path in (paths.plan, paths.extraction, paths.waiting):
             draft.delete(path)
         if draft.exists(paths.decisions):

@@ -24,13 +24,23 @@ class _Representer(SafeRepresenter):
         return self.represent_scalar("tag:yaml.org,2002:str", text, style=style)
 
 
-_Representer.add_representer(str, _Representer.represent_text)
+class _BlockRepresenter(_Representer):
+    def represent_text(self, text: str) -> Any:
+        lines = text.split("\n")
+        is_tidy = text == text.strip() and all(s.isprintable() and s == s.rstrip() for s in lines)
+        if lines[1:] and is_tidy:
+            return self.represent_scalar("tag:yaml.org,2002:str", text, style="|")
+        return super().represent_text(text)
+
+
+for _kind in (_Representer, _BlockRepresenter):
+    _kind.add_representer(str, _kind.represent_text)
 
 
 @cache
-def _dumper(dash_indent: int, flow: bool) -> YAML:
+def _dumper(dash_indent: int, flow: bool, blocks: bool = False) -> YAML:
     yaml = YAML(typ="safe", pure=True)
-    yaml.Representer = _Representer
+    yaml.Representer = _BlockRepresenter if blocks else _Representer
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     yaml.default_flow_style = flow
     yaml.width = 1 << 30
@@ -38,9 +48,10 @@ def _dumper(dash_indent: int, flow: bool) -> YAML:
     return yaml
 
 
-def dump(data: dict[str, Any], dash_indent: int = 2) -> str:
+def dump(data: dict[str, Any], dash_indent: int = 2, *, blocks: bool = False) -> str:
+    """With `blocks`, which is for a whole new file, a text of several lines keeps them."""
     out = io.StringIO()
-    _dumper(dash_indent, False).dump(data, out)
+    _dumper(dash_indent, False, blocks).dump(data, out)
     return out.getvalue()
 
 

@@ -5,10 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 8
+VERSION = 9
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
+IS_IMPORTED = """instr(head, '"origin":')"""
 HAS_TOKENS = "instr(head, '{char:')"
 BOUND_NAMES = "SELECT number, name FROM bindings ORDER BY entity DESC"
 

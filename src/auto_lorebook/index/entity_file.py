@@ -47,6 +47,13 @@ def _refuse_slips(stored: Any, where: tuple[str | int, ...], path: str, text: st
     for key in filter(_meant, stored):
         problem = f"`{key}` is not a key that is read. Write `{_meant(key)}`, or another word."
         raise FileError(path, problem, line_of(text, [*where, key]))
+    relation = stored.get("relation")
+    if where and str(stored.get("visibility")).lower() in ("secret", "hidden"):
+        problem = "`visibility` is not read here. Write `secret: true`."
+        raise FileError(path, problem, line_of(text, [*where, "visibility"]))
+    if isinstance(relation, dict) and relation.get("secret"):
+        problem = "`secret` is not read within a relation. Write `visibility: secret`."
+        raise FileError(path, problem, line_of(text, [*where, "relation", "secret"]))
     for key in () if where else ("facts", "scenes"):
         entries = stored.get(key)
         for at, entry in enumerate(entries if isinstance(entries, list) else ()):

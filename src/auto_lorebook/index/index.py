@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from auto_lorebook.index import scan
-from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, connect
+from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, IS_IMPORTED, connect
 from auto_lorebook.index.rows import Held, Listed
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.lore.bindings import Cast
@@ -94,6 +94,12 @@ class Index:
         """The events that have scenes, without their facts."""
         rows = self.rows(f"SELECT head FROM entities WHERE {HAS_SCENES} ORDER BY id")
         return [Entity.model_validate_json(head) for (head,) in rows]
+
+    def imported_ids(self, source_id: str) -> dict[str, str]:
+        """The entity that each of a book's entries is, by the entry's key."""
+        where = f"{IS_IMPORTED} AND json_extract(head, '$.origin.source_id') = ? ORDER BY id DESC"
+        key = "json_extract(head, '$.origin.entry')"
+        return dict(self.rows(f"SELECT {key}, id FROM entities WHERE {where}", source_id))
 
     def bindings(self) -> dict[int, str]:
         """The id of the entity that has each number."""
@@ -203,7 +209,8 @@ class Index:
         """The facts that cite a source and could be secret, by their marks or an entity's."""
         veiled = "SELECT id FROM entities WHERE is_marked AND (instr(head, ?2) OR instr(head, ?3))"
         linked = f"EXISTS (SELECT 1 FROM links l WHERE l.fact = n AND target IN ({veiled}))"
-        marked = f"instr(data, ?2) OR instr(data, 'known_to') OR entity IN ({veiled}) OR {linked}"
+        own = "instr(data, ?2) OR instr(data, 'known_to') OR instr(data, 'visibility')"
+        marked = f"{own} OR entity IN ({veiled}) OR {linked}"
         where = f"JOIN cites ON n = fact WHERE source = ?1 AND ({marked})"
         return self.held(where, source_id, '"secret"', '"hidden"')
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from auto_lorebook.lore.entity import CATEGORIES
-from auto_lorebook.lore.names import Mention, Spelling, find_mentions, name_key, words
+from auto_lorebook.lore.names import Mention, Spelling, Starting, find_mentions, name_key, words
 
 
 class Spellings:
@@ -12,15 +12,16 @@ class Spellings:
 
     def __init__(self, query: Callable[[str, tuple[str]], Iterable[Any]]) -> None:
         self._query = query
-        self._seen: dict[str, list[Spelling]] = {}
+        self._seen: dict[str, Starting | None] = {}
 
-    def _starting(self, word: str) -> list[Spelling]:
+    def _starting(self, word: str) -> Starting | None:
         if word not in self._seen:
             rows = self._query(
                 "SELECT key, written, entity FROM names WHERE first = ? ORDER BY is_alias, entity",
                 (word,),
             )
-            self._seen[word] = [Spelling(*row) for row in rows]
+            found = [Spelling(*row) for row in rows]
+            self._seen[word] = Starting(found) if found else None
         return self._seen[word]
 
     def mentions(self, text: str) -> list[Mention]:
@@ -29,8 +30,8 @@ class Spellings:
     def all_named(self, text: str) -> set[Spelling]:
         """Every spelling that `text` could hold, in any case and even within a longer one."""
         parts = words(text)
-        joined = f" {' '.join(parts)} "
-        return {s for word in set(parts) for s in self._starting(word) if f" {s.key} " in joined}
+        options = ((at, self._starting(word)) for at, word in enumerate(parts))
+        return {spelling for at, some in options if some for _, spelling in some.at(parts, at)}
 
     def target(self, reference: str) -> str | None:
         """The id that an `about` or `to` stands for. People may write a name there."""
@@ -40,4 +41,5 @@ class Spellings:
             # Another branch may have renamed or merged it, leaving the old name as an alias.
             return entity_id if exists else self.target(entity_id.partition("/")[2]) or entity_id
         key = name_key(reference)
-        return next((s.target for s in self._starting(key.partition(" ")[0]) if s.key == key), None)
+        options = self._starting(key.partition(" ")[0])
+        return options.by_key[key][0].target if options and key in options.by_key else None

@@ -21,6 +21,14 @@ def numbers_in(text: str) -> list[int]:
     return [int(double or single) for double, single in _TOKEN.findall(text)]
 
 
+def renumbered(text: str, numbers: Mapping[int, int]) -> str:
+    def moved(found: re.Match[str]) -> str:
+        number = int(found[1] or found[2])
+        return token(numbers[number]) if number in numbers else found[0]
+
+    return _TOKEN.sub(moved, text)
+
+
 class Cast:
     """Puts names in place of tokens. A number that nobody has is left as it was written."""
 
@@ -36,7 +44,10 @@ class Cast:
         if not self.names:
             return fact
         relation = fact.relation and fact.relation.model_copy(
-            update={"reason": self.text(fact.relation.reason)}
+            update={
+                "type": self.text(fact.relation.type),
+                "reason": self.text(fact.relation.reason),
+            }
         )
         texts = {"text": self.text(fact.text), "status_reason": self.text(fact.status_reason)}
         return fact.model_copy(update={**texts, "relation": relation})

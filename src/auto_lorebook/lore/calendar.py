@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from auto_lorebook.lore.entity import Filled, WorldDate
 from auto_lorebook.lore.errors import LoreError, did_you_mean
@@ -57,6 +57,20 @@ class Calendar(Record):
 
     months: Annotated[list[Month], BeforeValidator(_months)] = Field(default_factory=list)
     era: str | None = None  # written after the year
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_slips(cls, data: Any) -> Any:
+        """A slip for `months` would quietly leave the calendar Gregorian."""
+        if isinstance(data, dict) and "months" not in data and data.keys() - {"era"}:
+            raise ValueError("a calendar needs `months`, each with its number of days.")
+        return data
+
+    @model_validator(mode="after")
+    def _no_twins(self) -> "Calendar":
+        if len(set(map(name_key, self.names))) < len(self.names):
+            raise ValueError("two months have one name. Rename one.")
+        return self
 
     @property
     def names(self) -> list[str]:

@@ -14,6 +14,7 @@ Status = Literal["authoritative", "trustworthy", "hearsay", "speculation", "disp
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 STATUSES: tuple[Status, ...] = get_args(Status)
 DEFAULT_SECTION = "overview"
+RELATIONSHIPS = "relationships"
 ACCOUNT = "account"  # the section that holds an event's text, a fact a paragraph
 # The order in which sections stand on a page. Any other section follows, alphabetically.
 SECTIONS = (
@@ -22,7 +23,7 @@ SECTIONS = (
     "role",
     "background",
     "history",
-    "relationships",
+    RELATIONSHIPS,
     "possessions",
     "whereabouts",
     "geography",
@@ -108,6 +109,22 @@ class Relation(Record):
     visibility: str = "acknowledged"  # or secret, public
     reason: str | None = None
     event: str | None = None
+
+    @property
+    def is_secret(self) -> bool:
+        return self.visibility.lower() in ("secret", "hidden", "private")
+
+    def worded(self, source: str, target: str) -> str:
+        """A type may be a noun, a verb or an adjective in any language, so this is no sentence."""
+        status = "" if self.status == "active" else f", {self.status}"
+        reason = f" ({self.reason})" if self.reason else ""
+        return f"{source} → {target}: {self.type}{status}{reason}"
+
+    def names_in(self, text: str) -> tuple[str, str] | None:
+        """The two names, if `text` is no more than what `worded` makes of them."""
+        ending = self.worded("", "").removeprefix(" → ")
+        source, arrow, target = text.removesuffix(ending).partition(" → ")
+        return (source, target) if arrow and text.endswith(ending) else None
 
 
 class Activation(Record):
@@ -216,6 +233,18 @@ def scene_id(scene: Scene) -> str:
     return f"s-{digest(scene.source_id or '', scene.locator or scene.name)}"
 
 
+class Origin(Record):
+    """Which entry of an imported book an entity is."""
+
+    source_id: str
+    entry: str
+
+    @property
+    def record(self) -> str:
+        """Its key among its source's decisions."""
+        return f"entry {self.entry}"
+
+
 class Entity(Record):
     """One `<category>/<slug>.yaml`. The file's place decides its category and slug."""
 
@@ -234,6 +263,7 @@ class Entity(Record):
     activation: Activation = Field(default_factory=Activation)
     created_at: str | None = None
     created_by_ingest: str | None = None
+    origin: Origin | None = None
     scenes: Many[Scene] = Field(default_factory=list)
     facts: Many[Fact] = Field(default_factory=list)
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
 _WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _ACCENT = re.compile("(?<=[a-zA-Z\u0370-\u03ff])[\u0300-\u036f]+")
+# A comma inside a /regular expression/ does not end the entry.
+_ENTRY = re.compile(r"\s*(/(?:\\.|[^\\/])+/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+)")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -44,6 +46,10 @@ def name_key(name: str) -> str:
     if len(parts) > 1 and parts[0] == "the":
         del parts[0]
     return " ".join(parts) or name.strip()
+
+
+def split_list(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, (entry.strip() for entry in _ENTRY.findall(text)))))
 
 
 def digest(*parts: str | bytes, length: int = 10) -> str:
@@ -75,41 +81,57 @@ class Mention(NamedTuple):
     target: str
 
 
-def find_mentions(text: str, spelled: Callable[[str], Sequence[Spelling]]) -> Iterator[Mention]:
-    """The names in `text`, longest first and never overlapping.
+class Starting:
+    """The spellings that start with one word. Thousands may, so they are looked up by key."""
 
-    `spelled` gives the spellings whose key starts with a word, in order of preference.
-    """
+    def __init__(self, spellings: Iterable[Spelling] = ()) -> None:
+        self.by_key: dict[str, list[Spelling]] = {}  # each in order of preference
+        self._sizes: list[int] = []
+        for spelling in spellings:
+            self.add(spelling)
+
+    def add(self, spelling: Spelling) -> None:
+        self.by_key.setdefault(spelling.key, []).append(spelling)
+        if (size := spelling.key.count(" ") + 1) not in self._sizes:
+            self._sizes = sorted([*self._sizes, size], reverse=True)
+
+    def at(self, parts: Sequence[str], at: int) -> list[tuple[int, Spelling]]:
+        """Those that stand at `parts[at]`, longest first, with their lengths in words."""
+        return [
+            (size, spelling)
+            for size in self._sizes
+            if at + size <= len(parts)
+            for spelling in self.by_key.get(" ".join(parts[at : at + size]), ())
+        ]
+
+
+def find_mentions(text: str, spelled: Callable[[str], Starting | None]) -> Iterator[Mention]:
+    """The names in `text`, longest first and never overlapping."""
     parts = words(text)
     spans: list[tuple[int, int]] = []
     free = 0
     for at, word in enumerate(parts):
         if at < free or not (options := spelled(word)):
             continue
-        best: tuple[int, str] | None = None
-        for key, written, target in options:
-            size = key.count(" ") + 1
-            if (best and size <= best[0]) or " ".join(parts[at : at + size]) != key:
-                continue
+        for size, (_, written, target) in options.at(parts, at):
             spans = spans or word_spans(text)
             # A woman called Hope is not meant by every "hope".
             if size > 1 or written.islower() or not text[spans[at][0]].islower():
-                best = size, target
-        if best:
-            free = at + best[0]
-            yield Mention(spans[at][0], spans[free - 1][1], best[1])
+                free = at + size
+                yield Mention(spans[at][0], spans[free - 1][1], target)
+                break
 
 
 class NameFinder:
     """Finds a fixed set of names in text. Where two share a spelling, the first added wins."""
 
     def __init__(self) -> None:
-        self._by_first_word: dict[str, list[Spelling]] = {}
+        self._by_first_word: dict[str, Starting] = {}
 
     def add(self, name: str, target: str) -> None:
         key = name_key(name)
         first = key.partition(" ")[0]
-        self._by_first_word.setdefault(first, []).append(Spelling(key, name, target))
+        self._by_first_word.setdefault(first, Starting()).add(Spelling(key, name, target))
 
     def find(self, text: str) -> list[Mention]:
-        return list(find_mentions(text, lambda word: self._by_first_word.get(word, ())))
+        return list(find_mentions(text, self._by_first_word.get))

@@ -10,6 +10,7 @@ from auto_lorebook.lore.entity import (
     AnyCategory,
     AnyStatus,
     Citation,
+    Entity,
     Filled,
     Relation,
     WorldDate,
@@ -125,3 +126,10 @@ def fingerprint(fact: dict[str, Any]) -> str:
     own = {key: value for key, value in fact.items() if key not in _GROWS}
     own["status"] = fact.get("status_before") or fact.get("status") or "authoritative"
     return digest(repr(sorted(own.items(), key=str)), length=8)
+
+
+def head_fingerprint(entity: Entity) -> str:
+    """Changes when a person changes an imported entity, its facts aside."""
+    return digest(
+        entity.model_dump_json(exclude={"facts", "origin"}, exclude_defaults=True), length=8
+    )

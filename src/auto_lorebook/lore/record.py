@@ -38,10 +38,10 @@ def one_line(text: str) -> str:
 
 def printable(text: str) -> str:
     """`text` with escape codes and direction overrides shown as "�" instead of obeyed."""
-    return _CONTROL.sub("\ufffd", text)
+    return UNPRINTABLE.sub("\ufffd", text)
 
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Record(BaseModel):

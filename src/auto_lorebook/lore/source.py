@@ -11,6 +11,9 @@ from auto_lorebook.lore.calendar import Calendar
 from auto_lorebook.lore.record import Many, Record
 from auto_lorebook.lore.transcript import Turn, locator_seconds
 
+# The types of source that `import` makes. Their entries are canon as they stand, and have no turns.
+BOOK, NOTES = "lorebook", "notes"
+
 
 class Speaker(Record):
     """Who is behind a label in a source, and whom they play."""
@@ -96,9 +99,14 @@ class SourceInfo(Record):
     encoding: str | None = None  # kept where it was guessed or given, so that quotes stay put
     chapter: Chapter | None = None
     tracks: Many[Track] = Field(default_factory=list)
+    renumbered: dict[int, int] = Field(default_factory=dict)  # a book's bindings, to ours
     shared: bool = False  # players may read its own words
     context: SourceContext = Field(default_factory=SourceContext)
     name_corrections: dict[str, str] = Field(default_factory=dict)
+
+    @property
+    def is_imported(self) -> bool:
+        return self.source_type in (BOOK, NOTES)
 
     @property
     def story_order(self) -> tuple[str, str, str]:

@@ -36,7 +36,7 @@ def sources_of(fact: Fact) -> list[str]:
 
 def is_secret_fact(fact: Fact) -> bool:
     """A list of who knows something means that the others do not."""
-    hidden_tie = fact.relation is not None and fact.relation.visibility.lower() == "secret"
+    hidden_tie = fact.relation is not None and fact.relation.is_secret
     return fact.secret or bool(fact.known_to) or hidden_tie
 
 

@@ -99,9 +99,9 @@ class EntityPages:
 
     def _bullet(self, held: Held, here: str) -> str:
         fact, seen = held.fact, {here}
-        text = self._linked(fact.text, here, seen)
-        if fact.status == "disproven":
-            text = f"~~{text}~~"
+        lines = [self._linked(line, here, seen) for line in fact.text.split("\n") if line.strip()]
+        strike = "~~" * (fact.status == "disproven")
+        text = "\\\n  ".join(f"{strike}{line}{strike}" for line in lines)
         labels = ["**Secret:**"] if is_secret_fact(fact) else []
         labels += [f"*{_STATUS_LABELS[fact.status]}:*"] if fact.status in _STATUS_LABELS else []
         asides = self._asides(held, here, seen)

@@ -15,7 +15,7 @@ from auto_lorebook.wiki.wiki import Wiki
 # Opens the line that stands in a reading for a segment that could not be read.
 FAILED = "> Failed:"
 
-Stage = Literal["ingested", "reading", "read", "planned", "review", "done"]
+Stage = Literal["ingested", "reading", "read", "planned", "review", "done", "imported"]
 Step = Literal["read", "read --again", "plan", "extract", "review"]
 
 
@@ -42,6 +42,8 @@ def corrections_digest(wiki: Wiki, info: SourceInfo) -> str:
 
 
 def standing(wiki: Wiki, info: SourceInfo) -> Standing:
+    if info.is_imported:
+        return Standing("imported", None)
     folder, paths = wiki.folder, SourcePaths(info.source_id)
     waiting = len(wiki.pending.ids(info.source_id))
     reading = folder.read(paths.reading)

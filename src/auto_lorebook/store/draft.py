@@ -86,7 +86,7 @@ def _encoded(data: Data, comments: list[Comment], current: bytes | None, path: s
     from auto_lorebook.files.yaml_write import dump
 
     if current is None:
-        return with_comments(dump(data), comments).encode()
+        return with_comments(dump(data, blocks=True), comments).encode()
     text, mark, encoding = decode(current, path)
     return mark + with_comments(rewrite(text, data, path), comments).encode(encoding)
 

@@ -29,6 +29,8 @@ class Folder:
     def refuse_own(self, output: Path) -> None:
         """An export must never land on the wiki's own files."""
         real = output.resolve()
+        if ".git" in real.parts:
+            raise FileError(str(output), "this place is git's own. Choose another --output.")
         if real.is_relative_to(self.root) and is_managed(real.relative_to(self.root).as_posix()):
             raise FileError(str(output), "this place is the wiki's own. Choose another --output.")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from auto_lorebook.lore.entity import CATEGORIES
+from auto_lorebook.lore.entity import CATEGORIES, Scene, scene_id
 from auto_lorebook.lore.errors import LoreError
 
 CONTEXT = ".wiki-context.yaml"
@@ -19,7 +19,10 @@ IGNORE = f"{STATE}/.gitignore"
 LAST_CONTEXT = f"{STATE}/last-context.yaml"
 MEMORY = f"{STATE}/memory"
 PENDING = f"{STATE}/pending"
-STORY_DRAFTS = f"{PENDING}/.story"  # no source's id starts with a dot
+# No source's id starts with a dot.
+ACCOUNT_DRAFTS = f"{PENDING}/.story/accounts"
+RELATION_DRAFTS = f"{PENDING}/.story/relations.yaml"
+SCENE_DRAFTS = f"{PENDING}/.story/scenes"
 PROSE = f"{STATE}/prose"
 
 _SOURCE_ID = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,78}[\w-])?")
@@ -39,6 +42,11 @@ def is_managed(path: str) -> bool:
 
 def prose_path(entity_id: str) -> str:
     return f"{PROSE}/{entity_id}.yaml"
+
+
+def scene_draft_path(scene: Scene) -> str:
+    """Where a summary awaits review."""
+    return f"{SCENE_DRAFTS}/{scene.id if is_folder_name(scene.id) else scene_id(scene)}.yaml"
 
 
 def is_folder_name(name: str) -> bool:

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from auto_lorebook.engines.telling import Teller
-from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Scene, fact_id
+from auto_lorebook.lore.entity import ACCOUNT, Citation, Entity, Fact, Scene, fact_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import STORY_DRAFTS
+from auto_lorebook.store.layout import ACCOUNT_DRAFTS
 from auto_lorebook.story.recap import all_scenes
 from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -32,7 +32,7 @@ class Compiled(Record):
 
 
 def draft_path(event: Entity) -> str:
-    return f"{STORY_DRAFTS}/accounts/{event.slug}.yaml"
+    return f"{ACCOUNT_DRAFTS}/{event.slug}.yaml"
 
 
 def replaceable(event: Entity) -> list[Fact]:
@@ -95,10 +95,17 @@ def _paragraph(run: Sequence[Scene], text: str) -> Fact:
     )
 
 
-def write_account(wiki: Wiki, event: EntityDraft, text: str) -> None:
-    """In a person's own words. Blank lines part its paragraphs."""
+def write_account(wiki: Wiki, event: EntityDraft, text: str, source_id: str | None = None) -> None:
+    """In a person's own words. Blank lines part its paragraphs.
+
+    It belongs to the last source that the event is told in, so that `--until` still holds it back.
+    """
+    told = {scene.source_id for scene in event.entity.scenes}
+    told |= {fact.source_id for fact in event.entity.account}
+    in_order = [info.source_id for info in wiki.sources.all()[0] if info.source_id in told]
+    fields = {"section": ACCOUNT, "source_id": source_id or next(reversed(in_order), None)}
     texts = dict.fromkeys(filter(None, (part.strip() for part in text.split("\n\n"))))
-    _replace(wiki, event, [Fact(id=fact_id(event.id, t), text=t, section=ACCOUNT) for t in texts])
+    _replace(wiki, event, [Fact(id=fact_id(event.id, t), text=t, **fields) for t in texts])
 
 
 def _replace(wiki: Wiki, event: EntityDraft, paragraphs: Sequence[Fact]) -> None:
@@ -116,5 +123,8 @@ def _replace(wiki: Wiki, event: EntityDraft, paragraphs: Sequence[Fact]) -> None
         if number >= kept:
             event.add_fact(fact.data())
             continue
-        stored, keys = fact.data(), ("text", "secret", "drawn_from", "locator", "also_cited")
+        stored, keys = (
+            fact.data(),
+            ("text", "secret", "drawn_from", *Citation.model_fields, "also_cited"),
+        )
         event.set_on_fact(fact.id, **{key: stored.get(key) for key in keys})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Relation
+from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.canon import Canon
 
 # The type of an edge that stands for a weak link.
@@ -33,7 +34,7 @@ class Edge:
 
     @property
     def is_secret(self) -> bool:
-        return self.visibility == "secret" or any(step.secret for step in self.steps[-1:])
+        return any(map(is_secret_fact, self.steps[-1:]))
 
 
 @dataclass(frozen=True)

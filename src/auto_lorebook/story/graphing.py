@@ -18,14 +18,12 @@ from auto_lorebook.lore.proposal import Decisions
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.store.draft import Data, Draft
-from auto_lorebook.store.layout import GRAPHED, STORY_DRAFTS, is_folder_name
+from auto_lorebook.store.layout import GRAPHED, RELATION_DRAFTS, is_folder_name
 from auto_lorebook.story.graph import graph_of
-from auto_lorebook.story.relations import add_step, wording
+from auto_lorebook.story.relations import add_step
 from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
-
-_QUEUE = f"{STORY_DRAFTS}/relations.yaml"
 
 
 class Suggestion(Record):
@@ -58,7 +56,7 @@ def _record_path(basis: Fact) -> str:
 
 
 def waiting(wiki: Wiki) -> list[Suggestion]:
-    return wiki.folder.record(_Queue, _QUEUE).relations
+    return wiki.folder.record(_Queue, RELATION_DRAFTS).relations
 
 
 class Survey:
@@ -153,9 +151,9 @@ class Survey:
 
 def _save(draft: Draft, queue: list[Suggestion]) -> None:
     if queue:
-        draft.put(_QUEUE, _Queue(relations=queue))
+        draft.put(RELATION_DRAFTS, _Queue(relations=queue))
     else:
-        draft.delete(_QUEUE)
+        draft.delete(RELATION_DRAFTS)
 
 
 def settle(
@@ -169,7 +167,7 @@ def settle(
             written += _write(wiki, draft, suggestion)
         _decided(draft, suggestion, "approved")[suggestion.id] = "graphed"
     for suggestion in rejected:
-        text = wording(suggestion.source, suggestion.relation.to, suggestion.relation)
+        text = suggestion.relation.worded(suggestion.source, suggestion.relation.to)
         _decided(draft, suggestion, "rejected")[suggestion.id] = {"text": text}
     done = {suggestion.id for suggestion in (*approved, *rejected)}
     _save(draft, [suggestion for suggestion in waiting(wiki) if suggestion.id not in done])

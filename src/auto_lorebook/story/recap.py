@@ -18,7 +18,10 @@ class Recap:
 
     @property
     def summaries(self) -> list[str]:
-        return [scene.summary for _, scene in self.scenes if scene.summary]
+        """A game that opens with its own recap is not about the game before."""
+        told = [scene for _, scene in self.scenes if scene.summary]
+        told = [scene for scene in told if not scene.name.startswith("Recap")] or told
+        return [scene.summary or "" for scene in told]
 
     def highlights(self, most: int) -> list[Held]:
         """What was learned: a first fact about each entity, those with the most facts first."""
@@ -58,5 +61,7 @@ def recaps(canon: Canon) -> list[Recap]:
     """One for each source that the view has anything from, in the order of the story."""
     scenes = all_scenes(canon)
     sources = (canon.source(info.source_id) for info in canon.wiki.sources.all()[0])
-    found = (recap(canon, source, scenes) for source in sources if source)
+    found = (
+        recap(canon, source, scenes) for source in sources if source and not source.is_imported
+    )
     return [each for each in found if each.scenes or each.learned]

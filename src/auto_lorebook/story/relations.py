@@ -1,9 +1,8 @@
 """Adds and edits relations by hand. Each is a fact, so a change of status is one more fact."""
 
-import re
 from typing import Any
 
-from auto_lorebook.lore.entity import Entity, Fact, Relation, fact_id
+from auto_lorebook.lore.entity import RELATIONSHIPS, Entity, Fact, Relation, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.story.graph import Edge, edges_of
@@ -11,25 +10,14 @@ from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
-SECTION = "relationships"
-
-
-def wording(source: str, target: str, relation: Relation) -> str:
-    """A type may be a noun, a verb or an adjective in any language, so this is no sentence."""
-    status = "" if relation.status == "active" else f", {relation.status}"
-    reason = f" ({relation.reason})" if relation.reason else ""
-    return f"{source} → {target}: {relation.type}{status}{reason}"
-
 
 def add_step(wiki: Wiki, draft: Draft, source: str, relation: Relation, **fields: Any) -> Fact:
     """Writes a fact for a relation between two ids. `fields` are the fact's own."""
     if source == relation.to:
         raise LoreError("A relation needs two different entities.")
     names = [wiki.index.name_of(entity_id) or entity_id for entity_id in (source, relation.to)]
-    fields = {"text": wording(names[0], names[1], relation)} | {
-        k: v for k, v in fields.items() if v
-    }
-    fact = Fact(relation=relation, section=SECTION, approved_at=wiki.now(), **fields)
+    fields = {"text": relation.worded(*names)} | {k: v for k, v in fields.items() if v}
+    fact = Fact(relation=relation, section=RELATIONSHIPS, approved_at=wiki.now(), **fields)
     holder = EntityDraft(draft, source)
     fact.id = fact_id(source, fact.text)
     while holder.has_fact(fact.id) or wiki.index.fact(fact.id):  # it has stood so once before
@@ -70,22 +58,18 @@ def find_edge(wiki: Wiki, source: Entity, target: Entity, kind: str | None) -> E
 def edit_relation(
     wiki: Wiki, draft: Draft, edge: Edge, changes: dict[str, Any], source_id: str | None = None
 ) -> None:
-    """A new status is a new step. Anything else is a correction, made in place."""
+    """A new status is a new step, as is any change with a source. The rest are corrections."""
     last = edge.steps[-1]
-    if changes.get("status", edge.status) != edge.status:
-        now = {"to": edge.target, "type": edge.type, "visibility": edge.visibility}
+    if source_id or changes.get("status", edge.status) != edge.status:
+        was = {"to": edge.target, "type": edge.type, "visibility": edge.visibility}
+        steps = [was | {"status": edge.status} | changes]
+        if steps[0]["type"] != edge.type:
+            steps.insert(0, steps[0] | {"type": edge.type, "status": "evolved"})
         # Dated, so that `--until` an earlier game shows the relation as it then stood.
-        latest = [info.source_id for info in wiki.sources.all()[0][-1:]]
-        add_step(
-            wiki,
-            draft,
-            edge.source,
-            Relation.model_validate(now | changes),
-            source_id=source_id or next(iter(latest), None),
-            secret=last.secret,
-            known_to=last.known_to,
-        )
-        changes = {key: value for key, value in changes.items() if key == "type"}
+        fields = {"source_id": source_id or wiki.sources.latest(), "secret": last.secret}
+        for step in map(Relation.model_validate, steps):
+            add_step(wiki, draft, edge.source, step, known_to=last.known_to, **fields)
+        return
     holder = EntityDraft(draft, edge.source)
     for fact in edge.steps:
         own = {k: v for k, v in changes.items() if fact is last or k in ("type", "visibility")}
@@ -100,22 +84,16 @@ def _amend(holder: EntityDraft, fact: Fact, changes: dict[str, Any]) -> None:
     holder.set_on_fact(
         fact.id, relation=kept | {key: now.data()[key] for key in changes if key in now.data()}
     )
-    if names := _worded_for(fact, was):
-        holder.set_on_fact(fact.id, text=wording(*names, now))
-
-
-def _worded_for(fact: Fact, relation: Relation) -> tuple[str, str] | None:
-    """The two names, if the fact's text is still just what `wording` made."""
-    found = re.fullmatch(f"(.*) → (.*){re.escape(wording('', '', relation)[3:])}", fact.text)
-    return (found[1], found[2]) if found else None
+    if names := was.names_in(fact.text):
+        holder.set_on_fact(fact.id, text=now.worded(*names))
 
 
 def remove_relation(draft: Draft, edge: Edge) -> None:
     """A fact that says more than the relation stays, without it."""
     holder = EntityDraft(draft, edge.source)
     for fact in edge.steps:
-        if fact.relation and _worded_for(fact, fact.relation):
+        if fact.relation and fact.relation.names_in(fact.text):
             holder.remove_fact(fact.id)
         else:
-            was_secret = fact.relation and fact.relation.visibility.lower() == "secret"
+            was_secret = fact.relation and fact.relation.is_secret
             holder.set_on_fact(fact.id, relation=None, secret=fact.secret or was_secret or None)

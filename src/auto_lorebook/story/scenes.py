@@ -8,9 +8,9 @@ from auto_lorebook.lore.entity import Entity, Scene, scene_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.source import SourceInfo
-from auto_lorebook.lore.transcript import Turn, locator, turns_at
+from auto_lorebook.lore.transcript import Turn, locator, locator_seconds, turns_at
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import STORY_DRAFTS, is_folder_name
+from auto_lorebook.store.layout import scene_draft_path
 from auto_lorebook.story.recap import all_scenes
 from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -24,13 +24,10 @@ class Stretch(NamedTuple):
     locator: str
 
 
-def draft_path(scene: Scene) -> str:
-    """Where a summary awaits review."""
-    return f"{STORY_DRAFTS}/scenes/{scene.id if is_folder_name(scene.id) else scene_id(scene)}.yaml"
-
-
 def turns_of(turns: Sequence[Turn], where: str | None, source: SourceInfo) -> range:
-    if found := turns_at(turns, where):
+    start, last = locator_seconds(where), turns[-1] if turns else None
+    is_after_the_end = start and last and start > (last.end or (last.start or 0) + 60)
+    if (found := turns_at(turns, where)) and not is_after_the_end:
         return found
     raise LoreError(
         f'Nothing is said at "{where or ""}" in {source.title}, which runs over {locator(turns)}.'
@@ -89,12 +86,19 @@ def find_scene(canon: Canon, wanted: str) -> tuple[Entity, Scene]:
     return found[0]
 
 
+def reopen(draft: Draft, event: Entity) -> bool:
+    """An event whose scenes change is no longer completed. Returns whether its text is behind."""
+    if is_compiled := any(fact.drawn_from for fact in event.account):
+        EntityDraft(draft, event.id).set("completed", None)
+    return is_compiled
+
+
 def edit_scene(draft: Draft, event: Entity, scene: Scene, fields: dict[str, Any]) -> None:
     """Words that a person gives outdate any summary that awaits review."""
     written = Scene.model_validate({key: value for key, value in fields.items() if value}).data()
     EntityDraft(draft, event.id).set_on_scene(scene.id, **{key: written.get(key) for key in fields})
     if "summary" in fields or "locator" in fields:
-        draft.delete(draft_path(scene))
+        draft.delete(scene_draft_path(scene))
 
 
 def move_scene(draft: Draft, event: Entity, scene: Scene, to: EntityDraft) -> None:
@@ -107,7 +111,7 @@ def move_scene(draft: Draft, event: Entity, scene: Scene, to: EntityDraft) -> No
 def delete_scene(wiki: Wiki, draft: Draft, event: Entity, scene: Scene) -> None:
     """What was drawn from a secret scene stays secret without it."""
     EntityDraft(draft, event.id).remove_scene(scene.id)
-    draft.delete(draft_path(scene))
+    draft.delete(scene_draft_path(scene))
     for holder, fact in wiki.index.citing(scene.source_id or "") if scene.secret else ():
         if scene.id in fact.drawn_from:
             EntityDraft(draft, holder).set_on_fact(fact.id, secret=True)

@@ -9,7 +9,8 @@ from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.view import PLAYERS, View, is_secret_entity
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.story.scenes import draft_path, turns_of
+from auto_lorebook.store.layout import scene_draft_path
+from auto_lorebook.story.scenes import reopen, turns_of
 from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
@@ -70,20 +71,21 @@ def drafted(wiki: Wiki, scene: Scene, telling: Telling, attempt: int = 0) -> Dra
 
 def awaiting(wiki: Wiki, scene: Scene) -> DraftedScene | None:
     """A summary made while the scene was secret, or of other lines, is no longer offered."""
-    if not wiki.folder.exists(draft_path(scene)):
+    if not wiki.folder.exists(scene_draft_path(scene)):
         return None
-    found = wiki.folder.record(DraftedScene, draft_path(scene))
+    found = wiki.folder.record(DraftedScene, scene_draft_path(scene))
     return found if (found.locator, found.secret) == (scene.locator, scene.secret) else None
 
 
 def keep_for_review(wiki: Wiki, drafts: Sequence[DraftedScene]) -> None:
     with wiki.changing("Draft scene summaries") as draft:
         for scene in drafts:
-            draft.put(draft_path(scene), scene)
+            draft.put(scene_draft_path(scene), scene)
 
 
 def approve(draft: Draft, event: Entity, scene: DraftedScene) -> None:
     stored = scene.data()
     fields = {key: stored.get(key) for key in ("name", "summary", "present", "mentioned")}
     EntityDraft(draft, event.id).set_on_scene(scene.id, **fields)
-    draft.delete(draft_path(scene))
+    reopen(draft, event)
+    draft.delete(scene_draft_path(scene))

@@ -43,7 +43,7 @@ def dossier_json(shown: Dossier) -> dict[str, Any]:
     elsewhere = (h for facts in shown.sections.values() for h in facts if h.entity_id != entity.id)
     return {
         "id": entity.id,
-        **entity.model_dump(mode="json", by_alias=True),
+        **entity.model_dump(mode="json", by_alias=True, exclude={"origin"}),
         "aliases": entity.names[1:],
         "related_facts": [
             {"entity_id": e, **fact.model_dump(mode="json")} for e, fact in elsewhere

@@ -69,6 +69,10 @@ class Secrecy:
     def is_visible(self, held: Held) -> bool:
         if not self.may_know(held) or self.standing(held.entity_id) is not Standing.SHOWN:
             return False
+        event = held.fact.relation and held.fact.relation.event
+        undated = event and not sources_of(held.fact)  # so its event dates it
+        if undated and self.standing(self._spellings.target(event or "") or "") is Standing.FUTURE:
+            return False
         if held.fact.drawn_from and not self._may_draw(held.fact):
             return False
         return not self.gives_away(held.fact.text, dated=bool(sources_of(held.fact)))

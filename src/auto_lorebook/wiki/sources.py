@@ -68,12 +68,13 @@ class Sources:
         return sorted(found, key=lambda info: info.story_order), problems
 
     def find(self, name: str) -> SourceInfo:
-        """By id, by title, or by the start of an id."""
+        """By id, by title, or by the start of either."""
         if self.has(name):
             return self.info(name)
         infos, wanted = self.all()[0], name.casefold()
         matches = [i for i in infos if wanted in (i.title.casefold(), i.source_id.casefold())]
         matches = matches or [i for i in infos if wanted and i.source_id.startswith(wanted)]
+        matches = matches or [i for i in infos if wanted and i.title.casefold().startswith(wanted)]
         if len(matches) > 1:
             ids = " or ".join(info.source_id for info in matches)
             raise LoreError(f'"{name}" could be {ids}. Give one of those ids.')
@@ -83,6 +84,18 @@ class Sources:
                 f'No source is called "{name}".{hint} See `auto-lorebook sources list`.'
             )
         return matches[0]
+
+    def find_readable(self, name: str) -> SourceInfo:
+        if (info := self.find(name)).is_imported:
+            raise LoreError(
+                f"{info.title} was imported, so its entries are canon already and it has nothing "
+                "to read. To update it, `auto-lorebook import` its new file."
+            )
+        return info
+
+    def latest(self) -> str | None:
+        """The id of the last game or chapter."""
+        return next((i.source_id for i in reversed(self.all()[0]) if not i.is_imported), None)
 
     def path(self, info: SourceInfo) -> str:
         folder = SourcePaths(info.source_id).folder
@@ -119,6 +132,8 @@ class Sources:
 
     def turns(self, info: SourceInfo) -> list[Turn]:
         """The source in its own words, with no correction applied."""
+        if info.is_imported:
+            return []
         key = self.path(info), info.source_type, info.encoding
         if key not in self._turns:
             self._turns = {key: self._read(info)}

@@ -6,7 +6,16 @@ import typer
 
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import DryRun, EntityName, Json, Secret, Yes, new_app, option
+from auto_lorebook.cli.options import (
+    Belongs,
+    DryRun,
+    EntityName,
+    Json,
+    Secret,
+    Yes,
+    new_app,
+    option,
+)
 from auto_lorebook.cli.output import show, show_json
 from auto_lorebook.curation.facts import (
     add_fact,
@@ -59,9 +68,7 @@ def add(
     secret: Secret = None,
     about: About = None,
     known_to: KnownTo = None,
-    source: Annotated[
-        str | None, option("--source", metavar="SOURCE", help="The game or chapter it belongs to.")
-    ] = None,
+    source: Belongs = None,
     dry_run: DryRun = False,
     yes: Yes = False,
     as_json: Json = False,

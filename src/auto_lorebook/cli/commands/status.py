@@ -11,6 +11,7 @@ from auto_lorebook.gitwork.repository import lacks_driver
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pipeline.stages import standing
+from auto_lorebook.store.layout import ACCOUNT_DRAFTS, RELATION_DRAFTS, SCENE_DRAFTS
 from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app()
@@ -42,6 +43,8 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
     if report["stale_pages"]:
         pages = counted(report["stale_pages"], "page")
         show(("Stale: ", "yellow"), f"{pages} behind the YAML. Run: {suggestion(ctx, 'render')}")
+    for command in report["story_drafts"]:
+        show(("Waiting: ", "yellow"), f"a draft to review. Run: {command}")
     if report["needs_git_setup"]:
         remedy = suggestion(ctx, "git", "setup")
         show(("Git: ", "yellow"), f"this clone has no merge driver for the wiki. Run: {remedy}")
@@ -54,6 +57,16 @@ def _stale_pages(wiki: Wiki) -> int:
     from auto_lorebook.pages.render import count_stale
 
     return count_stale(wiki)
+
+
+def _story_drafts(ctx: typer.Context, wiki: Wiki) -> list[str]:
+    """The commands that take them up."""
+    names = wiki.folder.names
+    events = (name.removesuffix(".yaml") for name in names(ACCOUNT_DRAFTS))
+    commands = [["scenes", "summarise"]] * bool(names(SCENE_DRAFTS))
+    commands += [["timeline", "compile", e] for e in events if wiki.index.name_of(f"events/{e}")]
+    commands += [["graph", "extend"]] * wiki.folder.exists(RELATION_DRAFTS)
+    return [suggestion(ctx, *command) for command in commands]
 
 
 def _stage(source: dict[str, Any]) -> str:
@@ -85,6 +98,7 @@ def _report(ctx: typer.Context, wiki: Wiki) -> dict[str, Any]:
         "facts": facts,
         "sources": sources,
         "stale_pages": stale_pages,
+        "story_drafts": _story_drafts(ctx, wiki),
         "needs_git_setup": lacks_driver(wiki.root),
         "problems": [str(fault) for fault in (*wiki.index.problems(), *problems)],
         "next": next((source["next"] for source in sources if source["next"]), idle),

@@ -8,6 +8,7 @@ from auto_lorebook.cli.asking import has_terminal, stop_for_a_decision
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
+    Belongs,
     DryRun,
     Json,
     Search,
@@ -18,7 +19,7 @@ from auto_lorebook.cli.options import (
     new_app,
     option,
 )
-from auto_lorebook.cli.output import say, show, show_indented, show_json
+from auto_lorebook.cli.output import say, show, show_indented, show_json, warn
 from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
 from auto_lorebook.cli.viewing import As, Until, viewed
 from auto_lorebook.cli.word_diff import word_diff
@@ -66,9 +67,12 @@ def list_events(
         marks += ["completed"] * event.completed + ["secret"] * is_secret_entity(event)
         now = " (current)" if event is line.current else ""
         notes = f"  {', '.join(marks)}" if marks else ""
-        show_indented("  ", (event.name, "bold"), (now, "green"), (notes, "dim"))
+        name = "Unnamed" if event.name == when else event.name
+        show_indented("  ", (name, "bold"), (now, "green"), (notes, "dim"))
         if gist := _gist(event):
             show_indented("    ", shortened(gist, 220))
+        if fault := event.date and line.calendar.fault(event.date):
+            warn(f"{event.name}: {fault}")
     if not events:
         none_yet = "There are no events yet. Try `auto-lorebook timeline add NAME --date 1492-3-4`."
         say("No event has that in it." if search else none_yet)
@@ -92,12 +96,20 @@ def _as_json(line: Timeline, event: Entity) -> dict[str, Any]:
     }
 
 
+def _write(wiki: Wiki, event: EntityDraft, text: str | None, source: str | None) -> None:
+    if source and not text:
+        raise typer.BadParameter("--source says where the --text belongs, so give that too.")
+    if text is not None:
+        accounts.write_account(wiki, event, text, source and wiki.sources.find(source).source_id)
+
+
 @app.command()
 def add(
     ctx: typer.Context,
     name: Annotated[str, typer.Argument(metavar="NAME")],
     date: WorldDay = None,
     text: Text = None,
+    source: Belongs = None,
     secret: Annotated[bool, flag("--secret", "Hide it from players.")] = False,
     dry_run: DryRun = False,
     yes: Yes = False,
@@ -110,7 +122,9 @@ def add(
         draft = wiki.draft(f"Add {name}")
         event = new_event(wiki, draft, name, wiki.context().calendar.parse(date) if date else None)
         event.set("secret", secret or None)
-        accounts.write_account(wiki, event, text or "")
+        _write(wiki, event, text, source)
+        if others := wiki.index.named(name):
+            warn(f"{others[0]} has that name too, so commands will need an id for either.")
         apply(wiki, draft.change(), dry_run, yes)
 
 
@@ -121,6 +135,7 @@ def next_day(
         str | None, typer.Argument(metavar="NAME", help="Left out: it is named by its date.")
     ] = None,
     text: Text = None,
+    source: Belongs = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -135,7 +150,7 @@ def next_day(
         date = line.next_date()
         when = line.calendar.spell(date)
         draft = wiki.draft(f"Open {when}")
-        accounts.write_account(wiki, new_event(wiki, draft, name or when, date), text or "")
+        _write(wiki, new_event(wiki, draft, name or when, date), text, source)
         apply(wiki, draft.change(), dry_run, yes)
 
 
@@ -145,6 +160,7 @@ def set_event(
     name: Event,
     date: WorldDay = None,
     text: Text = None,
+    source: Belongs = None,
     completed: Annotated[
         bool | None, typer.Option("--completed/--no-completed", help="Whether its text is final.")
     ] = None,
@@ -162,11 +178,13 @@ def set_event(
         draft, question = wiki.draft(f"Change {found.name}"), None
         event = EntityDraft(draft, found.id)
         if date is not None:
-            parsed = wiki.context().calendar.parse(date) if date else None
+            calendar = wiki.context().calendar
+            parsed = calendar.parse(date) if date else None
+            if parsed and found.date and found.name == calendar.spell(found.date):
+                event.set("entity", calendar.spell(parsed))
             event.set("date", parsed.data() if parsed else None)
             question = timeline(Canon(wiki)).reordering({found.id: parsed}) if parsed else None
-        if text is not None:
-            accounts.write_account(wiki, event, text)
+        _write(wiki, event, text, source)
         if completed is not None:
             event.set("completed", completed or None)
         apply(wiki, draft.change(), dry_run, yes, question)
@@ -190,7 +208,7 @@ def compile_event(
         event = find_event(wiki, name)
         job = accounts.Compilation(wiki, event)
         for scene in job.skipped:
-            say(f'Skipped the scene "{scene.name}", which has no summary.')
+            say(f'Skipped the scene "{scene.name}" ({scene.id}), which has no summary.')
 
         def made(attempt: int) -> accounts.Compiled | None:
             return spender.spend("Compiling", lambda: job.compile(spender.teller, attempt))
@@ -214,7 +232,8 @@ def compile_event(
                     with wiki.changing("Discard an account") as draft:
                         draft.delete(accounts.draft_path(event))
                     return
-                case "later":
+                case "later" | "quit":
+                    say("The draft is kept. Run this again to review it.")
                     return
 
 
@@ -225,7 +244,7 @@ def _decision(wiki: Wiki, event: Entity, compiled: accounts.Compiled) -> str:
         stop_for_a_decision("This text")
     from auto_lorebook.cli.screens.choice import amend, choose
 
-    if (choice := choose(["approve", "edit", "redo", "discard", "later"])) == "edit":
+    if (choice := choose(["approve", "edit", "redo", "discard", "later", "quit"])) == "edit":
         for number, paragraph in enumerate(compiled.paragraphs, 1):
             paragraph.text = amend(f"Paragraph {number}", paragraph.text) or paragraph.text
     return choice

@@ -14,7 +14,7 @@ from auto_lorebook.engines.offline.worth import brevity, is_question, leans
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.engines.telling import Passage, Purpose, Telling, Tie
 from auto_lorebook.lore.names import Mention, NameFinder, name_key
-from auto_lorebook.lore.wording import sentences, stem
+from auto_lorebook.lore.wording import overlap, sentences, stem
 
 MOST_SENTENCES = 6
 _SENTENCES_A_PICK = 40
@@ -27,6 +27,7 @@ _ACTS = re.compile(
 _IS_MET = re.compile(
     r"\b(?:[Yy]ou (?:\w+ )?(?:see|meet|find|notice|approach)|(?:turns?|looks?) (?:to|at)|This is) $"
 )
+_SUPPOSES = re.compile(r"\b(?:if|whether|unless|maybe|perhaps|den(?:y|ies|ied)|doubts?)\b", re.I)
 
 
 class OfflineTeller:
@@ -54,7 +55,9 @@ def _ties(passage: Passage, lexicon: Lexicon) -> list[Tie]:
     found = []
     for (_, end, one), (start, stop, other) in pairwise(ends):
         relation = tie(text[end:start], text[stop:], passage.names[one].category, other, lexicon)
-        if relation and one != other and not re.search(r"[.!?]\s", text[end:start]):
+        before = re.split(r"[.!?]\s", text[:end])[-1]
+        is_stated = not _SUPPOSES.search(before) and not re.match(r"[^.!?]*\?", text[stop:])
+        if relation and is_stated and one != other and not re.search(r"[.!?]\s", text[end:start]):
             found.append(Tie(one, relation))
     return found
 
@@ -108,10 +111,11 @@ class _Reader:
         narrated = [sentence for sentence in said if self._table.narrates(sentence)] or said
         parts = min(3 + len(narrated) // _SENTENCES_A_PICK, MOST_SENTENCES)
         cuts = [len(narrated) * n // parts for n in range(parts + 1)]
-        picked = []
+        picked: list[Sentence] = []
         for low, high in pairwise(cuts):
             scored = ((self._score(sentence), sentence) for sentence in narrated[low:high])
             best = [s for score, s in sorted(scored, key=lambda pair: -pair[0]) if score > 0]
+            best = [s for s in best if all(overlap({*s.words}, {*p.words}) < 0.7 for p in picked)]
             picked += [best[attempt % len(best)]] if best else []
         return picked
 

@@ -40,6 +40,8 @@ def export_site(
     say(f"Wrote a site of {_spelt(*astuple(done.shown)) or 'no entities'}.{removed}")
     left_out = _spelt(*astuple(done.left_out))
     say(f"Left out what this view hides: {left_out}." if left_out else "Left out no lore.")
+    if canon.view.until:
+        say("What you added with no source belongs to no game, so --until does not hold it back.")
     if canon.view.audience is None:
         warn("This site shows secrets. Do not hand it to the players.")
     if as_json:

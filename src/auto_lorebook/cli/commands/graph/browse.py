@@ -148,7 +148,7 @@ def history(
                 (f"{tie.type} ({', '.join(marks)})", "magenta"),
                 (f"  {', '.join([*when, fact.id])}", "dim"),
             )
-            for text in filter(None, [None if "→" in fact.text else fact.text, tie.reason]):
+            for text in filter(None, [None if tie.names_in(fact.text) else fact.text, tie.reason]):
                 show_indented("  ", text)
     if not steps:
         say("They have no relation. Add one with `auto-lorebook graph add`.")

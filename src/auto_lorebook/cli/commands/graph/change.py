@@ -7,7 +7,7 @@ import typer
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.commands.graph.browse import From, To
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import DryRun, Yes, option
+from auto_lorebook.cli.options import Belongs, DryRun, Yes, option
 from auto_lorebook.lore.entity import RELATION_STATUSES, RELATION_VISIBILITIES, Relation
 from auto_lorebook.lore.record import one_line, one_of
 from auto_lorebook.story import relations
@@ -36,7 +36,7 @@ Visibility = Annotated[
 Reason = Annotated[str | None, option("--reason", metavar="TEXT", help="Why it stands so.")]
 Event = Annotated[str | None, option("--event", metavar="EVENT", help="When it came to stand so.")]
 Source = Annotated[
-    str | None, option("--source", metavar="SOURCE", help="The game or chapter it belongs to.")
+    str | None, option("--source", metavar="SOURCE", help="Where it changed, if not the latest.")
 ]
 
 
@@ -58,7 +58,7 @@ def add(
     reason: Reason = None,
     event: Event = None,
     text: Annotated[str | None, option("--text", metavar="TEXT", help="It, as a sentence.")] = None,
-    source: Source = None,
+    source: Belongs = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -93,7 +93,7 @@ def edit(
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
-    """Change a relation. A new status adds to its history; the rest are corrected in place.
+    """Change a relation. A new status, or any change with --source, adds to its history.
 
     Example: auto-lorebook graph edit Wren Tidewardens --status broken --reason "She was cast out"
     """

@@ -13,7 +13,6 @@ from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, T
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.story import graphing
 from auto_lorebook.story.graphing import Suggestion, Survey
-from auto_lorebook.story.relations import wording
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -91,7 +90,7 @@ def _show(wiki: Wiki, suggestion: Suggestion) -> None:
     source, target = (wiki.index.name_of(end) or end for end in ends)
     is_secret = suggestion.basis.secret or suggestion.relation.visibility == "secret"
     secret = ("  SECRET" if is_secret else "", "bold red")
-    show((wording(source, target, suggestion.relation), "bold"), secret)
+    show((suggestion.relation.worded(source, target), "bold"), secret)
     show_indented("  ", (shortened(suggestion.basis.text, 600), "dim"))
 
 
@@ -107,8 +106,9 @@ def _approve(wiki: Wiki, queue: Sequence[Suggestion]) -> None:
 def _review(wiki: Wiki, queue: list[Suggestion]) -> None:
     from auto_lorebook.cli.screens.choice import choose
 
+    total = len(queue)
     while queue:
-        say()
+        say((f"\n{total - len(queue) + 1} of {total}", "dim"))
         _show(wiki, first := queue[0])
         match choose(["approve", "reject", "edit", "swap ends", "later", "quit"]):
             case "edit":

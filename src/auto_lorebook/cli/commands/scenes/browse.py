@@ -28,13 +28,13 @@ def names_of(canon: Canon, references: list[str]) -> list[str]:
     return [canon.name_of(canon.target(ref) or "") or ref for ref in references]
 
 
-def _source_title(canon: Canon, scene: Scene) -> str:
+def _where(canon: Canon, scene: Scene) -> str:
     source = canon.source(scene.source_id)
-    return source.title if source else scene.source_id or ""
+    return ", ".join(filter(None, [source.title if source else scene.source_id, scene.locator]))
 
 
 def show_scene(canon: Canon, event: Entity, scene: Scene) -> None:
-    place = ", ".join(filter(None, [event.name, _source_title(canon, scene), scene.locator]))
+    place = ", ".join(filter(None, [event.name, _where(canon, scene)]))
     secret = ("  SECRET" if scene.secret else "", "bold red")
     show((scene.name, "bold cyan"), (f"  {place}", "dim"), secret)
     show(scene.summary or ("It has no summary.", "dim"))
@@ -81,10 +81,7 @@ def list_scenes(
         if as_json:
             show_json([scene_json(canon, *pair) for pair in found])
         elif found:
-            rows = (
-                (s.id, s.name, e.name, f"{_source_title(canon, s)}, {s.locator}", _state(canon, s))
-                for e, s in found
-            )
+            rows = ((s.id, s.name, e.name, _where(canon, s), _state(canon, s)) for e, s in found)
             show_table(("Id", "Scene", "Event", "Where", "Summary"), rows)
         else:
             say("There are none yet. Try `auto-lorebook scenes add SOURCE`.")

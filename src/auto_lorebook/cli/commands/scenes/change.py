@@ -21,12 +21,13 @@ from auto_lorebook.cli.options import (
     parse_numbers,
     parse_span,
 )
-from auto_lorebook.cli.output import say, show_table
+from auto_lorebook.cli.output import say, show_table, warn
 from auto_lorebook.cli.spending import EngineName, MaxCost, Spender, Terms
-from auto_lorebook.lore.entity import Scene
+from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import is_locator
+from auto_lorebook.lore.view import PLAYERS, View, is_secret_entity
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pipeline.read import current_reading
 from auto_lorebook.store.draft import Draft
@@ -63,6 +64,8 @@ def _where(lines: str | None, at: str | None) -> str | None:
 def _fields(wiki: Wiki, **given: Any) -> dict[str, Any]:
     for key in ("present", "mentioned"):
         given[key] = given[key] and [wiki.find(name).id for name in given[key] if name]
+    if given["present"] and given["mentioned"]:
+        given["mentioned"] = [who for who in given["mentioned"] if who not in given["present"]]
     given |= {key: given[key].strip() for key in ("name", "summary") if given[key]}
     return {key: value for key, value in given.items() if value is not None}
 
@@ -75,24 +78,38 @@ def _offered(wiki: Wiki, source: SourceInfo, numbers: str | None, each: bool) ->
             f"{source.title} has no segments to offer. Run `auto-lorebook read "
             f"{source.source_id}`, or give --lines or --at."
         )
+    turns = wiki.sources.turns(source)
+
+    def stretches(numbers: str | None) -> list[Stretch]:
+        chosen = parse_numbers(numbers) if numbers else range(1, len(segments) + 1)
+        groups: Sequence[Sequence[int]] = [[n] for n in chosen] if each else [chosen]
+        return [scenes.joined_segments(turns, segments, group, source) for group in groups]
+
     if not numbers and not each:
         show_table(("", "Where", "Segment"), ((n, s[1], s[0]) for n, s in enumerate(segments, 1)))
-        if not has_terminal() or not (numbers := ask("Segments, such as 2-4")):
+        if not has_terminal() or not (numbers := ask("Segments, such as 2-4", check=stretches)):
             raise LoreError("Say which segments make the scene, such as --segments 2-4, or --each.")
-    chosen = parse_numbers(numbers) if numbers else range(1, len(segments) + 1)
-    turns = wiki.sources.turns(source)
-    groups: Sequence[Sequence[int]] = [[n] for n in dict.fromkeys(chosen)] if each else [chosen]
-    return [scenes.joined_segments(turns, segments, group, source) for group in groups]
+    return stretches(numbers)
+
+
+def _reopen(draft: Draft, event: Entity) -> None:
+    if scenes.reopen(draft, event):
+        warn(
+            f"The text of {event.name} stays as it was compiled. Bring it up to date with "
+            f"`auto-lorebook timeline compile {event.slug}`."
+        )
 
 
 def _event(
     wiki: Wiki, draft: Draft, name: str | None, date: str | None
 ) -> tuple[EntityDraft, str | None]:
     """The event to file a scene under, and the question to ask if it has to be made."""
-    event = event_called(wiki, name) if name else timeline(Canon(wiki)).current
+    event = event_called(wiki, name) if name else timeline(Canon(wiki, View(PLAYERS))).current
     if event and date:
         raise LoreError(f"{event.name} exists already. `auto-lorebook timeline set` dates it.")
     if event:
+        if is_secret_entity(event):
+            warn(f"{event.name} is secret, so players will not see its scenes.")
         return EntityDraft(draft, event.id), None
     if not name:
         raise LoreError("No event is current. Name one, new or old, with --event.")
@@ -137,7 +154,7 @@ def add(
     if each and (name or summary):
         raise typer.BadParameter("--name and --summary are for one scene, not --each.")
     with opened(ctx) as wiki, Spender(wiki, Terms(engine, False, max_cost, yes)) as spender:
-        info, where, draft = wiki.sources.find(source), _where(lines, at), wiki.draft("")
+        info, where, draft = wiki.sources.find_readable(source), _where(lines, at), wiki.draft("")
         holder, question = _event(wiki, draft, event, date)
         if where:
             stretches = [scenes.stretch_at(wiki.sources.turns(info), where, info)]
@@ -152,7 +169,14 @@ def add(
             scene = Scene.model_validate(fields | {"name": given.get("name") or title or None})
             added.append(scenes.capture(wiki, holder, scene))
         draft.label = f"Add {counted(len(added), 'scene')} to {holder.entity.name}"
-        if apply(wiki, draft.change(), dry_run, yes, question) and not (later or summary):
+        _reopen(draft, holder.entity)
+        if question and yes:
+            warn(question.replace("Make it?", "It is made anew."))
+        drafts_next = not (later or summary or dry_run)
+        if (
+            apply(wiki, draft.change(), dry_run, yes, question, preview=not drafts_next)
+            and drafts_next
+        ):
             filed = wiki.find(holder.id)
             if Summariser(wiki, spender).run([(filed, scene) for scene in added]):
                 say("To approve the draft, run `auto-lorebook scenes summarise`, or add --yes.")
@@ -184,12 +208,14 @@ def edit(
             wiki, name=name, summary=summary, present=present, mentioned=mentioned, secret=secret
         )
         if where := _where(lines, at):
-            info = wiki.sources.info(scene.source_id or "")
+            info = wiki.sources.find_readable(scene.source_id or "")
             fields["locator"] = scenes.stretch_at(wiki.sources.turns(info), where, info).locator
         if not fields and not event:
             raise typer.BadParameter("say what to change, such as --summary.")
-        draft = wiki.draft(f"Edit the scene {scene.name}")
+        draft = wiki.draft(f"Edit the scene {scene.id}")
         scenes.edit_scene(draft, holder, scene, fields)
+        if event or "summary" in fields:
+            _reopen(draft, holder)
         if event:
             scenes.move_scene(draft, holder, scene, EntityDraft(draft, find_event(wiki, event).id))
         apply(wiki, draft.change(), dry_run, yes)
@@ -202,6 +228,7 @@ def delete(ctx: typer.Context, name: SceneName, dry_run: DryRun = False, yes: Ye
     """
     with opened(ctx) as wiki:
         event, scene = scenes.find_scene(Canon(wiki), name)
-        draft = wiki.draft(f"Delete the scene {scene.name}")
+        draft = wiki.draft(f"Delete the scene {scene.id}")
         scenes.delete_scene(wiki, draft, event, scene)
+        _reopen(draft, event)
         apply(wiki, draft.change(), dry_run, yes, f"{draft.label}?")

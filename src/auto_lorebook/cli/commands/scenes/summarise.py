@@ -11,13 +11,14 @@ from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import Yes, flag, option
 from auto_lorebook.cli.output import say, show, warn
 from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
-from auto_lorebook.curation.fields import split_list
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import split_list
 from auto_lorebook.lore.wording import counted
+from auto_lorebook.store.layout import scene_draft_path
 from auto_lorebook.story import summaries
 from auto_lorebook.story.recap import all_scenes
-from auto_lorebook.story.scenes import draft_path, find_scene
+from auto_lorebook.story.scenes import find_scene
 from auto_lorebook.story.summaries import DraftedScene
 from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
@@ -75,6 +76,7 @@ class Summariser:
         drafts |= self._drafted(due, int(max(tried, default=0)), hint)
         if terms.estimate:
             return 0
+        self._hint_at_speakers(due)
         queue = [(event, scene, drafts[scene.id]) for event, scene in scenes if scene.id in drafts]
         if terms.yes:
             with wiki.changing(f"Summarise {counted(len(queue), 'scene')}") as draft:
@@ -87,7 +89,9 @@ class Summariser:
         for done, (event, scene, drafted) in enumerate(queue):
             if not has_terminal():
                 self._show(event, drafted)
-            elif self._review(event, scene, drafted) == "quit":
+                continue
+            say(("\n" + f"{done + 1} of {len(queue)}", "dim"))
+            if self._review(event, scene, drafted) == "quit":
                 say(
                     f"{counted(len(queue) - done, 'draft')} left: `auto-lorebook scenes summarise`."
                 )
@@ -104,8 +108,19 @@ class Summariser:
             else:
                 self.failures += telling.failure is not None
                 why = telling.failure or "Nothing in it that may be told reads as story."
-                warn(f'"{scene.name}" got no summary. {why} `scenes edit --summary` takes yours.')
+                warn(
+                    f'"{scene.name}" ({scene.id}) got no summary. {why} '
+                    "`scenes edit --summary` takes yours."
+                )
         return drafts
+
+    def _hint_at_speakers(self, scenes: Scenes) -> None:
+        wiki = self._wiki
+        for info in map(wiki.sources.info, {scene.source_id or "" for _, scene in scenes}):
+            speakers = [*info.context.speakers, *wiki.context().recurring_speakers]
+            if not self._spender.model and not any(speaker.character for speaker in speakers):
+                remedy = f"auto-lorebook sources set {info.source_id} --speaker LABEL=:CHARACTER"
+                say((f"To count players' characters as present, run `{remedy}`.", "dim"))
 
     def _show(self, event: Entity, drafted: DraftedScene) -> None:
         show_scene(Canon(self._wiki), event, drafted)
@@ -115,7 +130,8 @@ class Summariser:
         from auto_lorebook.cli.screens.choice import choose
 
         while True:
-            say(("It would replace: ", "dim"), scene.summary) if scene.summary else say()
+            if scene.summary:
+                say(("It would replace: ", "dim"), scene.summary, "\n")
             self._show(event, drafted)
             choice = choose(["approve", "edit", "redo", "discard", "later", "quit"])
             if choice == "edit":
@@ -131,7 +147,7 @@ class Summariser:
             if choice == "approve":
                 summaries.approve(draft, event, drafted)
             elif choice == "discard":
-                draft.delete(draft_path(scene))
+                draft.delete(scene_draft_path(scene))
         return choice
 
     def _edit(self, drafted: DraftedScene) -> None:

@@ -1,0 +1,1 @@
+"""Other programs' lorebooks: reading them into the canon, and writing the canon as them."""

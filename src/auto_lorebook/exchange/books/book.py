@@ -1,0 +1,93 @@
+"""A lorebook as it was read: each entry in our words, beside the row that it came from."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from auto_lorebook.lore.entity import CATEGORIES, Entity, Fact
+from auto_lorebook.lore.names import digest, words
+
+Row = dict[str, Any]
+# By names of our own: those in USUAL, and settings that are only carried between formats.
+Settings = dict[str, Any]
+
+USUAL: Mapping[str, Any] = {
+    "title": "",
+    "content": "",
+    "keywords": [],
+    "secondary": [],
+    "logic": "and_any",
+    "case_sensitive": False,
+    "whole_words": True,
+    "pinned": False,
+    "enabled": True,
+    "order": None,
+    "priority": 50,
+}
+REGEX_KEY = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
+
+_KINDS = {
+    "characters": "character npc person people persona pc player cast deity deities god",
+    "locations": "location place region city cities town settlement geography landmark",
+    "factions": "faction organization organisation group guild",
+    "events": "event history timeline",
+    "items": "item object artifact artefact weapon equipment",
+    "concepts": "concept",
+}
+
+
+@dataclass
+class Entry:
+    """Wherever it points at another entry, it does so by key."""
+
+    settings: Settings
+    row: Row | None = None  # None for a note, or for a character known only from a graph
+    key: str = ""  # tells it from the others in its book
+    head: dict[str, Any] = field(default_factory=dict)  # fields of an entity, such as its category
+    about: list[str] = field(default_factory=list)  # who else its content concerns
+    facts: list[Fact] = field(default_factory=list)  # besides its content
+    parts: dict[str, Row] = field(default_factory=dict)  # rows elsewhere in the book, by our ids
+
+    def get(self, name: str) -> Any:
+        return self.settings.get(name, USUAL.get(name))
+
+
+@dataclass
+class Book:
+    format: str  # the export format that keeps all its fields
+    label: str  # what to call its format
+    entries: list[Entry]
+    name: str = ""
+    shell: Row = field(default_factory=dict)  # the whole book, as JSON
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Outgoing:
+    """An entity on its way into a book."""
+
+    entity: Entity
+    settings: Settings  # all of them, as they now stand
+    changed: Settings  # those that differ from what was imported
+    entry: Entry | None = None  # what was imported, if the view may have it
+    book: Book | None = None
+    imported: Entity | None = None  # the entity as the entry alone would make it
+
+
+def category_named(label: object) -> str | None:
+    """The category that a folder's or a type's name stands for, such as "02 NPCs"."""
+    said = {word.removesuffix("s") for word in words(label)} if isinstance(label, str) else set()
+    found = [c for c in CATEGORIES if said & {k.removesuffix("s") for k in _KINDS[c].split()}]
+    return found[0] if len(found) == 1 else None
+
+
+def give_keys(entries: Sequence[Entry]) -> None:
+    """An entry with no id, or with another's, is known by its words."""
+    ids, seen = Counter(entry.key for entry in entries), Counter[str]()
+    for entry in entries:
+        if not entry.key or ids[entry.key] > 1:
+            said = entry.get("title") or repr(entry.get("keywords") or entry.get("content"))
+            seen[key := digest(said.encode(errors="replace"), length=8)] += 1
+            entry.key = key if seen[key] == 1 else f"{key}-{seen[key]}"

@@ -1,0 +1,31 @@
+"""Puts a book into a character card, leaving the rest of the card as it is."""
+
+from pathlib import Path
+from typing import Any
+
+from auto_lorebook.exchange.books.containers import repacked, unpack
+from auto_lorebook.exchange.books.detect import is_card
+from auto_lorebook.exchange.books.shelf import read_file
+from auto_lorebook.exchange.books.slots import at, rows_at
+from auto_lorebook.lore.errors import FileError
+
+
+class Card:
+    def __init__(self, path: Path) -> None:
+        self._name, self._data = str(path), read_file(path)
+        self._found = unpack(self._data, self._name)
+        self._card = self._found.value
+        if not is_card(self._card):
+            raise FileError(
+                self._name, "this is not a character card. Give its JSON, PNG or CHARX."
+            )
+        if not isinstance(self._card.get("data"), dict):  # V1, which has no place for a book
+            self._card |= {"spec": "chara_card_v2", "spec_version": "2.0", "data": dict(self._card)}
+        self.version = 3 if self._card.get("spec") == "chara_card_v3" else 2
+        self.entries = len(rows_at(self._card, "data.character_book.entries"))
+        self.has_module = bool(self._found.notes) and self._found.container == "charx"
+
+    def with_book(self, document: dict[str, Any]) -> bytes:
+        book = document["data"] if at(document, "spec") == "lorebook_v3" else document
+        card = self._card | {"data": self._card["data"] | {"character_book": book}}
+        return repacked(self._data, self._name, self._found.container, card)

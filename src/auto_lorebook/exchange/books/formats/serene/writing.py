@@ -1,0 +1,231 @@
+"""Writes the cast, history, scenes and graph of a Serene Pub book, patching what was imported."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from itertools import count
+from typing import Any, TypeVar
+
+from auto_lorebook.exchange.books.book import Book, Outgoing, Row
+from auto_lorebook.exchange.books.entities import part_id
+from auto_lorebook.exchange.books.formats.serene.reading import (
+    META,
+    PEOPLE,
+    SHEETS,
+    binding_number,
+    sheet_of,
+)
+from auto_lorebook.exchange.books.slots import at, put, rows_at
+from auto_lorebook.lore.bindings import token
+from auto_lorebook.lore.entity import Entity, Fact, Scene
+
+T = TypeVar("T")
+
+
+def _patched(row: Row | None, fields: Callable[[T], Row], now: T, was: T | None) -> Row:
+    """An imported row with the fields that have changed since, or else a new one."""
+    if row is None:
+        return fields(now)
+    old = fields(was) if was else {}
+    return deepcopy(row) | {key: v for key, v in fields(now).items() if old.get(key, ...) != v}
+
+
+def _largest_id(value: Any) -> int:
+    if isinstance(value, dict):
+        own = value.get("localId")
+        return max([own if type(own) is int else 0, *map(_largest_id, value.values())])
+    return max(map(_largest_id, value), default=0) if isinstance(value, list) else 0
+
+
+class Story:
+    """Local ids mean something only in one book, so only `own`'s rows can be patched."""
+
+    def __init__(
+        self, shell: Row, items: Sequence[Outgoing], own: Book | None, bindings: bool, graph: bool
+    ) -> None:
+        self._shell, self._own, self._bindings, self._graph = shell, own, bindings, graph
+        self._items = {item.entity.id: item for item in items}
+        self._fresh = count(_largest_id(own.shell if own else None) + 1)
+        self._ids: dict[tuple[str, str], Any] = {}
+        # Rows that stand for an entity, or for one of its facts: those not written again are gone.
+        self._claimed = {id(row) for e in (own.entries if own else ()) for row in e.parts.values()}
+
+    def _part(self, item: Outgoing, name: str) -> Row | None:
+        if not item.entry or item.book is not self._own:
+            return None
+        if name == "history":
+            return at(item.entry.row, META) if at(item.entry.row, f"{META}.localId") else None
+        source_id = item.entity.origin.source_id if item.entity.origin else ""
+        ours = {part_id(source_id, key): row for key, row in item.entry.parts.items()}
+        return item.entry.parts.get(name) or ours.get(name[2:])
+
+    def _local_id(self, kind: str, entity_id: str | None) -> Any:
+        item = self._items.get(entity_id or "")
+        if item is None or (kind == "history" and not _is_history(item.entity)):
+            return None
+        if kind == "binding" and (item.entity.binding is None or not self._bindings):
+            return None
+        if (kind, item.entity.id) not in self._ids:
+            known = at(self._part(item, kind), "localId")
+            self._ids[kind, item.entity.id] = next(self._fresh) if known is None else known
+        return self._ids[kind, item.entity.id]
+
+    def needs_a_row(self, item: Outgoing) -> bool:
+        """Not a character who is still no more than the node or binding that was imported."""
+        is_cast = (self._graph and self._part(item, "node")) or self._part(item, "binding")
+        return bool(not is_cast or (item.entry and item.entry.row) or "content" in item.changed)
+
+    def marked(self, row: Row, item: Outgoing) -> Row:
+        is_own = item.book and item.book is self._own and item.entry and item.entry.row
+        meta = _patched(
+            (at(row, META) or {}) if is_own else None, self._kind, item.entity, item.imported
+        )
+        was = {scene.id: scene for scene in item.imported.scenes} if item.imported else {}
+        if meta.get("entryType") == "history" and (item.entity.scenes or was):
+            meta["scenes"] = [
+                self._scene(self._part(item, scene.id), scene, was.get(scene.id))
+                for scene in item.entity.scenes
+            ]
+        if not self._bindings and meta.pop("bindingLocalId", None) is not None:
+            meta["entryType"] = "world"
+        if meta:
+            put(row, META, meta)
+        return row
+
+    def _kind(self, entity: Entity) -> Row:
+        if entity.date and _is_history(entity):
+            history = {"entryType": "history", "localId": self._local_id("history", entity.id)}
+            return history | entity.date.model_dump() | {"isCompleted": entity.completed}
+        if (binding := self._local_id("binding", entity.id)) is not None:
+            return {"entryType": "character", "bindingLocalId": binding}
+        return {"entryType": "world", "category": entity.category}
+
+    def _scene(self, row: Row | None, scene: Scene, was: Scene | None) -> Row:
+        def fields(scene: Scene) -> Row:
+            found: Row = {"name": scene.name, "summary": scene.summary}
+            for key, names in PEOPLE.items():
+                name = next((name for name in names if name in (row or {})), names[0])
+                by_id = any(type(who) is int for who in (row or {}).get(name) or ())
+                people = (
+                    self._items[ref].entity for ref in getattr(scene, key) if ref in self._items
+                )
+                found[name] = [
+                    (by_id and self._local_id("binding", e.id)) or e.name for e in people
+                ]
+            return found
+
+        return ({} if row else {"localId": next(self._fresh)}) | _patched(row, fields, scene, was)
+
+    def finish(self) -> None:
+        meta = at(self._shell, META)
+        if self._bindings:
+            self._write_cast()
+        else:
+            meta.update({key: [] for key in ("bindings", *SHEETS)})
+        if self._graph:
+            self._write_graph()
+        else:
+            meta.pop("narrativeGraph", None)
+
+    def _replace(self, path: str, rows: Sequence[tuple[Row | None, Row]]) -> None:
+        """Each row is given with the imported one that it stands for, whose place it takes."""
+        old = rows_at(self._own.shell, f"{META}.{path}") if self._own else []
+        patched = {id(was): row for was, row in rows if was}
+        kept = [
+            patched.get(id(r), r) for r in old if id(r) in patched or id(r) not in self._claimed
+        ]
+        if rows or old or not self._own:
+            put(self._shell, f"{META}.{path}", [*kept, *(row for was, row in rows if not was)])
+
+    def _write_cast(self) -> None:
+        rows: list[tuple[Row | None, Row]] = []
+        sheets: list[Row] = []
+        for item in self._items.values():
+            entity, was = item.entity, self._part(item, "binding")
+            if entity.binding is None:
+                continue
+            row = deepcopy(was) or self._new_binding(entity, sheets)
+            if binding_number(row) != entity.binding:
+                row["bindingText"] = token(entity.binding)
+            if "title" in item.changed and was and (sheet := sheet_of(self._shell, was)):
+                put(sheet, "card.data.name" if at(sheet, "card.data") else "card.name", entity.name)
+            rows.append((was, row))
+        taken = {item.entity.binding for item in self._items.values()}
+        for unlinked in rows_at(self._own.shell, f"{META}.bindings") if self._own else ():
+            self._claimed.update([id(unlinked)] * (binding_number(unlinked) in taken))
+        self._replace("bindings", rows)
+        linked = rows_at(self._shell, f"{META}.bindings")
+        before = rows_at(self._own.shell, f"{META}.bindings") if self._own else []
+        for kind, key in SHEETS.items():
+            gone = {str(b.get(key)) for b in before} - {str(b.get(key)) for b in linked}
+            kept = [
+                s
+                for s in rows_at(self._shell, f"{META}.{kind}")
+                if str(s.get("localId")) not in gone
+            ]
+            kept += sheets if kind == "characters" else []
+            if kept or gone - {"None"} or not self._own:
+                put(self._shell, f"{META}.{kind}", kept)
+
+    def _new_binding(self, entity: Entity, sheets: list[Row]) -> Row:
+        data = {"name": entity.name, "description": entity.summary or ""}
+        card = {"spec": "chara_card_v2", "spec_version": "2.0", "data": data}
+        sheets.append({"localId": next(self._fresh), "card": card})
+        return {
+            "localId": self._local_id("binding", entity.id),
+            "kind": "character",
+            "characterLocalId": sheets[-1]["localId"],
+            "personaLocalId": None,
+        }
+
+    def _write_graph(self) -> None:
+        edges, ends = [], set[str]()
+        for item in self._items.values():
+            was = {fact.id: fact for fact in item.imported.facts} if item.imported else {}
+            for fact in item.entity.facts:
+                if fact.relation and fact.relation.to in self._items and fact.status != "disproven":
+                    ends |= {item.entity.id, fact.relation.to}
+                    row = self._part(item, fact.id)
+                    edge = _patched(row, self._edge, fact, was.get(fact.id))
+                    edges.append(
+                        (row, {"fromLocalId": self._local_id("node", item.entity.id)} | edge)
+                    )
+        nodes = []
+        for item in self._items.values():
+            row, is_new = self._part(item, "node"), item.book is None or item.book is not self._own
+            if row or item.entity.id in ends or (is_new and item.entity.category == "characters"):
+                nodes.append((row, _patched(row, self._node, item.entity, item.imported)))
+        if nodes or at(self._shell, f"{META}.narrativeGraph"):
+            if not at(self._shell, f"{META}.narrativeGraph"):
+                put(self._shell, f"{META}.narrativeGraph.version", 1)
+            self._replace("narrativeGraph.nodes", nodes)
+            self._replace("narrativeGraph.relationships", edges)
+        for node in () if self._bindings else rows_at(self._shell, f"{META}.narrativeGraph.nodes"):
+            node["bindingLocalId"] = None
+
+    def _node(self, entity: Entity) -> Row:
+        return {
+            "localId": self._local_id("node", entity.id),
+            "name": entity.name,
+            "aliases": entity.names[1:],
+            "summary": entity.summary,
+            "nodeState": entity.state,
+            "nodeVisibility": "hidden" if entity.secret else entity.visibility,
+            "bindingLocalId": self._local_id("binding", entity.id),
+            "parentLocalId": None,
+        }
+
+    def _edge(self, fact: Fact) -> Row:
+        assert fact.relation
+        return {
+            "toLocalId": self._local_id("node", fact.relation.to),
+            "relationshipType": fact.relation.type,
+            "description": "" if fact.relation.names_in(fact.text) else fact.text,
+            "status": fact.relation.status,
+            "visibility": "secret" if fact.secret else fact.relation.visibility,
+            "reason": fact.relation.reason,
+            "historyEntryLocalId": self._local_id("history", fact.relation.event),
+        }
+
+
+def _is_history(entity: Entity) -> bool:
+    return entity.category == "events" and entity.date is not None

@@ -1,0 +1,157 @@
+"""A book's files: reading them from outside, and keeping them in the wiki as a source."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from auto_lorebook.exchange.books.book import Book
+from auto_lorebook.exchange.books.containers import unpack
+from auto_lorebook.exchange.books.detect import read_book
+from auto_lorebook.exchange.books.vault import read_vault
+from auto_lorebook.lore.bindings import renumbered
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.record import one_line, printable
+from auto_lorebook.lore.source import BOOK, NOTES, SourceInfo
+from auto_lorebook.readers.limits import MAX_SOURCE_BYTES, TOO_LARGE
+from auto_lorebook.store.draft import Draft, place
+from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.wiki import Wiki
+
+MAX_ENTRIES = 50_000
+
+_MARKDOWN = (".md", ".markdown")
+
+
+@dataclass
+class Arrival:
+    """A book, with the files that it was read from, by their names within a source's folder."""
+
+    book: Book
+    files: dict[str, bytes]
+    title: str
+    encoding: str | None = None
+    value: Any = None  # the file's JSON
+    numbers: dict[int, int] = field(default_factory=dict)  # bindings that had to take another
+
+    @property
+    def is_vault(self) -> bool:
+        return self.value is None
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same entries, whatever file or card they come in."""
+        said = [
+            (e.row, e.parts) if e.row else (e.settings, e.head, e.facts) for e in self.book.entries
+        ]
+        return digest(ascii(_in_order(said)))
+
+    def renumbering(self, numbers: Mapping[int, int]) -> "Arrival":
+        if not numbers:
+            return self
+        book = read_book(_each_text(self.value, numbers), self.title)
+        return Arrival(book, self.files, self.title, self.encoding, self.value, dict(numbers))
+
+
+def _in_order(value: Any) -> Any:
+    if isinstance(value, dict):
+        return sorted((key, _in_order(item)) for key, item in value.items())
+    return list(map(_in_order, value)) if isinstance(value, list | tuple) else value
+
+
+def _each_text(value: Any, numbers: Mapping[int, int]) -> Any:
+    if isinstance(value, dict):
+        return {key: _each_text(item, numbers) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_each_text(item, numbers) for item in value]
+    return renumbered(value, numbers) if isinstance(value, str) else value
+
+
+def read_file(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_SOURCE_BYTES + 1)
+
+
+def arrive(path: Path, encoding: str | None = None) -> Arrival:
+    title = printable(one_line(path.resolve().name if path.is_dir() else path.stem))
+    if path.is_dir() or path.suffix.lower() in _MARKDOWN:
+        arrival = _from_notes(_notes_in(path), title, encoding)
+    else:
+        arrival = _from_file(read_file(path), str(path), title, encoding)
+    if len(arrival.book.entries) > MAX_ENTRIES:
+        raise FileError(str(path), f"it has over {MAX_ENTRIES:,} entries. Split it into parts.")
+    return arrival
+
+
+def _from_file(data: bytes, name: str, title: str, encoding: str | None) -> Arrival:
+    found = unpack(data, name, encoding)
+    book = read_book(found.value, name)
+    book.notes += found.notes
+    title = printable(one_line(book.name)) or title
+    return Arrival(book, {f"book.{found.container}": data}, title, found.encoding, found.value)
+
+
+def _from_notes(notes: dict[str, bytes], title: str, encoding: str | None) -> Arrival:
+    files = {f"{NOTES}/{path}": data for path, data in notes.items()}
+    return Arrival(read_vault(notes, encoding), files, title, encoding)
+
+
+def _notes_in(root: Path) -> dict[str, bytes]:
+    """Hidden folders hold an editor's settings and its bin. Links could lead anywhere."""
+    paths = [] if root.is_dir() else [root]
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found = (Path(folder, name) for name in names if not name.startswith("."))
+        paths += (p for p in found if p.suffix.lower() in _MARKDOWN and not p.is_symlink())
+    if not paths:
+        raise FileError(str(root), "this folder has no Markdown notes. Name a lorebook's file.")
+    if sum(path.stat().st_size for path in paths) > MAX_SOURCE_BYTES:
+        raise FileError(str(root), TOO_LARGE.replace("the file is", "its notes are"))
+    notes: dict[str, bytes] = {}
+    taken: set[str] = set()
+    for path in sorted(paths):
+        # They are stored in the wiki, which may be checked out on Windows.
+        within = path.relative_to(root if root.is_dir() else root.parent).with_suffix("")
+        stem = re.sub(r'[<>:"\\|?*\ufffd]', "-", printable(within.as_posix()))
+        while stem.casefold() in taken:
+            stem += "-"
+        taken.add(stem.casefold())
+        notes[f"{stem}.md"] = path.read_bytes()
+    return notes
+
+
+def shelved(wiki: Wiki, info: SourceInfo) -> Arrival:
+    """A book that was imported before, read again from its source."""
+    path = wiki.sources.path(info)
+    if info.source_type == NOTES:
+        stored = (p for p in wiki.folder.tree(path) if p.endswith(".md") and wiki.folder.inside(p))
+        notes = {p.removeprefix(f"{path}/"): wiki.folder.read(p) or b"" for p in stored}
+        return _from_notes(notes, info.title, info.encoding)
+    arrival = _from_file(wiki.sources.content(info), path, info.title, info.encoding)
+    return arrival.renumbering(info.renumbered)
+
+
+def shelve(wiki: Wiki, draft: Draft, source_id: str, arrival: Arrival) -> None:
+    """Stores it, in place of any earlier edition."""
+    paths = SourcePaths(source_id)
+    if wiki.sources.has(source_id):
+        old = wiki.sources.path(info := wiki.sources.info(source_id))
+        draft.delete_tree(old) if info.source_type == NOTES else draft.delete(old)
+    for name, data in arrival.files.items():
+        draft.write(f"{paths.folder}/{name}", data)
+    stored = draft.edit(paths.info, SourceInfo)
+    fields = {
+        "source_id": source_id,
+        "source_type": NOTES if arrival.is_vault else BOOK,
+        "title": stored.get("title") or arrival.title,
+        "fetched_at": stored.get("fetched_at") or wiki.now(),
+        "transcript_filename": NOTES if arrival.is_vault else next(iter(arrival.files)),
+        "encoding": arrival.encoding,
+        "renumbered": arrival.numbers,
+    }
+    for key, value in fields.items():
+        place(stored, key, value, SourceInfo.model_fields) if value else stored.pop(key, None)
