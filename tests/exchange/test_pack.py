@@ -15,7 +15,7 @@ from model_server import Raw
 from support import Table, cli
 
 from auto_lorebook.cli.packs import is_lorepack
-from auto_lorebook.exchange.pack_read import read_pack
+from auto_lorebook.exchange.packs.reading import read_pack
 from auto_lorebook.lore.errors import LoreError
 
 PACK = Path("saltmarch.lorepack")
@@ -273,8 +273,8 @@ def test_a_pack_that_disagrees_with_its_manifest_is_refused(table):
 
 
 def test_a_pack_past_the_limits_is_refused_whatever_it_claims(table, monkeypatch):
-    monkeypatch.setattr("auto_lorebook.exchange.pack.MAX_BYTES", 1_000_000)
-    monkeypatch.setattr("auto_lorebook.exchange.pack.MAX_FILES", 5)
+    monkeypatch.setattr("auto_lorebook.exchange.packs.manifest.MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("auto_lorebook.exchange.packs.manifest.MAX_FILES", 5)
     forge({f"items/{n}.yaml": b"" for n in range(6)})
     assert "past the limit" in refusal(table)
     forge({"sources/a/big": bytes(7_777_777)})

@@ -17,15 +17,15 @@ from auto_lorebook.lore.wording import counted
 from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
-    from auto_lorebook.exchange.pack import Pack
-    from auto_lorebook.exchange.pack_merge import Merge
+    from auto_lorebook.exchange.packs.manifest import Pack
+    from auto_lorebook.exchange.packs.merging import Merge
 
 _LISTED = 30
 
 
 def is_lorepack(path: Path) -> bool:
     """By content. A damaged pack counts too, so that importing it says what is wrong."""
-    from auto_lorebook.exchange.pack_read import looks_like_pack
+    from auto_lorebook.exchange.packs.reading import looks_like_pack
 
     return looks_like_pack(path)
 
@@ -33,8 +33,8 @@ def is_lorepack(path: Path) -> bool:
 def import_pack(
     ctx: typer.Context, path: Path, *, overwrite: bool, dry_run: bool, yes: bool, as_json: bool
 ) -> None:
-    from auto_lorebook.exchange.pack_merge import keep_memory_private, merge
-    from auto_lorebook.exchange.pack_read import read_pack
+    from auto_lorebook.exchange.packs.merging import keep_memory_private, merge
+    from auto_lorebook.exchange.packs.reading import read_pack
 
     pack, home = read_pack(path), Home()
     with opened(ctx, yes) as wiki:
@@ -43,7 +43,7 @@ def import_pack(
         faults = _new_faults(wiki, change, home.folder)
         say(f"{path.name} is a lorepack of {pack}.")
         _preview(merged, faults, None if dry_run else _LISTED)
-        fates = _vector_fates(pack, home.settings().search.embeddings)
+        fates = _vector_fates(pack, home.settings().search.embedding_model)
         if not change:
             say("Nothing would change.")
         elif dry_run and not as_json:
@@ -73,7 +73,7 @@ def import_pack(
 def _new_faults(wiki: Wiki, change: Change, home: Path) -> list[str]:
     """What `check` would report afterwards, and does not now."""
     from auto_lorebook.curation.check import Checker
-    from auto_lorebook.exchange.pack_merge import rehearsed
+    from auto_lorebook.exchange.packs.merging import rehearsed
 
     if not change:
         return []
@@ -84,7 +84,7 @@ def _new_faults(wiki: Wiki, change: Change, home: Path) -> list[str]:
 
 
 def _preview(merged: "Merge", faults: list[str], limit: int | None) -> None:
-    from auto_lorebook.exchange.pack_merge import SEPARATE_COPY
+    from auto_lorebook.exchange.packs.merging import SEPARATE_COPY
 
     def listed(heading: str, lines: Sequence[str]) -> None:
         if lines:
@@ -103,11 +103,12 @@ def _preview(merged: "Merge", faults: list[str], limit: int | None) -> None:
     listed("After this import, `auto-lorebook check` will find new faults", faults)
 
 
-def _vector_fates(pack: "Pack", setting: str) -> dict[str, tuple[str, str | None]]:
+def _vector_fates(pack: "Pack", setting: str | None) -> dict[str, tuple[str, str | None]]:
     """Says what becomes of each model's vectors. Returns that, and the name to store them by."""
-    from auto_lorebook.exchange.pack_vectors import model_in_use, portable_name
+    from auto_lorebook.exchange.packs.vectors import portable_name
+    from auto_lorebook.providers.embeddings import model_named
 
-    mine = model_in_use(setting)
+    mine = setting and model_named(setting)
     fates: dict[str, tuple[str, str | None]] = {}
     for model, vectors in pack.vectors.items():
         these = f"{counted(len(vectors), 'vector')} from {model}"

@@ -43,8 +43,8 @@ def viewed(ctx: typer.Context, audience: str | None, until: str | None) -> Itera
 def semantic_for(canon: Canon) -> "Semantic | None":
     """None while `search.embeddings` is off."""
     home = Home()
-    setting = home.settings().search.embeddings
-    if setting.lower() in ("off", "false", "none", ""):
+    setting = home.settings().search.embedding_model
+    if setting is None:
         return None
     from auto_lorebook.cli.spending import configured_server
     from auto_lorebook.providers.embeddings import embedder

@@ -77,6 +77,10 @@ class Search(Record):
         default="off", description="Vectors: off, local, a model's folder, or a model on the server"
     )
 
+    @property
+    def embedding_model(self) -> str | None:
+        return None if self.embeddings.lower() in ("off", "false", "none", "") else self.embeddings
+
 
 class Settings(Record):
     schema_version: ClassVar[int] = 2

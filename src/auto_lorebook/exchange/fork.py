@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from auto_lorebook.exchange.pack_walk import Listing, walk
+from auto_lorebook.exchange.packs.walk import Listing, walk
 from auto_lorebook.index.vectors import add_vectors, stored_vectors
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.store import layout

@@ -24,12 +24,19 @@ class Embedder(Protocol):
     def embed(self, texts: Sequence[str]) -> Vectors: ...
 
 
-def embedder(setting: str, server: Callable[[], Server | None]) -> Embedder:
-    """For the option `search.embeddings`."""
+def model_named(setting: str) -> str:
+    """The name by which the option `search.embeddings` stores vectors."""
     if setting.lower() in ("local", "on", "true"):
+        return LOCAL_MODEL
+    return str(folder) if (folder := Path(setting).expanduser()).is_absolute() else setting
+
+
+def embedder(setting: str, server: Callable[[], Server | None]) -> Embedder:
+    model = model_named(setting)
+    if model == LOCAL_MODEL and setting != model:
         return LocalEmbedder(None)
-    if (folder := Path(setting).expanduser()).is_absolute():
-        return LocalEmbedder(folder)
+    if Path(model).is_absolute():
+        return LocalEmbedder(Path(model))
     if configured := server():
         return ServerEmbedder(configured, setting)
     raise LoreError(

@@ -1,6 +1,6 @@
 """Builds a `Change` a step at a time. Nothing is written until the change is committed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from auto_lorebook.files.yaml_read import decode, load, validate
@@ -75,8 +75,14 @@ class Draft:
     def _touched(self, folder: str) -> list[str]:
         return [path for path in self._before if path.startswith(f"{folder}/")]
 
-    def change(self, *, derived: bool = False) -> Change:
-        edits = (Edit(path, before, self.read(path)) for path, before in self._before.items())
+    def change(
+        self,
+        *,
+        derived: bool = False,
+        track: Callable[[list[str], str], Iterable[str]] | None = None,
+    ) -> Change:
+        paths = track(list(self._before), "Writing") if track else self._before
+        edits = (Edit(path, self._before[path], self.read(path)) for path in paths)
         return Change(self.label, tuple(e for e in edits if e.before != e.after), derived)
 
 

@@ -6,7 +6,7 @@ from auto_lorebook.store import layout
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.folder import Folder
 
-_FILES = {
+SKELETON = {
     layout.CONTEXT: """\
 schema_version: 1
 # What the engines should know about your world. All of it is optional.
@@ -36,7 +36,7 @@ def skeleton(folder: Folder) -> Change:
     for name in (*CATEGORIES, layout.SOURCES):
         (folder.root / name).mkdir(parents=True, exist_ok=True)
     draft = Draft(folder, "Start the wiki")
-    for path, text in _FILES.items():
+    for path, text in SKELETON.items():
         if not draft.exists(path):
             draft.write(path, text)
     keep_pending_ignored(draft)
@@ -47,6 +47,6 @@ def keep_pending_ignored(draft: Draft) -> None:
     """Mends the ignore file if it has gone, or has lost the line that keeps drafts out of git."""
     current = draft.read(layout.IGNORE)
     if current is None:
-        draft.write(layout.IGNORE, _FILES[layout.IGNORE])
+        draft.write(layout.IGNORE, SKELETON[layout.IGNORE])
     elif b"pending/" not in current.split():
         draft.write(layout.IGNORE, current.rstrip(b"\r\n") + b"\npending/\n")

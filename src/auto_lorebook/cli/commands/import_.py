@@ -11,7 +11,7 @@ from auto_lorebook.cli.asking import agrees, has_terminal
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import DryRun, Json, Yes, flag, new_app, option
-from auto_lorebook.cli.output import say, show_json, show_table, warn
+from auto_lorebook.cli.output import say, show_json, show_table, track, warn
 from auto_lorebook.cli.packs import import_pack, is_lorepack
 from auto_lorebook.lore.entity import Entity, parse_category
 from auto_lorebook.lore.errors import LoreError
@@ -96,7 +96,7 @@ def import_book(
             outcome, result = job.outcome, "updated" if job.earlier else "imported"
             apply(
                 wiki,
-                job.draft.change(),
+                job.draft.change(track=track),
                 dry_run,
                 yes,
                 preview=bool(job.outcome.changed) and not as_json,

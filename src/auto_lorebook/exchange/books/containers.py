@@ -82,8 +82,14 @@ def _keeping_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _cause(error: json.JSONDecodeError) -> str:
+    if error.doc.lstrip().startswith(("```", "//", "/*")):
+        return "JSON cannot have a comment or a code fence. Delete those lines."
     if not error.doc.lstrip().startswith(("{", "[")):
         return "this is not a lorebook: it is not JSON. For prose, use `auto-lorebook run`."
+    if error.doc[: error.pos].rstrip().endswith(",") and error.doc.startswith(
+        ("}", "]"), error.pos
+    ):
+        return "invalid JSON: the comma before this has nothing after it. Delete it."
     rest = error.doc[error.pos :].strip()
     if error.msg.startswith("Unterminated") or (len(rest) < 6 and not rest.endswith(("}", "]"))):
         return f"invalid JSON; {_CUT_SHORT}"

@@ -12,6 +12,7 @@ from auto_lorebook.exchange.books.book import Book
 from auto_lorebook.exchange.books.containers import unpack
 from auto_lorebook.exchange.books.detect import read_book
 from auto_lorebook.exchange.books.vault import read_vault
+from auto_lorebook.exchange.packs.paths import path_fault
 from auto_lorebook.lore.bindings import renumbered
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
@@ -48,7 +49,7 @@ class Arrival:
         said = [
             (e.row, e.parts) if e.row else (e.settings, e.head, e.facts) for e in self.book.entries
         ]
-        return digest(ascii(_in_order(said)))
+        return digest(*sorted(ascii(_in_order(entry)) for entry in said))
 
     def renumbering(self, numbers: Mapping[int, int]) -> "Arrival":
         if not numbers:
@@ -117,6 +118,7 @@ def _notes_in(root: Path) -> dict[str, bytes]:
         # They are stored in the wiki, which may be checked out on Windows.
         within = path.relative_to(root if root.is_dir() else root.parent).with_suffix("")
         stem = re.sub(r'[<>:"\\|?*\ufffd]', "-", printable(within.as_posix()))
+        stem = "/".join(part + "-" * bool(path_fault(part)) for part in stem.split("/"))
         while stem.casefold() in taken:
             stem += "-"
         taken.add(stem.casefold())

@@ -26,7 +26,7 @@ def export_lorepack(
 
     Example: auto-lorebook export lorepack --output saltmarch.lorepack
     """
-    from auto_lorebook.exchange.pack_write import gather, zipped
+    from auto_lorebook.exchange.packs.writing import gather, zipped
 
     with opened(ctx) as wiki:
         wiki.folder.refuse_own(output)

@@ -6,8 +6,8 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-from auto_lorebook.exchange import pack as limits
-from auto_lorebook.exchange.pack import (
+from auto_lorebook.exchange.packs import manifest as limits
+from auto_lorebook.exchange.packs.manifest import (
     FORMAT,
     MANIFEST,
     VERSION,
@@ -16,9 +16,9 @@ from auto_lorebook.exchange.pack import (
     Pack,
     VectorFile,
 )
-from auto_lorebook.exchange.pack_paths import clashes, kind_of, path_fault
-from auto_lorebook.exchange.pack_vectors import encode, portable_name, sound_vectors
-from auto_lorebook.exchange.pack_walk import Listing, walk
+from auto_lorebook.exchange.packs.paths import clashes, kind_of, path_fault
+from auto_lorebook.exchange.packs.vectors import encode, portable_name, sound_vectors
+from auto_lorebook.exchange.packs.walk import Listing, walk
 from auto_lorebook.index.vectors import stored_vectors
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError, LoreError

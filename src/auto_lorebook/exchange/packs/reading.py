@@ -12,10 +12,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from auto_lorebook.exchange import pack as limits
-from auto_lorebook.exchange.pack import FORMAT, MANIFEST, VERSION, Checked, Manifest, Pack
-from auto_lorebook.exchange.pack_paths import clashes, kind_of, path_fault
-from auto_lorebook.exchange.pack_vectors import decode
+from auto_lorebook.exchange.packs import manifest as limits
+from auto_lorebook.exchange.packs.manifest import FORMAT, MANIFEST, VERSION, Checked, Manifest, Pack
+from auto_lorebook.exchange.packs.paths import clashes, kind_of, path_fault
+from auto_lorebook.exchange.packs.vectors import decode
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.wording import shortened
 from auto_lorebook.store.layout import CONTEXT

@@ -3,23 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 
 from auto_lorebook.index.vectors import KEY_LENGTH
 
 _KEY = re.compile(rb"[0-9a-f]{%d}" % KEY_LENGTH)
 _NOT_FINITE = re.compile(rb"[\x7c-\x7f\xfc-\xff]")  # a float's high byte, with a full exponent
-
-
-def model_in_use(setting: str) -> str | None:
-    """The name that `search.embeddings` stores vectors by. It needs no server and no model."""
-    if setting.lower() in ("off", "false", "none", ""):
-        return None
-    from auto_lorebook.providers.embeddings import LOCAL_MODEL
-
-    if setting.lower() in ("local", "on", "true"):
-        return LOCAL_MODEL
-    return str(folder) if (folder := Path(setting).expanduser()).is_absolute() else setting
 
 
 def portable_name(model: str) -> str:

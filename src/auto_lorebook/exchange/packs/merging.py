@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from auto_lorebook.exchange.pack import Pack
-from auto_lorebook.exchange.pack_paths import clashes, kind_of
-from auto_lorebook.exchange.pack_write import packable
+from auto_lorebook.exchange.packs.manifest import Pack
+from auto_lorebook.exchange.packs.paths import clashes, kind_of
+from auto_lorebook.exchange.packs.writing import packable
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.lore.change import Change, Edit
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.store import layout
-from auto_lorebook.store.skeleton import _FILES as SKELETON
+from auto_lorebook.store.skeleton import SKELETON
 from auto_lorebook.wiki.wiki import Wiki
 
 SEPARATE_COPY = "For a separate copy, run `auto-lorebook wiki use ./NEW` and import there."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from auto_lorebook.exchange.pack_paths import kind_of
+from auto_lorebook.exchange.packs.paths import kind_of
 from auto_lorebook.lore.wording import counted
 
 FORMAT = "lorepack"

@@ -1,0 +1,1 @@
+"""Lorepacks: a whole wiki in one zip."""
