@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 from pydantic import Field
 from rapidfuzz import fuzz
@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from auto_lorebook.index.rows import Listed
 from auto_lorebook.lore.names import digest, name_key
 from auto_lorebook.lore.record import Record
-from auto_lorebook.lore.sounds import skeleton, sound_alike
+from auto_lorebook.lore.sounds import nicknames, skeleton, sound_alike
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import DISTINCT
 from auto_lorebook.wiki.wiki import Wiki
@@ -112,7 +112,16 @@ def _contained_keys(keys: list[str]) -> Iterator[tuple[str, str, float, str]]:
             longer[short].append(key)
     for short, found in longer.items():
         if len(found) <= 2:
-            yield from ((short, key, 80.0, "one name is part of the other") for key in found)
+            yield from ((short, key, 81.0, "one name is part of the other") for key in found)
+
+
+def _nicknamed_keys(keys: list[str]) -> Iterator[tuple[str, str, float, str]]:
+    known, longer = set(keys), defaultdict(list)
+    for key in keys:
+        for short in known.intersection(nicknames(key.partition(" ")[0])):
+            longer[short].append(key)
+    for short, found in longer.items():
+        yield from ((short, key, 70.0, "one may be a nickname") for key in found if len(found) <= 2)
 
 
 def find_duplicates(wiki: Wiki) -> list[Pair]:
@@ -136,7 +145,7 @@ def find_duplicates(wiki: Wiki) -> list[Pair]:
         for one, other in pairwise(group):
             offer(one, other, 101, f'both are called "{key}"')
     keys = sorted(key for key in owners if key)
-    for first, second, score, reason in (*_similar_keys(keys), *_contained_keys(keys)):
+    for first, second, score, reason in chain(_similar_keys(keys), _contained_keys(keys), _nicknamed_keys(keys)):
         offer(owners[first][0], owners[second][0], score, reason)
     return sorted(
         best.values(), key=lambda pair: (-pair.score, pair.duplicate.id, pair.survivor.id)
