@@ -42,7 +42,7 @@ def test_an_empty_reply_is_an_answer(table, server):
 
 def test_a_long_stretch_with_no_claims_is_warned_of(table, server):
     table.ingest("one", GAME + "BEN: we roll and roll and roll again\n" * 600)
-    assert "read --lines 9-610" in cli("read", "one", "--yes").err
+    assert "read one --lines 9-610" in cli("read", "one", "--yes").err
 
 
 def test_status_relation_and_date_reach_the_canon(table, server):

@@ -62,3 +62,15 @@ def test_any_text_renders_as_itself(pieces):
     text = " ".join("".join(pieces).split())
     rendered = MarkdownIt().enable(["strikethrough", "table"]).render(f"- {escape(text)}")
     assert rendered == f"<ul>\n<li>{html.escape(text, quote=False)}</li>\n</ul>\n"
+
+
+def test_a_long_section_is_grouped_by_game_in_the_order_of_the_story(table):
+    table.ingest("late", "GM: A.\nBEN: B.\n", "--date", "2026-02-01")
+    table.ingest("early", "GM: C.\nBEN: D.\n", "--date", "2026-01-01")
+    facts = [f"{{text: Deed {n}., source_id: {'early' if n % 2 else 'late'}}}" for n in range(12)]
+    for last, headings in (("", []), (", By hand.", ["### early", "### late"])):
+        table.write("characters/oda.yaml", f"entity: Oda\nfacts: [{', '.join(facts)}{last}]\n")
+        cli("render")
+        lines = table.text("characters/oda.md").splitlines()
+        assert [line for line in lines if line.startswith("###")] == headings
+    assert lines.index("- By hand.") < lines.index("### early")

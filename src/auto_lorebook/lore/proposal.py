@@ -31,6 +31,7 @@ class Linked(Record):
     name: Filled
     # Set when it is new and has no proposal of its own, so that approval has to create it.
     create_as: AnyCategory | None = None
+    aliases: Many[str] = Field(default_factory=list)  # suggested; only `--yes` takes them
 
 
 class Proposal(Record):

@@ -78,3 +78,10 @@ class SoundIndex:
         keys = self._by_first_sound.get(skeleton(key[:2])[:1], [])
         close = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=60, limit=8)
         return next((other for other, _, _ in close if sound_alike(key, other)), None)
+
+
+def nicknames(name: str) -> list[str]:
+    """What one lower-case name may be cut down to: "bart" for "bartholomew"."""
+    stems = [name[:size] for size in range(3, len(name) - 1)]
+    pet_names = [stem + ending for stem in stems[1:] for ending in ("y", "ie", f"{stem[-1]}y")]
+    return [stem for stem in stems if len(stem) > 3 or len(name) > 5] + pet_names

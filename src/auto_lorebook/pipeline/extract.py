@@ -98,7 +98,8 @@ class _Extractor:
     def _linked(self, name: str) -> Linked:
         route = self._route(name)
         alone = not route.entity_id and name not in self._subjects
-        return Linked(name=name, create_as=route.category if alone else None)
+        aliases = list(filter(self._is_said, route.aliases))
+        return Linked(name=name, create_as=route.category if alone else None, aliases=aliases)
 
     def _quote(self, claim: ReadClaim) -> Quote | None:
         near = claim.turns or turns_at(self._turns, claim.locator)

@@ -10,7 +10,9 @@ from auto_lorebook.lore.transcript import Turn, locator
 LONG_STRETCH_WORDS = 3500
 
 
-def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment]) -> list[str]:
+def gap_warnings(
+    turns: Sequence[Turn], segments: Sequence[Segment], source_id: str = "SOURCE"
+) -> list[str]:
     read = {n for s in segments for n in range(s.first_turn, s.last_turn + 1)}
     quiet = read - {n for segment in segments for claim in segment.claims for n in claim.turns}
     warnings = []
@@ -21,6 +23,6 @@ def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment]) -> list[str
             lines = f"{stretch[0].line}-{max(stretch[-1].line, stretch[-1].last_line)}"
             warnings.append(
                 f"No claims in {locator(stretch)} ({said:,} words). If that is not a fight or a "
-                f"break, look again with `read --lines {lines}`."
+                f"break, look again with `auto-lorebook read {source_id} --lines {lines}`."
             )
     return warnings

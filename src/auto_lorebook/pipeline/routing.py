@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from auto_lorebook.engines.protocol import Candidate, Engine, Stranger
 from auto_lorebook.lore.claim import Claim, Name
 from auto_lorebook.lore.names import NameFinder, name_key
+from auto_lorebook.lore.sounds import nicknames
 from auto_lorebook.lore.wording import key_words
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -143,11 +144,14 @@ class _Pool:
         self._keys: list[str] = []
         self._owners: list[str | Route] = []
         self._by_word: dict[str, list[int]] = {}
+        self._nicknamed: dict[str, list[int]] = {}
 
     def add(self, spellings: Iterable[str], owner: str | Route) -> None:
         for key in map(name_key, spellings):
             for word in key.split():
                 self._by_word.setdefault(word, []).append(len(self._keys))
+            for short in nicknames(key.partition(" ")[0]):
+                self._nicknamed.setdefault(short, []).append(len(self._keys))
             self._keys.append(key)
             self._owners.append(owner)
 
@@ -157,6 +161,8 @@ class _Pool:
             alike = process.extract(key, self._keys, scorer=fuzz.ratio, score_cutoff=75)
             sharing = (self._by_word.get(word, []) for word in key.split() if key_words(word))
             found = [at for group in sharing if len(group) <= _COMMON_WORD for at in group]
+            found += self._nicknamed.get(key, [])[:_COMMON_WORD]
+            found += (at for short in nicknames(key) for at in self._by_word.get(short, [])[:3])
             for at in [*found, *(at for _, _, at in alike)]:
                 scores[at] = max(scores.get(at, 0), fuzz.WRatio(key, self._keys[at]))
         owners = (self._owners[at] for at in sorted(scores, key=lambda at: (-scores[at], at)))

@@ -73,7 +73,8 @@ def _after_reading(wiki: Wiki, info: SourceInfo, reading: str, waiting: int) -> 
     stage: Stage = "review" if waiting else "planned"
     if planned.reading_digest != reading and folder.exists(paths.reading):
         return Standing(stage, "plan", "the reading changed after it was planned", waiting)
-    if planned.corrections_digest != corrections_digest(wiki, info):
+    are_new = planned.corrections_digest != corrections_digest(wiki, info)
+    if are_new and not (waiting and _are_mended(wiki, info)):
         return Standing(stage, "plan", "the corrections changed after it was planned", waiting)
     if not waiting:
         return Standing(stage, "extract")
@@ -81,6 +82,15 @@ def _after_reading(wiki: Wiki, info: SourceInfo, reading: str, waiting: int) -> 
     if extracted != content_digest(folder.read(paths.plan)):
         return Standing(stage, "extract", "the plan changed after it was extracted", waiting)
     return Standing(stage, "review", None, waiting)
+
+
+def _are_mended(wiki: Wiki, info: SourceInfo) -> bool:
+    """Whether no correction is left to make in the proposals, as after `correct`."""
+    mend, proposals = (
+        wiki.sources.corrections(info).apply,
+        wiki.pending.proposals(info.source_id)[0],
+    )
+    return all(mend(text) == text for p in proposals for text in (p.entity, p.text))
 
 
 def _idle(wiki: Wiki, info: SourceInfo, reading: str) -> Standing:

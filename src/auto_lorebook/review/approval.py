@@ -1,5 +1,6 @@
 """Drafts what approving or rejecting one proposal does to the wiki."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from auto_lorebook.index.rows import Held
@@ -15,7 +16,7 @@ from auto_lorebook.lore.proposal import (
 from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.settling import settle
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -29,10 +30,24 @@ def entity_of(wiki: Wiki, proposal: Proposal) -> str | None:
         wiki.index.refresh([entity_path(proposal.entity_id)])
         if wiki.index.name_of(proposal.entity_id):
             return proposal.entity_id
-    ids = wiki.index.named(proposal.entity)
+    ids = wiki.index.named(proposal.entity) or _by_a_shorter_name(wiki, proposal)
     wiki.index.refresh(map(entity_path, ids))
     ids = [entity_id for entity_id in ids if wiki.index.name_of(entity_id)]
     return next((e for e in ids if e.startswith(f"{proposal.category}/")), ids[0] if ids else None)
+
+
+def _by_a_shorter_name(wiki: Wiki, proposal: Proposal) -> list[str]:
+    """Another game, reviewed since this was planned, may have made "Oda" of its "Oda Brack"."""
+    named = ((name_key(alias), e) for alias in proposal.aliases for e in wiki.index.named(alias))
+    ids = {
+        entity_id
+        for key, entity_id in named
+        if entity_id.startswith(f"{proposal.category}/")
+        and name_key(wiki.index.name_of(entity_id) or "") == key
+        and (listed := wiki.index.listed(entity_id))
+        and listed.head.get("created_by_ingest") not in (None, proposal.source_id)
+    }
+    return [*ids] if len(ids) == 1 else []
 
 
 def counterpart(wiki: Wiki, proposal: Proposal) -> Held | None:
@@ -57,6 +72,7 @@ class Approval:
     def __init__(self, wiki: Wiki, draft: Draft, proposal: Proposal) -> None:
         self._wiki, self._draft, self._proposal = wiki, draft, proposal
         self._source_id = proposal.source_id
+        self._entities = EntityDrafts(draft)
         self._waiting = SourcePaths(proposal.source_id).waiting
 
     def make(self, resolution: Resolution | None = None, *, automatic: bool = False) -> None:
@@ -67,10 +83,10 @@ class Approval:
             self._cite_again(other)
             settle(self._draft, proposal, "approved", "cited")
             return
-        entity = EntityDraft(self._draft, entity_id) if entity_id else self._create()
-        for alias in (*proposal.confirmed_aliases, *(proposal.aliases if automatic else ())):
-            if not self._wiki.index.named(alias):
-                entity.add_alias(alias, self._source_id, secret=proposal.secret)
+        entity = self._entities[entity_id] if entity_id else self._create()
+        self._entities[entity.id] = entity
+        suggested = proposal.aliases if automatic else ()
+        self._add_aliases(entity.id, [proposal.entity, *proposal.confirmed_aliases, *suggested])
         date = None if entity.entity.date or proposal.secret else proposal.date
         if date and not self._wiki.context().calendar.fault(date):
             entity.set("date", date.data())
@@ -85,6 +101,11 @@ class Approval:
         if fact.supersedes and other:
             self._disprove(other)
         self._end_waits(proposal.entity, entity.id)
+
+    def _add_aliases(self, entity_id: str, names: Sequence[str]) -> None:
+        for name in (name for name in names if not self._wiki.index.named(name)):
+            entity = self._entities[entity_id]
+            entity.add_alias(name, self._source_id, secret=self._proposal.secret)
 
     def _create(self) -> EntityDraft:
         proposal = self._proposal
@@ -113,6 +134,7 @@ class Approval:
                 self._wait(Wait(fact=fact.id, name=linked.name, relation=tie))
             elif target != entity_id and target not in fact.about:
                 fact.about.append(target)
+                self._add_aliases(target, linked.aliases if automatic else ())
                 fact.relation = tie.model_copy(update={"to": target}) if tie else fact.relation
         return fact
 

@@ -78,7 +78,7 @@ def _by_name(subject: Subject, lexicon: Lexicon) -> Vote | None:
     if titled and not (article and (kind or not lexicon.kind(parts[0]))):
         return "characters", 6
     if article or "of" in parts:
-        if head.endswith(("guard", "men")):
+        if head.endswith(("guard", "guards", "men")):
             return "factions", 6
         if kind:
             return kind, 5

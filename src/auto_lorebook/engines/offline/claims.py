@@ -1,5 +1,6 @@
 """Words the chosen passages as claims, each under one subject."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import capwords
 
@@ -18,6 +19,7 @@ from auto_lorebook.engines.offline.unnamed import Unnamed
 from auto_lorebook.engines.offline.wording import finished, tidy, with_name
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.lore.claim import Claim
+from auto_lorebook.lore.names import name_key
 
 WORDS_PER_CLAIM = 330  # of play; a four-hour game has 25,000 to 45,000 words
 WORDS_PER_CLAIM_IN_NOTES = 40
@@ -25,6 +27,7 @@ FEWEST_ALLOWED = 60
 TINY_SOURCE = 500  # words; anything said of a name in so few was meant to be kept
 PASSING = 2.0  # the score under which a passage does no more than name its subject
 FEWEST_UNFLAGGED = 20  # subjects
+OFTEN = 3  # uses of a spelling that make it worth offering as an alias
 PASSING_FLAG = "Only a passing mention."
 
 
@@ -37,6 +40,9 @@ class Proposer:
         advice = fold(f"{job.hint or ''} {job.focus or ''}").split()
         self._hinted = {word for word in advice if word not in lexicon.common_words}
         self._turns = {turn for passage in job.passages for turn in passage}
+        known = {name_key(said) for name in job.known for said in (name.name, *name.aliases)}
+        said = Counter(use.key for s in census.subjects for use in s.uses if use.key not in known)
+        self._new_names = {key for key, times in said.items() if times >= OFTEN}
         effort = min(job.attempt + bool(job.hint or job.focus), 3)
         self._slack = 0.8 * effort + 0.7 * shortness(script) + script.is_notes
         self._slack += 1.5 * (script.size < TINY_SOURCE)
@@ -44,10 +50,20 @@ class Proposer:
     def claims(self) -> list[Claim]:
         """The claims, in the order of the source."""
         ranked = sorted(self._passages(), key=lambda passage: -passage.score)
-        chosen = Choice(self._script, self._census, self._slack).make(ranked, self._allowance())
-        covered = {passage.use.subject for passage in chosen}
+        chosen = self._chosen(ranked)
         bar = self._passing_bar(chosen)
+        if len(news := list(filter(self._is_news, ranked))) < len(ranked):
+            chosen = self._chosen(news)
+        covered = {passage.use.subject for passage in chosen}
         return [self._claim(passage, covered, bar) for passage in sorted(chosen, key=self._quoted)]
+
+    def _chosen(self, ranked: Sequence[Passage]) -> list[Passage]:
+        return Choice(self._script, self._census, self._slack).make(ranked, self._allowance())
+
+    def _is_news(self, passage: Passage) -> bool:
+        """A passing mention is only there to give a name its page, or its page another name."""
+        is_idle = passage.use.subject.known and passage.score < PASSING - self._slack
+        return not is_idle or passage.use.key in self._new_names or bool(shortness(self._script))
 
     def _passing_bar(self, chosen: Sequence[Passage]) -> float:
         """A long game that is thin on lore still gives its best subjects a page under `--yes`."""

@@ -2,38 +2,24 @@
 
 from itertools import dropwhile
 
-from auto_lorebook.engines.offline.lexicon import Lexicon
+from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
 from auto_lorebook.engines.offline.variants import is_courtesy
 from auto_lorebook.engines.protocol import Comparison, Stranger, Verdict
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.names import name_key, words
+from auto_lorebook.lore.sounds import nicknames
+
+# How seldom English must use a surname, or a name that is cut short, for it to be one person's.
+_RARE, _UNUSUAL = 2.0, 3.0
 
 # Words whose coming or going leaves a claim as it was.
 _SLIGHT = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "so",
-        "well",
-        "just",
-        "really",
-        "actually",
-        "basically",
-        "also",
-        "that",
-        "uh",
-        "um",
-        "oh",
-        "okay",
-        "indeed",
-    ]
+    "a an the and so well just really actually basically also that uh um oh okay indeed".split()
 )
 
 
 def identify(stranger: Stranger, lexicon: Lexicon) -> int | None:
-    """The one candidate whose name is the stranger's, give or take a title or a surname."""
+    """The one candidate whose name is the stranger's, but for a title, a surname or a nickname."""
     fits = [
         at
         for at, candidate in enumerate(stranger.candidates)
@@ -64,10 +50,17 @@ def _same_person(one: str, other: str, lexicon: Lexicon) -> bool:
     short, long = sorted((ours.split(), theirs.split()), key=len)
     if short == long:
         return len(short) > 1 or not all(titles) or titles[0] == titles[1]
+    if len(short) == len(long) == 1 and len(short[0]) > len(long[0]):
+        short, long = long, short
     if len(short) != 1 or "s" in long:
         return False
     if all(titles) and titles[0] == titles[1]:
         return short[0] in (long[0], long[-1])
+    is_bare = not titles[0] and short == ours.split()
+    if is_bare and short[0] == long[-1] and commonness(short[0]) < _RARE and not is_courtesy(other):
+        return True
+    if short[0] in nicknames(long[0]) and not any(titles) and commonness(long[0]) < _UNUSUAL:
+        return True
     # After a title such as "Lady", one word is more likely a surname than a first name.
     return short[0] == long[0] and not is_courtesy(one if len(ours) < len(theirs) else other)
 

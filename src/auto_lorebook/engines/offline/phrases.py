@@ -25,32 +25,8 @@ _NAMED = re.compile(
 )
 _PRECEDED = re.compile(rf"\b{_ARTICLE} ((?:\w+ ){{0,3}}?\w+)( ,| of|)(?: the)?$")
 _PHRASE_ENDS = frozenset(
-    [
-        ",",
-        "of",
-        "in",
-        "on",
-        "at",
-        "to",
-        "for",
-        "from",
-        "with",
-        "who",
-        "that",
-        "which",
-        "and",
-        "is",
-        "was",
-        "has",
-        "had",
-        "are",
-        "as",
-        "by",
-        "you",
-        "he",
-        "she",
-        "i",
-    ]
+    ", of in on at to for from with who that which and is was has had are as by you he she "
+    "i".split()
 )
 _GREETING = re.compile(
     r"(?:^|,|\b(?:hey|hi|hello|oh|okay|so|right|thanks|thank you|sorry|yes|no|yeah|well|and|on))$"
@@ -132,53 +108,11 @@ def from_verb(following: Sequence[str]) -> list[str]:
 
 
 _BEFORE_VERBS = frozenset(
-    [
-        "who",
-        "which",
-        "has",
-        "had",
-        "have",
-        "is",
-        "was",
-        "are",
-        "were",
-        "been",
-        "also",
-        "still",
-        "once",
-        "now",
-        "just",
-        "never",
-        "always",
-        "then",
-    ]
+    "who which has had have is was are were been also still once now just never always then".split()
 )
 _NAMED_WITH_OF = frozenset(
-    [
-        "city",
-        "town",
-        "village",
-        "hamlet",
-        "port",
-        "capital",
-        "kingdom",
-        "realm",
-        "land",
-        "lands",
-        "continent",
-        "region",
-        "province",
-        "island",
-        "isle",
-        "nation",
-        "country",
-        "barony",
-        "duchy",
-        "settlement",
-        "world",
-        "empire",
-        "festival",
-    ]
+    "city town village hamlet port capital kingdom realm land lands continent region province "
+    "island isle nation country barony duchy settlement world empire festival".split()
 )
 
 

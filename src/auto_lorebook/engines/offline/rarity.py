@@ -10,25 +10,7 @@ from auto_lorebook.engines.offline.spotting import SHORT_SOURCE, Token, tokens
 
 # What stands before a common noun or a verb, and seldom before a name.
 _NOT_BEFORE_NAMES = frozenset(
-    [
-        "a",
-        "an",
-        "my",
-        "your",
-        "his",
-        "her",
-        "their",
-        "our",
-        "its",
-        "some",
-        "any",
-        "these",
-        "those",
-        "two",
-        "three",
-        "very",
-        "more",
-    ]
+    "a an my your his her their our its some any these those two three very more".split()
 )
 _NAMING = frozenset({"named", "called"})
 

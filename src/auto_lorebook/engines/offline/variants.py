@@ -6,7 +6,7 @@ from itertools import permutations
 
 from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
 from auto_lorebook.lore.entity import Category
-from auto_lorebook.lore.sounds import SoundIndex
+from auto_lorebook.lore.sounds import SoundIndex, nicknames
 
 
 class Variants:
@@ -146,7 +146,7 @@ class Variants:
         """Among people's names, joins "Bart" to "Bartholomew" and "Gwenny" to "Gwendolyn"."""
         people = [key for key in self._counts if self._categories[key] == "characters"]
         firsts = {key: self._lexicon.untitled(key).split()[0] for key in people}
-        longer = _grouped(firsts, lambda key: _nicknames(firsts[key]))
+        longer = _grouped(firsts, lambda key: nicknames(firsts[key]))
         for key, first in firsts.items():
             # A nickname is what a person is usually called, so once is no evidence of one.
             if key == first and self._counts[key] > 1:
@@ -155,67 +155,18 @@ class Variants:
 
 # Nouns that are left off in speech, and so name the same thing with or without.
 _LANDMARKS = frozenset(
-    [
-        "lake",
-        "river",
-        "mountains",
-        "forest",
-        "woods",
-        "desert",
-        "sea",
-        "valley",
-        "bay",
-        "basin",
-        "inn",
-        "tavern",
-        "vale",
-        "hill",
-        "district",
-    ]
+    "lake river mountains forest woods desert sea valley bay basin inn tavern vale hill "
+    "district".split()
 )
 _COURTESIES = frozenset(
-    [
-        "lord",
-        "lady",
-        "mr",
-        "mrs",
-        "miss",
-        "ms",
-        "king",
-        "queen",
-        "prince",
-        "princess",
-        "duke",
-        "duchess",
-        "count",
-        "countess",
-        "baron",
-        "baroness",
-        "emperor",
-        "empress",
-        "brother",
-        "sister",
-        "father",
-        "mother",
-        "uncle",
-        "aunt",
-        "sir",
-        "dame",
-        "old",
-        "young",
-    ]
+    "lord lady mr mrs miss ms king queen prince princess duke duchess count countess baron "
+    "baroness emperor empress brother sister father mother uncle aunt sir dame old young".split()
 )
 
 
 def is_courtesy(key: str) -> bool:
     """Whether a name starts with a title that tells members of one family apart."""
     return key.partition(" ")[0] in _COURTESIES
-
-
-def _nicknames(name: str) -> list[str]:
-    stems = [name[:size] for size in range(3, len(name) - 1)]
-    pet_names = [stem + ending for stem in stems[1:] for ending in ("y", "ie", f"{stem[-1]}y")]
-    return [stem for stem in stems if len(stem) > 3 or len(name) > 5] + pet_names
 
 
 def _grouped(keys: Iterable[str], labels: Callable[[str], list[str]]) -> dict[str, list[str]]:
