@@ -19,6 +19,7 @@ from auto_lorebook.store.layout import prose_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.wiki import Wiki
 
+_CONDITIONS = ("secondary", "logic", "enabled", "case_sensitive", "whole_words")
 _NOT_CARRIED = frozenset(
     "schema_version entity category slug aliases facts scenes secret created_at created_by_ingest "
     "updated_at".split()
@@ -96,11 +97,29 @@ def _carry_fields(draft: Draft, giver: EntityDraft, taker: EntityDraft, hide: bo
             summary = Fact(id=fact_id(giver.id, str(value)), text=str(value), secret=hide)
             taker.add_fact(summary.data())
             continue
+        if key == "activation" and not hide:
+            taker.set(key, _joined_activation(giver.entity, taker.entity, own or {}) or None)
+            kept = taker.data.get(key) or {}
+            if lost := {k: v for k, v in value.items() if k != "keywords" and kept.get(k) != v}:
+                _note(draft, giver, taker, key, lost)
+            continue
         joined = own if hide else _joined(own, items(giver.data, key) if key == "tags" else value)
         taker.set(key, joined)
         if (key != "tags" and _joined(value, joined) != joined) or hide:
-            note = " ".join(f"# {giver.entity.name} had {key}: {value}".split())
-            draft.add_comments(taker.path, [Comment(note, (str(key),), False)])
+            _note(draft, giver, taker, key, value)
+
+
+def _note(draft: Draft, giver: EntityDraft, taker: EntityDraft, key: str, value: Any) -> None:
+    note = " ".join(f"# {giver.entity.name} had {key}: {value}".split())
+    draft.add_comments(taker.path, [Comment(note, (str(key),), False)])
+
+
+def _joined_activation(giver: Entity, taker: Entity, own: dict[str, Any]) -> dict[str, Any]:
+    """The survivor fires on all that either did, and under its own conditions."""
+    given = giver.activation.data(exclude={"keywords", *_CONDITIONS})
+    keys = [key for entity in (taker, giver) for key in entity.activation.keywords or entity.names]
+    has_keys = giver.activation.keywords or taker.activation.keywords
+    return given | own | ({"keywords": list(dict.fromkeys(keys))} if has_keys else {})
 
 
 def _joined(own: Any, other: Any) -> Any:

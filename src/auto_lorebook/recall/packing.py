@@ -51,7 +51,7 @@ def _heading(choice: Choice) -> list[str]:
 
 def _line(fact: Fact) -> str:
     label = "(Secret) " * is_secret_fact(fact) + _LABELS.get(fact.status, "")
-    return printable(f"- {label}{one_line(fact.text)}")
+    return printable(f"- {label}" + "\n  ".join(filter(str.strip, fact.text.splitlines())))
 
 
 def _facts(choice: Choice, talk: set[str]) -> list[Fact]:
