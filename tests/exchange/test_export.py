@@ -232,3 +232,15 @@ def test_serene_pub_takes_edits_and_a_wiki_of_our_own(table):
         table.said("Ferry")[0].startswith("Oda rows") and "Wren was born." in table.said("Flood")[0]
     )
     assert cli("scenes", "--json").json[0]["summary"] == "They swam."
+
+
+def test_keys_that_rule_an_entry_out_never_become_keys_that_call_it(table):
+    imported(world_info(row("Sword", "Sharp.", keysecondary=["rusty"], selectiveLogic=2)))
+    risu = cli("export", "risu")
+    assert risu.json["data"][0]["secondkey"] == "" and "rule an entry out" in risu.err
+
+
+def test_an_export_does_not_overwrite_a_card(table):
+    path = saved(png(chara=card(None)), "oda.png")
+    assert "--into" in cli("export", "card-book", "--output", path, code=1).err
+    assert Path(path).read_bytes() == png(chara=card(None))

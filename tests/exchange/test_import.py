@@ -211,3 +211,71 @@ def test_public_books_give_their_entries_and_come_back_whole(tmp_path, samples):
             if "Native" in book["format"]:  # which gains the standard's required fields
                 now = [{key: b[key] for key in a} for a, b in zip(was, now, strict=True)]
             assert now == was, path
+
+
+def test_a_book_with_little_in_common_is_an_update_only_if_you_say_so(table):
+    imported(world_info(row("Rules", "Magic costs."), row("Elves", "Tall."), row("Imps", "Short.")))
+    cli("facts", "add", "Elves", "They hate iron.")
+    other = world_info(row("Rules", "No magic."), row("Mars", "Red."), row("Venus", "Hot."))
+    assert imported(other, "--yes").json["result"] == "imported"
+    cli("undo")
+    assert imported(other, "--update").json["removed"] == ["Imps"]
+    assert table.said("Elves") == ["Tall.", "They hate iron."] and table.said("Mars") == ["Red."]
+
+
+def test_an_update_shows_unused_fields_and_takes_a_change_of_case(table):
+    imported(world_info(row("", "Rows.", "oda"), row("Fen", "Wet.")))
+    newer = world_info(row("oda", "Rows."), row("Fen", "Wet.", probability=5))
+    assert imported(newer, "--yes").json["changed"] == {"oda": ["name"], "Fen": ["probability"]}
+
+
+def test_our_own_export_comes_back_with_no_double_and_no_secret_told(table):
+    imported(world_info(row("Inn", "Warm."), row("Fen", "Wet.")))
+    table.learn()
+    cli("facts", "add", "Inn", "Run by eels.\nAnd newts.", "--secret")
+    cli("entities", "set", "Gullwick", "secret=true")
+    book, names = exported("sillytavern"), table.names()
+    book["entries"]["1"]["content"] = "Dry."
+    imported(book, "--update")
+    assert table.names() == names and table.said("Inn") == ["Warm.", "Run by eels.\nAnd newts."]
+    assert exported("sillytavern") == book
+    cli("wiki", "use", "./other")
+    imported(book)
+    seen = cli("export", "markdown", "--as", "players").out
+    assert "Warm." in seen and not any(word in seen for word in ("eels", "newts", "Gullwick"))
+
+
+def test_a_merge_keeps_the_survivors_conditions_and_both_sets_of_keys(table):
+    cli("entities", "new", "Mara")
+    imported(world_info(row("Captain", "Sails.", "skipper", keysecondary=["ship"], disable=True)))
+    cli("entities", "merge", "Captain", "Mara", "--yes")
+    assert all("Sails." in cli("context", said).out for said in ("Mara", "the skipper"))
+    assert "had activation" in table.text("characters/mara.yaml")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("A.md", "She is a spy #secret"),
+        ("A.md", "#gm-only\n\nA spy."),
+        ("_GM/A.md", "A spy."),
+        ("A.md", "## DM's Notes\nA spy."),
+        ("A.md", "> [!warning]- DM only\n> A spy."),
+        ("A.md", "**Secret:** a spy."),
+        ("A.md", "- Secrets\n\t- A spy."),
+        ("A.md", "She is ||a spy||."),
+        ("A.md", "---\ndg-publish: false\n---\nA spy."),
+        ("A.md", "---\ngm_notes: a spy\n---\n"),
+    ],
+)
+def test_notes_mark_secrets_in_many_ways(table, path, text):
+    Path("vault", path).parent.mkdir(parents=True)
+    saved(text.encode(), f"vault/{path}")
+    saved(b"---\nage: 34\n---\nThe Hidden Valley is green. ^a1b2", "vault/Hidden Valley.md")
+    assert "secret" in cli("import", "vault").out
+    assert (
+        "spy" in cli("export", "json").out
+        and "spy" not in cli("export", "json", "--as", "players").out
+    )
+    seen = cli("entities", "show", "Hidden Valley", "--as", "players", "--json").json["facts"]
+    assert [fact["text"] for fact in seen] == ["The Hidden Valley is green.", "Age: 34"]

@@ -15,6 +15,7 @@ from auto_lorebook.cli.output import say, show_json, show_table, track, warn
 from auto_lorebook.cli.packs import import_pack, is_lorepack
 from auto_lorebook.lore.entity import Entity, parse_category
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -75,9 +76,9 @@ def import_book(
         raise LoreError(f"{path} is a wiki. Use it with `wiki use`, or import a lorepack of it.")
     arrival = arrive(path, encoding)
     book = arrival.book
-    say((arrival.title, "bold"), f": {book.label}, {counted(len(book.entries), 'entry')}.")
+    say((arrival.title, "bold"), f": {book.label}, {counted(book.size, 'entry')}.")
     with opened(ctx, yes) as wiki:
-        earlier = earlier_edition(wiki, arrival) if book.entries else None
+        earlier = earlier_edition(wiki, arrival, is_sought=update) if book.entries else None
         outcome, result = Outcome(earlier.info.source_id if earlier else ""), "unchanged"
         if not book.entries:
             say("It has no entries, so nothing was written.")
@@ -93,10 +94,12 @@ def import_book(
                 job = _chosen(wiki, job, earlier, category)
             elif has_terminal() and not (yes or dry_run or agrees("Go ahead?", default=True)):
                 _stop()
+            change = job.draft.change(track=track)
             outcome, result = job.outcome, "updated" if job.earlier else "imported"
+            result = result if change else "unchanged"
             apply(
                 wiki,
-                job.draft.change(track=track),
+                change,
                 dry_run,
                 yes,
                 preview=bool(job.outcome.changed) and not as_json,
@@ -104,7 +107,7 @@ def import_book(
     if as_json:
         show_json(
             {"source_id": outcome.source_id or None, "format": book.label, "result": result}
-            | {"entries": len(book.entries), "added": [entity.id for entity in outcome.added]}
+            | {"entries": book.size, "added": [entity.id for entity in outcome.added]}
             | {"changed": outcome.changed, "removed": outcome.removed, "kept": outcome.kept}
         )
 
@@ -133,7 +136,12 @@ def _preview(arrival: "Arrival", outcome: "Outcome", everything: bool, as_json: 
 def _show_added(added: Sequence[Entity], most: int | None) -> None:
     def row(entity: Entity) -> tuple[str, str, str, str]:
         own = entity.activation
-        state = "disabled" if not own.enabled else "pinned" if own.pinned else ""
+        secrets = sum(map(is_secret_fact, entity.facts))
+        marks = ["disabled"] * (not own.enabled) + ["pinned"] * own.pinned
+        marks += (
+            ["secret"] if is_secret_entity(entity) else [counted(secrets, "secret")] * bool(secrets)
+        )
+        state = ", ".join(marks)
         return entity.name, entity.category, shortened(", ".join(own.keywords), 40), state
 
     show_table(("New entity", "Category", "Keys", ""), map(row, added[:most]))

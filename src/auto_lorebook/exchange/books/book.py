@@ -8,6 +8,7 @@ from typing import Any
 
 from auto_lorebook.lore.entity import CATEGORIES, Entity, Fact
 from auto_lorebook.lore.names import digest, words
+from auto_lorebook.lore.record import one_line
 
 Row = dict[str, Any]
 # By names of our own: those in USUAL, and settings that are only carried between formats.
@@ -36,6 +37,10 @@ _KINDS = {
     "items": "item object artifact artefact weapon equipment",
     "concepts": "concept",
 }
+_PRIVATE = frozenset("secret secrets spoiler spoilers private hidden gm dm gmonly dmonly".split())
+_BESIDE = frozenset("s the for and only eyes note notes info information stuff lore".split())
+# Opens each line that we export of a secret fact, and is read back as that.
+SECRET = "(Secret) "
 
 
 @dataclass
@@ -63,6 +68,11 @@ class Book:
     shell: Row = field(default_factory=dict)  # the whole book, as JSON
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def size(self) -> int:
+        """As its own program would count: without the characters that only a graph has."""
+        return sum(entry.row is not None for entry in self.entries) or len(self.entries)
+
 
 @dataclass
 class Outgoing:
@@ -81,6 +91,19 @@ def category_named(label: object) -> str | None:
     said = {word.removesuffix("s") for word in words(label)} if isinstance(label, str) else set()
     found = [c for c in CATEGORIES if said & {k.removesuffix("s") for k in _KINDS[c].split()}]
     return found[0] if len(found) == 1 else None
+
+
+def is_private(label: object) -> bool:
+    """Whether a folder, heading or tag says that it is not for players, as "DM's Notes" does."""
+    said = set(words(label)) if isinstance(label, str) else set()
+    return bool(said & _PRIVATE) and all(w in _PRIVATE | _BESIDE or w.isdecimal() for w in said)
+
+
+def filed_under(label: object) -> dict[str, Any]:
+    """What the name of an entry's folder says of its entity."""
+    category = category_named(label)
+    tags = [one_line(label)] if isinstance(label, str) and label.strip() and not category else []
+    return {"category": category, "tags": tags, "secret": is_private(label)}
 
 
 def give_keys(entries: Sequence[Entry]) -> None:

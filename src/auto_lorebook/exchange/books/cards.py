@@ -29,3 +29,10 @@ class Card:
         book = document["data"] if at(document, "spec") == "lorebook_v3" else document
         card = self._card | {"data": self._card["data"] | {"character_book": book}}
         return repacked(self._data, self._name, self._found.container, card)
+
+
+def holds_a_card(path: Path) -> bool:
+    try:
+        return path.is_file() and bool(Card(path))
+    except FileError:
+        return False

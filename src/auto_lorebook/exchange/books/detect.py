@@ -52,9 +52,9 @@ def _rows(shell: Row, name: str) -> list[Row]:
         raise FileError(name, _UNKNOWN.format('it has no "entries"'))
     rows = list(found.values()) if isinstance(found, dict) else found
     for place, row in enumerate(rows, 1):
-        if not isinstance(row, dict):
+        if row is not None and not isinstance(row, dict):
             raise FileError(name, f"entry {place} is not a JSON object. Mend or remove it.")
-    return rows
+    return [row for row in rows if row is not None]  # a null is the hole that a deletion left
 
 
 def _format(shell: Row, rows: Sequence[Row], name: str) -> Format:

@@ -19,7 +19,7 @@ def _keys(entry: Entry) -> object:
     return tuple(sorted(entry.get("keywords")))
 
 
-# What makes two entries one, surest first. Programs renumber entries, so an id alone comes last.
+# What makes two entries one, surest first. Programs reuse ids, so one alone says nothing.
 _LIKENESSES: Sequence[Callable[[Entry], tuple[object, ...]]] = (
     lambda e: (e.key, _text(e)),
     lambda e: (e.get("title"), _text(e)),
@@ -28,14 +28,13 @@ _LIKENESSES: Sequence[Callable[[Entry], tuple[object, ...]]] = (
     lambda e: (e.get("title"),),
     lambda e: (e.key, _keys(e)),
     lambda e: (_keys(e),),
-    lambda e: (e.key,),
 )
 
 
-def paired(old: Sequence[Entry], new: Sequence[Entry], *, by_id: bool) -> dict[str, Entry]:
+def paired(old: Sequence[Entry], new: Sequence[Entry]) -> dict[str, Entry]:
     """The old entry for each new one that has any, by the new one's key."""
     pairs: dict[str, Entry] = {}
-    for likeness in _LIKENESSES if by_id else _LIKENESSES[:-1]:
+    for likeness in _LIKENESSES:
         taken = {entry.key for entry in pairs.values()}
         waiting: dict[tuple[object, ...], list[Entry]] = {}
         for entry in reversed(old):
@@ -65,19 +64,23 @@ def _editions(wiki: Wiki) -> Iterator[Edition]:
                 yield Edition(info, shelved(wiki, info), is_in_use)
 
 
-def earlier_edition(wiki: Wiki, new: Arrival) -> Edition | None:
-    """The same book; or the one of that title with an entry in common; or one with most of them."""
-    best: tuple[float, Edition] | None = None
-    for edition in _editions(wiki):
-        if edition.is_same(new):
-            return edition
-        old = edition.arrival.book.entries
-        pairs = paired(old, new.book.entries, by_id=False)
-        if edition.info.title.casefold() == new.title.casefold():
-            share = 1 + len(pairs) / len(old) if pairs else 0
-        else:  # two books may well have the same headings
-            same = sum(_text(pairs[e.key]) == _text(e) for e in new.book.entries if e.key in pairs)
-            share = same / max(len(old), len(new.book.entries))
-        if share >= 0.5 and (best is None or share >= best[0]):
-            best = share, edition
-    return best[1] if best else None
+def _kinship(edition: Edition, new: Arrival) -> tuple[bool, float]:
+    """Whether a book is surely an edition of another, and how much of it they share."""
+    old, entries = edition.arrival.book.entries, new.book.entries
+    pairs = paired(old, entries)
+    if edition.info.title.casefold() == new.title.casefold():
+        share = len(pairs) / max(min(len(old), len(entries)), 1)
+        return share >= 0.5, 0.01 + share
+    # Two books may well have the same headings, or the same boilerplate.
+    same = sum(_text(pairs[e.key]) == _text(e) for e in entries if e.key in pairs)
+    return same > max(len(old), len(entries)) / 2, len(pairs) / len(entries)
+
+
+def earlier_edition(wiki: Wiki, new: Arrival, *, is_sought: bool = False) -> Edition | None:
+    """With `is_sought`, a person has said that there is one, so the nearest will do."""
+    editions = list(_editions(wiki))
+    if same := next((edition for edition in editions if edition.is_same(new)), None):
+        return same
+    judged = [(_kinship(edition, new), edition) for edition in editions]
+    fitting = [pair for pair in judged if pair[0][0] or (is_sought and pair[0][1])]
+    return max(reversed(fitting), key=lambda pair: pair[0])[1] if fitting else None

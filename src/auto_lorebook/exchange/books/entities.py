@@ -1,9 +1,9 @@
 """Turns a book's entry into an entity, and an entity into an entry's settings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from auto_lorebook.exchange.books.book import REGEX_KEY, Entry, Settings
+from auto_lorebook.exchange.books.book import REGEX_KEY, SECRET, Entry, Settings
 from auto_lorebook.lore.entity import TIERS, Activation, Entity, Fact, Origin, Scene
 from auto_lorebook.lore.names import digest, name_key
 from auto_lorebook.lore.record import one_line, printable
@@ -11,6 +11,7 @@ from auto_lorebook.lore.wording import shortened
 
 _LONGEST_NAME = 100
 _NUMBERED = re.compile(r" \(\d+\)$")
+_LABELS = re.compile(r"^(?:\((?:Secret|Hearsay|Speculation)\) )+")
 _SETTINGS = ("keywords", "logic", "case_sensitive", "whole_words", "pinned", "enabled", "priority")
 
 
@@ -30,6 +31,17 @@ def is_named_for(name: str, entry: Entry) -> bool:
 def part_id(source_id: str, key: str) -> str:
     """For a fact or a scene, after its prefix."""
     return digest(source_id, key)
+
+
+def unlabelled(line: str) -> str:
+    """A line as it is in its fact, without what an export puts before it."""
+    return _LABELS.sub("", line).strip()
+
+
+def lines_of(entity: Entity, facts: Iterable[Fact]) -> set[str]:
+    """The lines that an export could make of an entity's summary and these facts."""
+    texts = [entity.summary or "", *(fact.text for fact in facts)]
+    return {line.strip() for text in texts for line in text.split("\n")} - {""}
 
 
 def as_entity(
@@ -55,7 +67,10 @@ def as_entity(
         return given.model_copy(update=ours | people)
 
     facts = list(entry.facts)
-    if content := entry.get("content"):
+    lines = entry.get("content").split("\n")
+    secrets = dict.fromkeys(s.removeprefix(SECRET).strip() for s in lines if s.startswith(SECRET))
+    facts[:0] = (Fact(id=f"{entry.key} {SECRET}{s}", text=s, secret=True) for s in secrets if s)
+    if content := "\n".join(line for line in lines if not line.startswith(SECRET)).strip():
         fields = {"id": f"{entry.key} {content}", "text": content, "about": entry.about}
         facts.insert(0, Fact.model_validate(fields | {"section": entry.head.get("section")}))
     category, _, slug = entity_id.partition("/")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from auto_lorebook.exchange.books.book import USUAL, Book, Entry, Outgoing
+from auto_lorebook.exchange.books.book import SECRET, USUAL, Book, Entry, Outgoing
 from auto_lorebook.exchange.books.entities import as_entity, is_named_for, name_of, settings_of
 from auto_lorebook.exchange.books.format import Format, is_default
 from auto_lorebook.exchange.books.formats import FORMATS
@@ -17,10 +17,15 @@ from auto_lorebook.exchange.books.formats.serene import SerenePub
 from auto_lorebook.exchange.books.shelf import shelved
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.canon import Canon
 
 _LABELS = {"hearsay": "(Hearsay) ", "speculation": "(Speculation) "}
+_BOOK_SETTINGS = (
+    "description scan_depth scanDepth token_budget tokenBudget recursive_scanning".split()
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,10 @@ class Export:
     def document(self) -> Any:
         name = self._canon.wiki.context().setting.name or self._canon.wiki.root.name
         document = self._form.document(self.items, self.books, name)
+        for book in {id(i.book): i.book for i in self.items if i.book}.values():
+            is_kept = any(book is first for first in self.books[:1])
+            for key in (k for k in _BOOK_SETTINGS if book.shell.get(k) and not is_kept):
+                self.losses[f'a book\'s own "{key}"'] = 0
         self._form.losses.update(loss for item in self.items for loss in self._lost(item))
         return document
 
@@ -91,18 +100,25 @@ class Export:
         ):
             was["keywords"] = now["keywords"] = entry.get("keywords")
         changed = {key: value for key, value in now.items() if was[key] != value}
-        is_own = found.book.format == self._form.name
         if self._canon.view.audience:
-            plain = {k: v for k, v in entry.settings.items() if isinstance(v, int | float)}
-            withheld = (k for k, v in entry.settings.items() if k not in (*USUAL, *plain))
-            lost = [k for k in withheld if not is_default(k, entry.settings[k])]
-            lost += FORMATS[found.book.format]().strays(entry.row or {})
-            self.losses.update(["fields that a view cannot vouch for"] * bool(lost))
-            return Outgoing(entity, plain | now, changed)
+            return Outgoing(entity, self._vouched_for(entry, found.book) | now, changed)
         settings = now | {k: v for k, v in entry.settings.items() if k not in changed and v != ""}
-        if not is_own and not settings["keywords"] and not settings["pinned"]:
-            settings["keywords"] = entity.names
         return Outgoing(entity, settings, changed, entry, found.book, imported)
+
+    def _vouched_for(self, entry: Entry, book: Book) -> dict[str, Any]:
+        """Numbers and switches cannot hold a secret. Nor can a group, under another name."""
+        plain: dict[str, Any] = {
+            k: v for k, v in entry.settings.items() if isinstance(v, int | float)
+        }
+        if groups := [
+            name.strip() for name in str(entry.get("group") or "").split(",") if name.strip()
+        ]:
+            plain["group"] = ", ".join(f"group-{digest(ascii(name), length=6)}" for name in groups)
+        withheld = (k for k, v in entry.settings.items() if k not in (*USUAL, *plain))
+        lost = [name for name in withheld if not is_default(name, entry.settings[name])]
+        lost += ["fields of its own"] * any(FORMATS[book.format]().strays(entry.row or {}))
+        self.losses.update(f"{name}, which a view cannot vouch for" for name in lost)
+        return plain
 
     def _pointing_by_id(self, entity: Entity) -> Entity:
         """People may have typed a name where an id belongs."""
@@ -122,7 +138,8 @@ class Export:
             if fact.status != "disproven" and not (
                 is_only_an_edge and (self._is_structured or not self._graph)
             ):
-                yield "(Secret) " * is_secret_fact(fact) + _LABELS.get(fact.status, "") + fact.text
+                lines = (_LABELS.get(fact.status, "") + fact.text).split("\n")
+                yield "\n".join(SECRET * (is_secret_fact(fact) and bool(s)) + s for s in lines)
 
     def _elsewhere(self, entity: Entity) -> list[Fact]:
         """Others' facts about it. An imported entry is whole as its author wrote it."""
@@ -140,13 +157,15 @@ class Export:
         """Only the content reaches a model, so it opens by saying whom it is about."""
         notes = [entity.category[:-1], *[entity.state] * (entity.state != "active")]
         notes += [self._canon.wiki.context().calendar.spell(entity.date)] if entity.date else []
-        notes += [f"also called {', '.join(entity.names[1:])}"] if entity.aliases else []
+        known, hidden = ([a.name for a in entity.aliases if a.secret is s] for s in (False, True))
+        notes += [f"also called {', '.join(known)}"] if known else []
         heading = f"{entity.name} ({'; '.join(notes)})" + f": {entity.summary}" * bool(
             entity.summary
         )
         lines = list(self._lines([*entity.facts, *self._elsewhere(entity)]))
+        lines += [f"{SECRET}Also called {', '.join(hidden)}."] if hidden else []
         if not entity.account and not self._is_structured:
-            lines += filter(None, (scene.summary for scene in entity.scenes))
+            lines += (SECRET * s.secret + one_line(s.summary) for s in entity.scenes if s.summary)
         return "\n".join(dict.fromkeys([heading, *lines]))
 
     def _as_written(self, entity: Entity, imported: Entity) -> str:

@@ -26,7 +26,7 @@ OURS = "extensions.auto_lorebook"
 _DECORATORS = re.compile(r"\A(?:@@@?[a-z_]+(?: [^\n]*)?(?:\n+|\Z))+")
 _WORDED = {
     "secondary": "secondary keys",
-    "logic": "the logic of secondary keys",
+    "logic": "secondary keys that must all be there, or that rule an entry out",
     "case_sensitive": "case-sensitive keys",
     "whole_words": "keys that match inside words",
     "pinned": "being always on",
@@ -78,6 +78,7 @@ class Format:
             settings["decorators"] = lines = decorators[0].strip().split("\n")
             settings |= {"pinned": True} if "@@activate" in lines else {}
             settings |= {"enabled": False} if "@@dont_activate" in lines else {}
+            settings |= {} if settings.get("secondary") else _conditions(lines)
         if (rank := settings.get("rank")) is not None:
             settings["priority"] = _priority(rank - self.usual_rank)
         elif (order := settings.get("order")) is not None:
@@ -85,6 +86,7 @@ class Format:
         labels = (at(row, path) for path in (f"{OURS}.category", "category", "type"))
         head: dict[str, Any] = {"category": next(filter(None, map(category_named, labels)), None)}
         head["aliases"] = keys(at(row, f"{OURS}.aliases") or [])
+        head["secret"] = at(row, f"{OURS}.secret") is True
         own_id = next((row[key] for key in self.ids if row.get(key) is not None), "")
         return Entry(settings, row, text(str(own_id))[:80], head)
 
@@ -100,8 +102,14 @@ class Format:
             row, changes = deepcopy(self.blank), dict(item.settings)
             self.losses.update(self.unsupported(changes))
             if self.takes_metadata:
-                ours = {"category": item.entity.category, "aliases": item.entity.names[1:]}
+                aliases = [alias.name for alias in item.entity.aliases if not alias.secret]
+                ours = {"category": item.entity.category, "aliases": aliases}
                 put(row, OURS, {key: value for key, value in ours.items() if value})
+        if item.entity.secret != bool(self.is_own(item) and item.imported and item.imported.secret):
+            if self.takes_metadata:
+                put(row, f"{OURS}.secret", item.entity.secret)
+            elif item.entity.secret:
+                self.losses["that an entity is secret"] += 1
         self.written += 1
         self._derive(item, changes)
         self.write(row, changes)
@@ -118,6 +126,8 @@ class Format:
             changes["order"] = self.usual_order + shift
         if item.changed.get("secondary"):
             changes["selective"] = True
+        if "logic" not in self.slots and item.settings["logic"].startswith("not"):
+            changes |= {"secondary": []} if changes.get("secondary") else {}  # or they would invert
         decorators = item.settings.get("decorators") if "decorators" in self.assumed else None
         if decorators and changes.keys() & {"content", "pinned", "enabled"}:
             overruled = ["@@activate"] * (not item.settings["pinned"])
@@ -169,6 +179,13 @@ def is_default(name: str, value: Any) -> bool:
     if name in USUAL:
         return False
     return not value or value == _DEFAULTS.get(name) or (name, value) == ("level", 1)
+
+
+def _conditions(decorators: Sequence[str]) -> Settings:
+    for name, _, said in (line.partition(" ") for line in decorators):
+        if logic := {"@@exclude_keys": "not_any", "@@additional_keys": "and_any"}.get(name):
+            return {"secondary": keys(said), "selective": True, "logic": logic}
+    return {}
 
 
 def _priority(above_usual: int) -> int:

@@ -37,7 +37,7 @@ def _ours_for(fact: Fact, base: Entity, ours: Entity) -> Fact | None:
 
 def _is_content(fact: Fact, entity: Entity) -> bool:
     """Whether it is an entry's one text, as opposed to one of a note's paragraphs."""
-    return [f for f in entity.facts if not f.relation] == [fact]
+    return [f for f in entity.facts if not f.relation and not f.secret] == [fact]
 
 
 def is_untouched(entity: EntityDraft, base: Entity) -> bool:

@@ -25,6 +25,7 @@ from auto_lorebook.wiki.wiki import Wiki
 
 MAX_ENTRIES = 50_000
 
+_NO_NOTES = re.compile(r"\.|[\W\d_z]*templates?$", re.IGNORECASE)
 _MARKDOWN = (".md", ".markdown")
 
 
@@ -105,8 +106,10 @@ def _notes_in(root: Path) -> dict[str, bytes]:
     """Hidden folders hold an editor's settings and its bin. Links could lead anywhere."""
     paths = [] if root.is_dir() else [root]
     for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found = (Path(folder, name) for name in names if not name.startswith("."))
+        folders[:] = [name for name in folders if not _NO_NOTES.match(name)]
+        found = (
+            Path(folder, name) for name in names if name[0] != "." and ".excalidraw." not in name
+        )
         paths += (p for p in found if p.suffix.lower() in _MARKDOWN and not p.is_symlink())
     if not paths:
         raise FileError(str(root), "this folder has no Markdown notes. Name a lorebook's file.")

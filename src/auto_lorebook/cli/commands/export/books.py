@@ -69,13 +69,18 @@ def _export(
     version: int | None = None,
     into: Path | None = None,
 ) -> None:
-    from auto_lorebook.exchange.books.cards import Card
+    from auto_lorebook.exchange.books.cards import Card, holds_a_card
     from auto_lorebook.exchange.books.containers import as_json
     from auto_lorebook.exchange.books.exporting import Export
     from auto_lorebook.exchange.books.formats import FORMATS
     from auto_lorebook.exchange.books.formats.card import CardBook, is_v3
     from auto_lorebook.exchange.books.formats.serene import SerenePub
 
+    if output and not into and holds_a_card(output):
+        raise LoreError(
+            f"{output} is a character card, which this would destroy. To put the book in it, use "
+            "`export card-book --into`."
+        )
     form, card = FORMATS[name](), Card(into) if into else None
     if isinstance(form, SerenePub):
         form = SerenePub(bindings=choice.bindings, graph=choice.graph)

@@ -57,6 +57,8 @@ class Agnai(Format):
         yield from super().unsupported(settings)
         if any(REGEX_KEY.fullmatch(_as_wildcards(key)) for key in settings["keywords"]):
             yield "keys that are regular expressions"
+        if any(_as_pattern(key) != key for key in settings["keywords"] if key[0] != "/"):
+            yield "keys with * or ?, which Agnai will take for wildcards"
         if settings["secondary"] or settings["pinned"]:
             yield "secondary keys and being always on, which Agnai stores but ignores"
 

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from auto_lorebook.exchange.books.book import Book, Outgoing, Row, category_named
+from auto_lorebook.exchange.books.book import Book, Outgoing, Row, filed_under
 from auto_lorebook.exchange.books.format import Format, shell_of
 from auto_lorebook.exchange.books.slots import Slot, keys, number, rows_at, text, truth
 
@@ -57,8 +57,7 @@ class NovelAI(Format):
         groups = {str(group.get("id")): group for group in rows_at(shell, "categories")}
         for entry, row in zip(book.entries, rows, strict=True):
             if group := groups.get(str(row.get("category"))):
-                entry.head["category"] = category_named(group.get("name"))
-                entry.head["tags"] = [] if entry.head["category"] else keys([group.get("name")])
+                entry.head |= filed_under(group.get("name"))
                 entry.settings |= {"enabled": False} if group.get("enabled") is False else {}
         return book
 
@@ -72,7 +71,9 @@ class NovelAI(Format):
         for item in items:
             row = self.row(item)
             is_off = groups.get(str(row.get("category")), {}).get("enabled") is False
-            if not self.is_own(item) or (is_off and item.changed.get("enabled")):
+            was = item.entry.head.get("category") if item.entry else None
+            has_moved = was not in (None, item.entity.category)
+            if not self.is_own(item) or has_moved or (is_off and item.changed.get("enabled")):
                 row["category"] = key = stable_uuid(item.entity.category)
                 title = item.entity.category.capitalize()
                 groups.setdefault(key, {"name": title, "id": key, "enabled": True})

@@ -10,7 +10,7 @@ from auto_lorebook.exchange.books.book import (
     Outgoing,
     Row,
     Settings,
-    category_named,
+    filed_under,
 )
 from auto_lorebook.exchange.books.format import Format
 from auto_lorebook.exchange.books.slots import Slot, keys, number, rows_at, text, truth
@@ -52,8 +52,7 @@ class Risu(Format):
         book = super().read(shell, [row for row in rows if not _is_folder(row)], label)
         for entry in book.entries:
             if folder := folders.get(str((entry.row or {}).get("folder"))):
-                entry.head["category"] = category_named(folder)
-                entry.head["tags"] = [] if entry.head["category"] else keys([folder])
+                entry.head |= filed_under(folder)
         return book
 
     def entry(self, row: Row) -> Entry:

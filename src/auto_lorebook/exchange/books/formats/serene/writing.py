@@ -70,9 +70,9 @@ class Story:
         return self._ids[kind, item.entity.id]
 
     def needs_a_row(self, item: Outgoing) -> bool:
-        """Not a character who is still no more than the node or binding that was imported."""
-        is_cast = (self._graph and self._part(item, "node")) or self._part(item, "binding")
-        return bool(not is_cast or (item.entry and item.entry.row) or "content" in item.changed)
+        """Not a character of whom there is nothing to say beyond a node or a binding."""
+        is_mute = item.entity.category == "characters" and not item.settings["content"]
+        return not is_mute or bool(item.entry and item.entry.row)
 
     def marked(self, row: Row, item: Outgoing) -> Row:
         is_own = item.book and item.book is self._own and item.entry and item.entry.row
