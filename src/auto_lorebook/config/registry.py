@@ -7,12 +7,18 @@ from pathlib import Path
 from auto_lorebook.config.settings import Home, Registered
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import slugify
+from auto_lorebook.lore.record import UNPRINTABLE
 
 _NICKNAME = re.compile(r"\w[\w .-]{0,63}")
 
 
 def looks_like_path(text: str) -> bool:
     return text.startswith((".", "~")) or "/" in text or os.sep in text
+
+
+def _typed(nickname: str) -> str:
+    """As any shell takes it."""
+    return f'"{nickname}"' if " " in nickname else nickname
 
 
 class Registry:
@@ -45,7 +51,8 @@ class Registry:
             raise LoreError(
                 f'The wiki "{entry.nickname}" should be at {self.folder(entry)}, but that folder '
                 "does not exist. Restore or mount it, switch with `auto-lorebook wiki use "
-                f"NICKNAME`, or forget it with `auto-lorebook wiki remove {entry.nickname}`."
+                f"NICKNAME`, or forget it with `auto-lorebook wiki remove "
+                f"{_typed(entry.nickname)}`."
             )
         return entry
 
@@ -69,11 +76,13 @@ class Registry:
         folder = folder.expanduser().resolve()
         if folder.exists() and not folder.is_dir():
             raise LoreError(f"{folder} is a file. A wiki is a folder: give a folder's path.")
+        if UNPRINTABLE.search(str(folder)):
+            raise LoreError(f"{folder} has a name that is not plain text. Rename it first.")
         if entry := self.at(folder):
-            if nickname not in (None, entry.nickname):
+            if nickname and nickname != entry.nickname:
                 raise LoreError(
                     f'{folder} is registered already, as "{entry.nickname}". To change that, run '
-                    f"`auto-lorebook wiki rename {entry.nickname} {nickname}`."
+                    f"`auto-lorebook wiki rename {_typed(entry.nickname)} {_typed(nickname)}`."
                 )
             return entry
         if nickname is None:

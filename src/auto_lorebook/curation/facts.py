@@ -38,7 +38,7 @@ def with_copies(wiki: Wiki, held: Held) -> list[Held]:
 def _stored(wiki: Wiki, fields: dict[str, Any]) -> dict[str, Any]:
     """The fields as they are written: names as ids, and None for a default."""
     if "text" in fields and not fields["text"].strip():
-        raise LoreError("A fact cannot be empty. To remove one, use `auto-lorebook facts retract`.")
+        raise LoreError("A fact cannot be empty. `auto-lorebook facts retract ID` removes one.")
     named = {
         key: [wiki.find(n).id for n in fields[key] if n]
         for key in ("about", "known_to")

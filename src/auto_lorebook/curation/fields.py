@@ -48,7 +48,9 @@ def parse_assignment(text: str) -> Assignment:
         raise LoreError(f'"{text}" sets nothing. Write FIELD=VALUE, such as priority=80.')
     field, operator, value = found[1].replace("-", "_"), found[2], found[3].strip()
     if field in ("name", "entity", "slug", "category"):
-        raise LoreError(f"References depend on the {field}. Use `auto-lorebook entities rename`.")
+        raise LoreError(
+            f"References depend on the {field}. See `auto-lorebook entities rename --help`."
+        )
     if field not in (*FIELDS, "tier"):
         hint = did_you_mean(field, FIELDS) or f" Use one of: {', '.join(FIELDS)}."
         raise LoreError(f'An entity has no field "{field}".{hint}')

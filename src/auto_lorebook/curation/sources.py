@@ -51,7 +51,8 @@ def remove_source(wiki: Wiki, draft: Draft, source_id: str) -> None:
             f"`auto-lorebook scenes delete {scene.id}`."
         )
     if wiki.context().current_chapter == source_id:
-        raise LoreError(f"{source_id} is the current chapter. Make another so, with `sources set`.")
+        remedy = f"auto-lorebook sources set {source_id} --no-current"
+        raise LoreError(f"{source_id} is the current chapter. First run `{remedy}`.")
     paths = SourcePaths(source_id)
     if book := wiki.sources.unshared_book(wiki.sources.info(source_id)):
         draft.delete(book)

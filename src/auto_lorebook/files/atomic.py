@@ -2,7 +2,10 @@
 
 import os
 import tempfile
+import time
 from pathlib import Path
+
+_DENIED, _IN_USE = 5, 32  # Windows' error codes
 
 
 def write_through(path: Path, data: bytes) -> None:
@@ -13,6 +16,25 @@ def write_through(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def is_held_open(error: OSError) -> bool:
+    """Whether Windows refused to move a file, as it does while any program has it open."""
+    code = getattr(error, "winerror", None)
+    return code == _IN_USE or (code == _DENIED and error.filename2 is not None)
+
+
+def swap_in(staged: Path, target: Path) -> None:
+    """Waits out the moment for which a reader or a virus scanner holds either file."""
+    for pause in (0.01, 0.05, 0.2, 0.5, 1):
+        try:
+            staged.replace(target)
+            return
+        except OSError as error:
+            if not is_held_open(error):
+                raise
+            time.sleep(pause)
+    staged.replace(target)
+
+
 def replace_private(path: Path, data: bytes) -> None:
     """Replaces `path` with a file that only its owner can ever have read (mode 0600)."""
     path = path.resolve()
@@ -21,7 +43,7 @@ def replace_private(path: Path, data: bytes) -> None:
     os.close(handle)
     try:
         write_through(Path(name), data)
-        Path(name).replace(path)
+        swap_in(Path(name), path)
     finally:
         Path(name).unlink(missing_ok=True)
 

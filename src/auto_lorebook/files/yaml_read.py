@@ -73,6 +73,7 @@ def load_carefully(text: str, path: str) -> Any:
 
     for tag in ("timestamp", "value"):
         DatesAsText.add_constructor(f"tag:yaml.org,2002:{tag}", SafeConstructor.construct_scalar)
+    DatesAsText.add_constructor("tag:yaml.org,2002:str", _whole_text)
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = DatesAsText
     try:
@@ -82,6 +83,12 @@ def load_carefully(text: str, path: str) -> Any:
         raise FileError(path, f"{error}. Write the values out plainly.", error.line) from None
     except (YAMLError, ValueError, TypeError, AssertionError) as error:
         raise _syntax_error(error, text, path) from None
+
+
+def _whole_text(constructor: Any, node: Any) -> str:
+    """JSON escapes an emoji as two halves. They are joined, since half of one cannot be stored."""
+    text: str = constructor.construct_scalar(node)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def unshared(value: Any) -> Any:

@@ -17,7 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from auto_lorebook.files.atomic import write_through
+from auto_lorebook.files.atomic import is_held_open, swap_in, write_through
 from auto_lorebook.lore.change import Change, Edit
 from auto_lorebook.lore.errors import ConflictError, FileError, LoreError
 from auto_lorebook.lore.names import digest
@@ -122,7 +122,7 @@ class Journal:
                     self._record(Entry("open", change.label, change.undoes, left), old)
                 self._apply(change.edits, staged)
                 if not change.derived:
-                    self._open.replace(self._home / f"{entry_id}.zip")
+                    swap_in(self._open, self._home / f"{entry_id}.zip")
             except BaseException as error:
                 if self._open.exists():
                     with suppress(OSError):  # the next command to open the wiki tries again
@@ -206,8 +206,10 @@ class Journal:
             for number, path in enumerate(entry.left):
                 if (before := old[path]) is not None:
                     archive.writestr(str(number), before)
-        write_through(self._home / "stage" / "entry", packed.getvalue())
-        (self._home / "stage" / "entry").replace(self._home / f"{entry.id}.zip")
+        staged = self._home / "stage" / "entry"
+        staged.parent.mkdir(exist_ok=True)  # a failed change takes it away
+        write_through(staged, packed.getvalue())
+        swap_in(staged, self._home / f"{entry.id}.zip")
 
     def _apply(self, edits: Sequence[Edit], staged: dict[str, Path]) -> None:
         for path, _, after in edits:
@@ -217,7 +219,7 @@ class Journal:
                 self._remove_empty(target.parent)
             else:
                 target.parent.mkdir(parents=True, exist_ok=True)
-                staged[path].replace(target)
+                swap_in(staged[path], target)
 
     def _remove_empty(self, folder: Path) -> None:
         with suppress(OSError):
@@ -262,9 +264,13 @@ class Journal:
 
 def _write_failure(error: OSError, root: Path) -> LoreError:
     place = error.filename2 or error.filename or root
-    if is_denial(error):
+    remedy = "Free some space or mend the permissions"
+    if is_held_open(error):
+        remedy = "Close any program that has it open"
+    elif is_denial(error):
         return ReadOnlyError(str(place))
+    elif error.errno in (errno.EEXIST, errno.ENOTDIR):
+        remedy = "Move the file that stands where a folder belongs"
     return LoreError(
-        f"Cannot write to {place}: {error.strerror}. Nothing was changed. Free some space or mend "
-        "the permissions, and try again."
+        f"Cannot write to {place}: {error.strerror}. Nothing was changed. {remedy}, and try again."
     )
