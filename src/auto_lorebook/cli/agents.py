@@ -8,14 +8,21 @@ import typer
 
 from auto_lorebook.chat.agent import find_agent
 from auto_lorebook.chat.memory import Memory
-from auto_lorebook.cli.options import option
+from auto_lorebook.cli.completion import character_slugs
+from auto_lorebook.cli.options import filled, option
 from auto_lorebook.cli.spending import Spender, Terms
 from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.wiki.wiki import Wiki
 
 AgentName = Annotated[
     str | None,
-    option("--agent", metavar="NAME", help="A character, or any name. Left out: the narrator."),
+    option(
+        "--agent",
+        metavar="NAME",
+        help="A character, or any name. Left out: the narrator.",
+        parse=filled,
+        offer=character_slugs,
+    ),
 ]
 
 

@@ -1,7 +1,6 @@
 """What the shell offers on Tab. A wiki that cannot be opened offers nothing."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import typer
 
@@ -10,30 +9,51 @@ from auto_lorebook.config.settings import Home
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.wiki.wiki import Wiki
 
+Offer = Callable[..., list[str]]
 
-def _starting(incomplete: str, options: Callable[[], Iterable[str]]) -> list[str]:
+
+def nicknames() -> list[str]:
     try:
-        return [option for option in options() if option.startswith(incomplete)]
+        return [entry.nickname for entry in Home().settings().wikis]
     except (LoreError, OSError):
         return []
 
 
-def _from_wiki(ctx: Any, options: Callable[[Wiki], list[str]]) -> list[str]:
-    registry = Registry(Home())
-    with Wiki(registry.folder(registry.resolve(ctx.find_root().params.get("wiki")))) as wiki:
-        return options(wiki)
+def words(choices: Iterable[str]) -> Offer:
+    return lambda: list(choices)
 
 
-def nicknames(incomplete: str) -> list[str]:
-    return _starting(incomplete, lambda: (entry.nickname for entry in Home().settings().wikis))
+def _from_wiki(find: Callable[[Wiki], Iterable[str]], *fixed: str) -> Offer:
+    def offer(ctx: typer.Context) -> list[str]:
+        try:
+            registry = Registry(Home())
+            entry = registry.resolve(ctx.find_root().params.get("wiki"))
+            with Wiki(registry.folder(entry)) as wiki:
+                return [*fixed, *find(wiki)]
+        except (LoreError, OSError):
+            return []
+
+    return offer
 
 
-def source_ids(ctx: typer.Context, incomplete: str) -> list[str]:
-    return _starting(incomplete, lambda: _from_wiki(ctx, lambda wiki: wiki.sources.ids()))
+def _slugs(wiki: Wiki, category: str | None = None) -> list[str]:
+    """Slugs, since names would need quoting."""
+    listing = wiki.index.listing()
+    return [e.id.partition("/")[2] for e in listing if category in (None, e.category)]
 
 
-def entity_slugs(ctx: typer.Context, incomplete: str) -> list[str]:
-    def slugs(wiki: Wiki) -> list[str]:
-        return [listed.id.partition("/")[2] for listed in wiki.index.listing()]
+def _scenes(wiki: Wiki) -> list[str]:
+    return [scene.id for head in wiki.index.with_scenes() for scene in wiki.find(head.id).scenes]
 
-    return _starting(incomplete, lambda: _from_wiki(ctx, slugs))
+
+def _proposals(wiki: Wiki) -> list[str]:
+    return [name for source in wiki.pending.source_ids() for name in wiki.pending.ids(source)]
+
+
+source_ids = _from_wiki(lambda wiki: wiki.sources.ids())
+entity_slugs = _from_wiki(_slugs)
+character_slugs = _from_wiki(lambda wiki: _slugs(wiki, "characters"))
+event_slugs = _from_wiki(lambda wiki: _slugs(wiki, "events"))
+audiences = _from_wiki(lambda wiki: _slugs(wiki, "characters"), "players", "gm")
+scene_ids = _from_wiki(_scenes)
+proposal_ids = _from_wiki(_proposals)

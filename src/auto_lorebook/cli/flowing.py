@@ -7,6 +7,7 @@ from typing import Self
 
 import typer
 
+from auto_lorebook.cli.output import styled
 from auto_lorebook.lore.names import UNSPACED
 from auto_lorebook.lore.record import printable
 
@@ -34,7 +35,7 @@ class Flow:
     def write(self, piece: str) -> None:
         if not self._has_begun:
             self._has_begun, self._column = True, len(self._label)
-            typer.echo(self._label and typer.style(self._label, bold=True), nl=False)
+            typer.echo(styled(sys.stdout, [(self._label, "bold")]), nl=False)
         text = self._held + printable(piece.replace("\r", ""))
         *whole, self._held = _WORD.findall(text) or [""]
         for word in whole:

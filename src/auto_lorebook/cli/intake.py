@@ -2,12 +2,13 @@
 
 import sys
 from collections import Counter
+from glob import glob
 from typing import Annotated, BinaryIO
 
 import typer
 
 from auto_lorebook.cli.asking import agrees, ask, has_terminal
-from auto_lorebook.cli.options import flag, option
+from auto_lorebook.cli.options import checked, flag, option, parse_path
 from auto_lorebook.cli.output import say, warn
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceContext, SourceInfo, Speaker
@@ -101,7 +102,15 @@ def uploads(names: list[str], how: Opening) -> list[Upload]:
         raise typer.BadParameter("--offset places a track, so it needs --tracks.")
     if how.tracks and how.chapters:
         raise typer.BadParameter("--tracks joins files and --chapters splits them. Give one.")
-    return gather(names, how, warn, _standard_input)
+    for name in names:
+        checked(parse_path)(name)
+    return gather([each for name in names for each in _matches(name)], how, warn, _standard_input)
+
+
+def _matches(name: str) -> list[str]:
+    """Windows' shells leave `*.srt` for the program to expand."""
+    is_pattern = sys.platform == "win32" and "*" in name and "://" not in name
+    return (sorted(glob(name)) if is_pattern else []) or [name]  # noqa: PTH207
 
 
 def _standard_input() -> BinaryIO:
@@ -120,7 +129,8 @@ def take_in(wiki: Wiki, upload: Upload, given: SourceInfo, yes: bool) -> SourceI
     if existing := already_ingested(wiki, upload, given.source_id or None):
         say(f"{upload.name} is in the wiki already, as ", (existing.source_id, "bold"), ".")
         if given.data() and not upload.chapter:
-            say(f"To change its details, use `auto-lorebook sources set {existing.source_id}`.")
+            remedy = f"auto-lorebook sources set {existing.source_id} --title TEXT"
+            say(f"To change its details, use `{remedy}` and the like.")
         return existing
     for warning in upload.document.warnings:
         warn(warning)

@@ -61,10 +61,34 @@ COMMANDS = {
         "export": "Write a site, a lorebook, a document or a lorepack.",
     },
 }
+_TRACEBACK = "AUTO_LOREBOOK_TRACEBACK"
 _NAMES = [name for group in COMMANDS.values() for name in group]
 
 
 class _LazyGroup(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args[-1:] == ["--wiki"] and "--" not in args:
+            args = args[-1:]  # a nickname is wanted, wherever the flag stands
+        return super().parse_args(ctx, _wiki_first(args))
+
+    def invoke(self, ctx: Any) -> Any:
+        """Failures are printed from here, where it is still known which wiki was meant."""
+        try:
+            _refuse_garbled([ctx.params["wiki"] or "", *ctx.args])
+            return super().invoke(ctx)
+        except typer.BadParameter as error:
+            error.message = error.message.removeprefix("Value error, ")
+            if error.ctx and not error.param:
+                error.ctx.fail(error.message[:1].upper() + error.message[1:])
+            raise
+        except BrokenPipeError:
+            raise
+        except (LoreError, OSError, UnicodeEncodeError) as error:
+            from auto_lorebook.cli.output import fail
+
+            fail(error)
+            raise typer.Exit(1) from None
+
     def list_commands(self, ctx: Any) -> list[str]:
         return _NAMES
 
@@ -102,10 +126,10 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _nicknames(incomplete: str) -> list[str]:
+def _nicknames() -> list[str]:
     from auto_lorebook.cli.completion import nicknames
 
-    return nicknames(incomplete)
+    return nicknames()
 
 
 @app.callback()
@@ -127,6 +151,7 @@ def _root(
     New here?  auto-lorebook demo
     Then:      auto-lorebook wiki use ./my-campaign
                auto-lorebook run session-01.srt
+    More:      auto-lorebook COMMAND --help
     """
 
 
@@ -139,6 +164,13 @@ def _wiki_first(args: list[str]) -> list[str]:
     return args
 
 
+def _refuse_garbled(args: list[str]) -> None:
+    """Bytes that are not text may name a file, but must never reach the wiki."""
+    for arg in args:
+        if any("\ud800" <= letter <= "\udfff" for letter in arg) and not os.path.lexists(arg):
+            raise LoreError(f'"{arg}" is not valid text. Retype it, in a terminal set to UTF-8.')
+
+
 def _start_quickly() -> None:
     """Skips work that a short-lived process never gains from: a fifth of its time."""
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
@@ -146,17 +178,56 @@ def _start_quickly() -> None:
     atexit.register(gc.freeze)
 
 
-def main(args: Sequence[str] | None = None) -> None:
-    if args is None:
-        _start_quickly()
+def _prepare_streams() -> None:
+    """A pipe or file gets UTF-8. A terminal gets what it can show, and a closed stream nothing."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")  # a name must not crash a console that is not UTF-8
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
+
+
+def _report_bug(error: Exception) -> None:
+    from auto_lorebook.cli.output import fail
+
+    what = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
+    fail(
+        LoreError(
+            f"This is a bug in auto-lorebook ({what}). Nothing that was saved is lost: a change is "
+            f"written whole or not at all. To see the traceback for a report, set {_TRACEBACK}=1 "
+            "and run it again."
+        )
+    )
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    if args is None:
+        if sys.getfilesystemencoding() != "utf-8":
+            from auto_lorebook.cli.console import restart_in_utf8
+
+            restart_in_utf8()
+        _start_quickly()
+    _prepare_streams()
     try:
-        given = sys.argv[1:] if args is None else args
-        typer.main.get_command(app).main(_wiki_first(list(given)), prog_name="auto-lorebook")
-    except (LoreError, OSError, UnicodeEncodeError) as error:
+        try:
+            given = sys.argv[1:] if args is None else args
+            typer.main.get_command(app).main(given, prog_name="auto-lorebook")
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        from auto_lorebook.cli.console import discard_output
         from auto_lorebook.cli.output import fail
 
-        fail(error)
+        if not isinstance(error, BrokenPipeError):
+            fail(error)
+        discard_output()
+        sys.exit(1)
+    except Exception as error:
+        if os.environ.get(_TRACEBACK) or "PYTEST_CURRENT_TEST" in os.environ:
+            raise
+        _report_bug(error)
         sys.exit(1)

@@ -1,15 +1,22 @@
 """Arguments and flags that several commands share, so that like things are spelt alike."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
-from auto_lorebook.cli.completion import entity_slugs, source_ids
+from auto_lorebook.cli.completion import (
+    Offer,
+    audiences,
+    entity_slugs,
+    event_slugs,
+    source_ids,
+    words,
+)
 from auto_lorebook.lore.entity import CATEGORIES, TIERS, parse_category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_of
@@ -17,18 +24,37 @@ from auto_lorebook.lore.record import one_of
 T = TypeVar("T")
 
 
+class _Command(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        from auto_lorebook.cli.helping import usage_of
+
+        return usage_of(self)
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from auto_lorebook.cli.helping import write_help
+
+        write_help(self, ctx, formatter)
+
+
+class _App(typer.Typer):
+    def command(self, *args: Any, **settings: Any) -> Any:
+        return super().command(*args, cls=_Command, **settings)
+
+
 def new_app(help: str | None = None, default: str | None = None) -> typer.Typer:
     """`default` is the command that runs when none is named."""
 
     class Group(TyperGroup):
+        format_help = _Command.format_help
+
         def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
             named = args and args[0] in (*self.commands, *ctx.help_option_names)
-            if default and not named and not ctx.resilient_parsing:
+            if default and not named and (args or not ctx.resilient_parsing):
                 is_slip = args and get_close_matches(args[0], list(self.commands), cutoff=0.8)
                 args = args if is_slip else [default, *args]
             return super().parse_args(ctx, args)
 
-    return typer.Typer(
+    return _App(
         help=f"{help} With no command, it runs {default}." if default else help,
         cls=Group,
         rich_markup_mode=None,
@@ -62,18 +88,90 @@ def checked(parse: Callable[[str], T]) -> Callable[[str], T]:
     return parser
 
 
-def option(*names: str, metavar: str, help: str, parse: Callable[[str], Any] = str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, parser=checked(parse))
+def filled(text: str) -> str:
+    """An unset shell variable must not pass for a flag that was left out."""
+    if not text.strip():
+        raise ValueError("it is empty.")
+    return text
+
+
+def parse_path(text: str | Path) -> Path:
+    try:
+        path = Path(filled(str(text))).expanduser()
+        path.resolve()
+    except RuntimeError:
+        raise ValueError(f"{text} leads nowhere: check any ~user or link in it.") from None
+    return path
+
+
+def _dollars(text: str) -> float:
+    if not re.fullmatch(r"\$?(\d+\.?\d*|\.\d+)(e-?\d+)?", text.strip()):
+        raise ValueError(f'"{text}" is not an amount of dollars. Write it like 0.50.')
+    return float(text.replace("$", ""))
+
+
+def option(
+    *names: str,
+    metavar: str,
+    help: str,
+    parse: Callable[[str], Any] = str,
+    offer: Offer | None = None,
+) -> Any:
+    """`offer` gives what the shell may complete it to."""
+    return typer.Option(
+        *names, metavar=metavar, help=help, parser=checked(parse), autocompletion=offer
+    )
+
+
+def argument(metavar: str, help: str, offer: Offer | None = None) -> Any:
+    return typer.Argument(metavar=metavar, help=help, autocompletion=offer)
 
 
 def flag(name: str, help: str) -> Any:
     return typer.Option(name, help=help)
 
 
-def entity_argument(metavar: str) -> Any:
+def choice(
+    name: str, choices: Collection[str], parse: Callable[[str], Any], help: str = "One of"
+) -> Any:
+    metavar, listed = name.removeprefix("--").upper(), f"{help}: {', '.join(choices)}."
+    return option(name, metavar=metavar, help=listed, parse=parse, offer=words(choices))
+
+
+def path_argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help, parser=checked(parse_path))
+
+
+def entity_argument(metavar: str, help: str = "An entity's name, alias, slug or id.") -> Any:
+    return argument(metavar, help, entity_slugs)
+
+
+def entities_option(name: str, help: str) -> Any:
+    help = f'{help} Repeatable; "" for none.'
+    return option(name, metavar="NAME", help=help, offer=entity_slugs)
+
+
+def event_option(help: str) -> Any:
+    return option("--event", metavar="EVENT", help=help, offer=event_slugs)
+
+
+def source_option(help: str, name: str = "--source") -> Any:
+    return option(name, metavar="SOURCE", help=help, parse=filled, offer=source_ids)
+
+
+def source_argument(left_out: str = "") -> Any:
+    help = "A source's id or title." + f" Left out: {left_out}." * bool(left_out)
     return typer.Argument(
-        metavar=metavar, help="A name, alias, slug or id.", autocompletion=entity_slugs
+        metavar="SOURCE", help=help, parser=checked(filled), autocompletion=source_ids
     )
+
+
+def category_option(help: str) -> Any:
+    return choice("--category", CATEGORIES, parse_category, help)
+
+
+def output_option(help: str) -> Any:
+    return option("--output", "-o", metavar="PATH", help=help, parse=parse_path)
 
 
 DryRun = Annotated[bool, flag("--dry-run", "Show the whole change, and write nothing.")]
@@ -81,12 +179,7 @@ Commit = Annotated[bool, flag("--commit", "Commit the files that this changes to
 Tags = Annotated[
     list[str] | None, option("--tag", metavar="TAG", help="With this tag. Repeatable.")
 ]
-Tier = Annotated[
-    str | None,
-    option(
-        "--tier", metavar="TIER", help=f"{', '.join(TIERS)}.", parse=one_of("tier", list(TIERS))
-    ),
-]
+Tier = Annotated[str | None, choice("--tier", TIERS, one_of("tier", list(TIERS)), "In this tier")]
 Search = Annotated[
     str | None,
     option("--search", metavar="TEXT", help="With this in a name, tag, summary or fact."),
@@ -100,34 +193,49 @@ WorldDay = Annotated[
     ),
 ]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="PATH", help="Write here, not to stdout.")
+Output = Annotated[Path | None, output_option("Write here, not to stdout.")]
+CategoryName = Annotated[str | None, category_option("In this category")]
+Limit = Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="At most so many.")]
+Lines = Annotated[
+    str | None, option("--lines", metavar="A-B", help="Only these lines of the file.")
 ]
-CategoryName = Annotated[
-    str | None,
-    option(
-        "--category", metavar="CATEGORY", help=f"{', '.join(CATEGORIES)}.", parse=parse_category
-    ),
-]
-_SOURCE = typer.Argument(
-    metavar="SOURCE", help="A source's id or title.", autocompletion=source_ids
-)
+Hint = Annotated[str | None, option("--hint", metavar="TEXT", help="Advice for the engine.")]
+
+EntityName = Annotated[str, entity_argument("NAME")]
+SourceName = Annotated[str, source_argument()]
+WaitingSource = Annotated[str | None, source_argument("whichever are waiting")]
 Belongs = Annotated[
     str | None,
-    typer.Option(
-        "--source",
-        metavar="SOURCE",
-        help="The game or chapter it belongs to. With none, every --until shows it.",
-        autocompletion=source_ids,
-    ),
+    source_option("The game or chapter it belongs to. With none, every --until shows it."),
 ]
-SourceName = Annotated[str, _SOURCE]
-AnySource = Annotated[
+ChangedIn = Annotated[str | None, source_option("Where it changed, if not in the latest.")]
+
+As = Annotated[
     str | None,
-    typer.Argument(
-        metavar="SOURCE",
-        help="A source's id or title. Left out: whichever are waiting.",
-        autocompletion=source_ids,
+    option(
+        "--as",
+        metavar="WHO",
+        help="players, a character's name, or gm for everything.",
+        parse=filled,
+        offer=audiences,
     ),
 ]
-EntityName = Annotated[str, entity_argument("NAME")]
+Until = Annotated[
+    str | None,
+    source_option('As it stood after this source. "all" overrides the current chapter.', "--until"),
+]
+
+EngineName = Annotated[
+    Literal["offline", "llm"] | None,
+    typer.Option("--engine", help="The default is llm once a key or a base URL is set."),
+]
+Estimate = Annotated[bool, flag("--estimate", "Show calls, tokens and price, and send nothing.")]
+MaxCost = Annotated[
+    float | None,
+    option("--max-cost", metavar="DOLLARS", help="Stop before spending more.", parse=_dollars),
+]
+
+Budget = Annotated[int, typer.Option(min=0, metavar="TOKENS", help="The most lore to give.")]
+Depth = Annotated[int, typer.Option(min=0, metavar="N", help="How many messages back to look.")]
+Recursive = Annotated[bool, flag("--recursive", "Let chosen lore fire keywords too.")]
+Director = Annotated[bool, flag("--director", "Let a model add entries, in one call.")]

@@ -1,5 +1,6 @@
 """Results go to stdout, and messages to stderr. Users' text is never taken as markup or codes."""
 
+import errno
 import json
 import os
 import re
@@ -12,6 +13,7 @@ from typing import Any, TextIO
 from unicodedata import east_asian_width
 
 import typer
+from typer._click.globals import get_current_context
 
 from auto_lorebook.lore.record import one_line, printable
 
@@ -29,6 +31,17 @@ _CODES = {
     "cyan": 36,
 }
 
+# Where `--wiki` belongs, in a suggested command that works on a wiki and names none.
+_SUGGESTED = re.compile(r"(?<=`)auto-lorebook(?= (?!--wiki|config|demo|wiki (?!fork)))")
+_REMEDIES = {
+    errno.ENOENT: "Check its spelling, and which folder you are in.",
+    errno.EISDIR: "A file is needed there.",
+    errno.ENOTDIR: "Part of that path is a file, where a folder is needed.",
+    errno.EEXIST: "A file is in the way. Move it, or choose another place.",
+    errno.ENAMETOOLONG: "Give a shorter name.",
+    errno.ENOSPC: "Free some space, and try again.",
+}
+
 # A string, or a string with its style. These lines do without rich, which is slow to import.
 Piece = str | tuple[str, str]
 
@@ -38,13 +51,17 @@ def _pairs(pieces: Iterable[Piece]) -> list[tuple[str, str]]:
     return [(printable(text), style) for text, style in pairs]
 
 
-def _write(stream: TextIO, pieces: Iterable[Piece]) -> None:
+def styled(stream: TextIO, pieces: Iterable[Piece]) -> str:
     plain = not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     parts = []
     for text, style in _pairs(pieces):
         codes = "" if plain or not text else ";".join(str(_CODES[word]) for word in style.split())
         parts.append(f"\x1b[{codes}m{text}\x1b[0m" if codes else text)
-    typer.echo("".join(parts), file=stream)
+    return "".join(parts)
+
+
+def _write(stream: TextIO, pieces: Iterable[Piece]) -> None:
+    typer.echo(styled(stream, pieces), file=stream)
 
 
 def _paragraph(stream: TextIO, pieces: Iterable[Piece], indent: str = "") -> None:
@@ -85,7 +102,11 @@ def show_indented(indent: str, *pieces: Piece, stderr: bool = False) -> None:
 
 
 def say(*pieces: Piece) -> None:
-    _paragraph(sys.stderr, pieces)
+    """A `suggested command` gains this one's `--wiki`, or pasting it would change another wiki."""
+    ctx = get_current_context(silent=True)
+    program = command_line(wiki=ctx.find_root().params.get("wiki") if ctx else None)
+    pairs = [(_SUGGESTED.sub(lambda _: program, text), style) for text, style in _pairs(pieces)]
+    _paragraph(sys.stderr, pairs)
 
 
 def warn(message: object) -> None:
@@ -96,7 +117,8 @@ def fail(error: Exception) -> None:
     message = str(error)
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""
-        message = f"{place}{error.strerror}. Check the path and its permissions."
+        remedy = _REMEDIES.get(error.errno or 0, "Check the path and its permissions.")
+        message = f"{place}{error.strerror}. {remedy}"
     elif isinstance(error, UnicodeEncodeError):
         message = f"{error.object[:80]!a} is not valid text. Retype it, or rename the file."
     say(("Error: ", "bold red"), message)
@@ -104,7 +126,14 @@ def fail(error: Exception) -> None:
 
 def command_line(*words: str, wiki: str | None = None) -> str:
     """A command that can be pasted into a shell."""
-    return shlex.join(["auto-lorebook", *(["--wiki", wiki] if wiki else []), *words])
+    return " ".join(map(_quoted, ["auto-lorebook", *(["--wiki", wiki] if wiki else []), *words]))
+
+
+def _quoted(word: str) -> str:
+    """Double quotes are the one kind that cmd and PowerShell both read."""
+    if re.fullmatch(r"[\w./:=+-]+", word):
+        return word
+    return '"{}"'.format(word.replace('"', '""')) if sys.platform == "win32" else shlex.quote(word)
 
 
 def show_diff(lines: Iterable[str], *, stderr: bool) -> None:

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
 from auto_lorebook.cli.asking import agrees, has_terminal
-from auto_lorebook.cli.options import flag
 from auto_lorebook.cli.output import progress_bar, say, show, warn
 from auto_lorebook.config.credentials import key_for
 from auto_lorebook.config.settings import OPENROUTER_URL, Home
@@ -25,16 +24,6 @@ if TYPE_CHECKING:
     from auto_lorebook.providers.model import Model
 
 T = TypeVar("T")
-
-EngineName = Annotated[
-    Literal["offline", "llm"] | None,
-    typer.Option("--engine", help="The default is llm once a key or a base URL is set."),
-]
-Estimate = Annotated[bool, flag("--estimate", "Show calls, tokens and price, and send nothing.")]
-MaxCost = Annotated[
-    float | None,
-    typer.Option("--max-cost", metavar="DOLLARS", min=0, help="Stop before spending more."),
-]
 
 
 @dataclass(frozen=True)

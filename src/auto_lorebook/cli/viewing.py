@@ -2,32 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from auto_lorebook.cli.completion import source_ids
 from auto_lorebook.cli.opening import opened
+from auto_lorebook.cli.options import As as As
+from auto_lorebook.cli.options import Until as Until
 from auto_lorebook.cli.output import say, track_batches
 from auto_lorebook.config.settings import Home
 from auto_lorebook.wiki.canon import Canon, make_view
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
-
-As = Annotated[
-    str | None,
-    typer.Option("--as", metavar="WHO", help="players, a character's name, or gm for everything."),
-]
-Until = Annotated[
-    str | None,
-    typer.Option(
-        "--until",
-        metavar="SOURCE",
-        help='As it stood after this source. "all" overrides the current chapter.',
-        autocompletion=source_ids,
-    ),
-]
 
 
 @contextmanager

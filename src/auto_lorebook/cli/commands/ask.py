@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.options import Json, new_app
+from auto_lorebook.cli.options import As, EngineName, Json, MaxCost, Until, argument, new_app
 from auto_lorebook.cli.output import Piece, fail, say, show, show_indented, show_json, warn
-from auto_lorebook.cli.spending import EngineName, MaxCost, Spender, Terms
-from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.viewing import semantic_for, viewed
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.recall.ask import Reply, ask, marks
 from auto_lorebook.recall.documents import Hit
@@ -18,7 +18,7 @@ app = new_app()
 @app.command()
 def answer(
     ctx: typer.Context,
-    question: Annotated[list[str], typer.Argument(metavar="QUESTION...")],
+    question: Annotated[list[str], argument("QUESTION...", "In your own words.")],
     audience: As = None,
     until: Until = None,
     engine: EngineName = None,

@@ -58,7 +58,9 @@ def list_bindings(ctx: typer.Context, as_json: Json = False) -> None:
 @app.command()
 def link(
     ctx: typer.Context,
-    words: Annotated[list[str], entity_argument("[NUMBER] NAME")],
+    words: Annotated[
+        list[str], entity_argument("[NUMBER] NAME", "The N of {{char:N}}, and a character.")
+    ],
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -79,7 +81,7 @@ def link(
 @app.command()
 def unlink(
     ctx: typer.Context,
-    which: Annotated[str, entity_argument("NUMBER|NAME")],
+    which: Annotated[str, entity_argument("NUMBER|NAME", "The N of {{char:N}}, or its character.")],
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:

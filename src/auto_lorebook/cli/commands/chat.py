@@ -6,11 +6,19 @@ import typer
 
 from auto_lorebook.chat.agent import NARRATOR, find_agent, find_character
 from auto_lorebook.cli.agents import forgetful_spender
-from auto_lorebook.cli.completion import entity_slugs
-from auto_lorebook.cli.context_options import Budget, Depth, Director, Recursive
-from auto_lorebook.cli.options import new_app
-from auto_lorebook.cli.spending import MaxCost, Terms
-from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.cli.completion import character_slugs
+from auto_lorebook.cli.options import (
+    As,
+    Budget,
+    Depth,
+    Director,
+    MaxCost,
+    Recursive,
+    Until,
+    new_app,
+)
+from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.viewing import semantic_for, viewed
 from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, Wishes
 
 app = new_app()
@@ -24,7 +32,7 @@ def chat(
         typer.Argument(
             metavar="CHARACTER",
             help="Whom to talk with. Left out: the narrator.",
-            autocompletion=entity_slugs,
+            autocompletion=character_slugs,
         ),
     ] = None,
     budget: Budget = DEFAULT_BUDGET,

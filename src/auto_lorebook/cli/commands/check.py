@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Json, flag, new_app
+from auto_lorebook.cli.options import Json, flag, new_app, path_argument
 from auto_lorebook.cli.output import say, show_json, show_lines, track
 from auto_lorebook.curation.check import Checker
 from auto_lorebook.lore.errors import LoreError
@@ -22,7 +22,7 @@ def check(
     ctx: typer.Context,
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="FOLDER", help="A wiki that need not be registered, as in CI."),
+        path_argument("FOLDER", "A wiki that need not be registered, as in CI."),
     ] = None,
     no_pages: Annotated[bool, flag("--no-pages", "Do not look for stale pages.")] = False,
     as_json: Json = False,

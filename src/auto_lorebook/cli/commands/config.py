@@ -3,31 +3,16 @@
 import sys
 from typing import Annotated
 
-import typer
-
 from auto_lorebook.cli.asking import ask, has_terminal
-from auto_lorebook.cli.options import Json, flag, new_app
+from auto_lorebook.cli.options import Json, argument, flag, new_app
 from auto_lorebook.cli.output import say, show, show_indented, show_json
 from auto_lorebook.config.credentials import key_for, origin, store_key
 from auto_lorebook.config.settings import OPENROUTER_URL, Home, Settings
 from auto_lorebook.lore.errors import LoreError
 
-app = new_app()
-app.info.no_args_is_help = False
+app = new_app("Show and set options.", default="show")
 
-Key = Annotated[
-    str, typer.Argument(metavar="OPTION", autocompletion=lambda: list(Settings().options()))
-]
-
-
-@app.callback(invoke_without_command=True)
-def config(ctx: typer.Context, as_json: Json = False) -> None:
-    """Show and set options. Alone, it shows them all.
-
-    Example: auto-lorebook config set models.concurrency 4
-    """
-    if ctx.invoked_subcommand is None:
-        show_options(as_json)
+Key = Annotated[str, argument("OPTION", "From `config show`.", lambda: list(Settings().options()))]
 
 
 @app.command("show")
@@ -50,17 +35,17 @@ def show_options(as_json: Json = False) -> None:
 
 
 @app.command()
-def get(key: Key) -> None:
+def get(key: Key, as_json: Json = False) -> None:
     """Print one option's value.
 
     Example: auto-lorebook config get models.primary
     """
     value = Home().settings().option(key)
-    show("" if value is None else str(value))
+    show_json(value) if as_json else show("" if value is None else str(value))
 
 
 @app.command("set")
-def set_option(key: Key, value: Annotated[str, typer.Argument(metavar="VALUE")]) -> None:
+def set_option(key: Key, value: Annotated[str, argument("VALUE", "Its new value.")]) -> None:
     """Set an option.
 
     Example: auto-lorebook config set models.base_url http://localhost:11434/v1

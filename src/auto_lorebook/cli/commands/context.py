@@ -7,11 +7,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from auto_lorebook.cli.context_options import Budget, Depth, Director, Recursive
+from auto_lorebook.cli.completion import nicknames
 from auto_lorebook.cli.opening import chosen_wiki
-from auto_lorebook.cli.options import Json, flag, new_app, option
+from auto_lorebook.cli.options import (
+    As,
+    Budget,
+    Depth,
+    Director,
+    Json,
+    Recursive,
+    Until,
+    flag,
+    new_app,
+    option,
+    parse_path,
+)
 from auto_lorebook.cli.output import say, show_json, show_lines, warn
-from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.cli.viewing import semantic_for, viewed
 from auto_lorebook.config.registry import Registry
 from auto_lorebook.config.settings import Home
 from auto_lorebook.lore.entity import tier
@@ -41,13 +53,18 @@ def context(
     text: Annotated[
         str | None, typer.Argument(metavar="TEXT", help="Left out: read from standard input.")
     ] = None,
-    log: Annotated[Path | None, typer.Option("--file", metavar="PATH", help="A chat log.")] = None,
+    log: Annotated[
+        Path | None, option("--file", metavar="PATH", help="A chat log.", parse=parse_path)
+    ] = None,
     budget: Budget = DEFAULT_BUDGET,
     depth: Depth = DEFAULT_DEPTH,
     recursive: Recursive = False,
     director: Director = False,
     also: Annotated[
-        list[str] | None, option("--also", metavar="WIKI", help="Draw on this one too. Repeatable.")
+        list[str] | None,
+        option(
+            "--also", metavar="NICKNAME", help="Draw on this wiki too. Repeatable.", offer=nicknames
+        ),
     ] = None,
     explain: Annotated[bool, flag("--explain", "Say why each entry is in or out.")] = False,
     audience: As = None,

@@ -7,7 +7,7 @@ import typer
 from auto_lorebook.cli.asking import agrees, has_terminal
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened, suggestion
-from auto_lorebook.cli.options import DryRun, Yes, new_app
+from auto_lorebook.cli.options import DryRun, Yes, argument, new_app
 from auto_lorebook.cli.output import say
 from auto_lorebook.curation.correct import Affected, Fix
 from auto_lorebook.lore.wording import counted
@@ -18,8 +18,8 @@ app = new_app()
 @app.command()
 def correct(
     ctx: typer.Context,
-    wrong: Annotated[str, typer.Argument(metavar="WRONG")],
-    right: Annotated[str, typer.Argument(metavar="RIGHT")],
+    wrong: Annotated[str, argument("WRONG", "The name as it was misheard.")],
+    right: Annotated[str, argument("RIGHT", "The name as it should be.")],
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:

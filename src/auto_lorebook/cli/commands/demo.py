@@ -10,7 +10,7 @@ from auto_lorebook.cli import intake
 from auto_lorebook.cli.asking import ask, has_terminal
 from auto_lorebook.cli.driver import Driver
 from auto_lorebook.cli.opening import refresh_pages, register
-from auto_lorebook.cli.options import Yes, new_app
+from auto_lorebook.cli.options import Yes, new_app, path_argument
 from auto_lorebook.cli.output import command_line, say, show, show_indented
 from auto_lorebook.cli.spending import Terms
 from auto_lorebook.config.registry import Registry
@@ -31,7 +31,7 @@ _SOURCE_ID = "demo-session"
 def demo(
     ctx: typer.Context,
     folder: Annotated[
-        Path, typer.Argument(metavar="FOLDER", help="Where to make the demo wiki.")
+        Path, path_argument("FOLDER", "Where to make it. Left out: ./lorebook-demo.")
     ] = Path("lorebook-demo"),
     yes: Yes = False,
 ) -> None:
@@ -39,7 +39,7 @@ def demo(
 
     Example: auto-lorebook demo
     """
-    nickname, folder = _register(folder.expanduser())
+    nickname, folder = _register(folder)
     ctx.find_root().params["wiki"] = nickname
     fixture, upload = load_fixture("demo")
     say("This makes a wiki in ", (str(folder), "bold"), " from 20 minutes of a sample game.")

@@ -8,11 +8,15 @@ from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
     Belongs,
+    ChangedIn,
     DryRun,
     EntityName,
     Json,
     Secret,
     Yes,
+    argument,
+    choice,
+    entities_option,
     new_app,
     option,
 )
@@ -33,22 +37,13 @@ app = new_app("Add, edit, move or retract a fact.")
 FactId = Annotated[
     str, typer.Argument(metavar="ID", help="From `entities show`; its start will do.")
 ]
-Status = Annotated[
-    str | None,
-    option("--status", metavar="STATUS", help=f"{', '.join(STATUSES)}.", parse=parse_status),
-]
+Status = Annotated[str | None, choice("--status", STATUSES, parse_status)]
 Reason = Annotated[str | None, option("--reason", metavar="TEXT", help="Why it has that status.")]
 Section = Annotated[
     str | None, option("--section", metavar="NAME", help="Its heading on the page.")
 ]
-About = Annotated[
-    list[str] | None,
-    option("--about", metavar="NAME", help='Show it on this page too. Repeatable; "" for none.'),
-]
-KnownTo = Annotated[
-    list[str] | None,
-    option("--known-to", metavar="NAME", help='A character who knows it. Repeatable; "" for none.'),
-]
+About = Annotated[list[str] | None, entities_option("--about", "Show it on this page too.")]
+KnownTo = Annotated[list[str] | None, entities_option("--known-to", "A character who knows it.")]
 
 
 def _given(**fields: Any) -> dict[str, Any]:
@@ -61,7 +56,7 @@ def _given(**fields: Any) -> dict[str, Any]:
 def add(
     ctx: typer.Context,
     name: EntityName,
-    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    text: Annotated[str, argument("TEXT", "The fact, as a sentence.")],
     status: Status = None,
     reason: Reason = None,
     section: Section = None,
@@ -106,10 +101,7 @@ def edit(
     secret: Secret = None,
     about: About = None,
     known_to: KnownTo = None,
-    source: Annotated[
-        str | None,
-        option("--source", metavar="SOURCE", help="Where the status changed, if not the latest."),
-    ] = None,
+    source: ChangedIn = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Yes, new_app
+from auto_lorebook.cli.options import Yes, new_app, path_argument
 from auto_lorebook.cli.output import say, warn
 from auto_lorebook.gitwork import repository
 from auto_lorebook.lore.errors import FileError
@@ -36,9 +36,9 @@ def setup(ctx: typer.Context, yes: Yes = False) -> None:
 
 @app.command("merge-file")
 def merge_file(
-    base: Annotated[Path, typer.Argument(metavar="BASE")],
-    ours: Annotated[Path, typer.Argument(metavar="OURS")],
-    theirs: Annotated[Path, typer.Argument(metavar="THEIRS")],
+    base: Annotated[Path, path_argument("BASE", "The common ancestor.")],
+    ours: Annotated[Path, path_argument("OURS", "This branch's file.")],
+    theirs: Annotated[Path, path_argument("THEIRS", "The other branch's file.")],
     path: Annotated[str, typer.Argument(metavar="PATH", help="The file's own name.")],
 ) -> None:
     """The merge driver, which git runs. It writes to OURS, and exits 1 on a conflict.

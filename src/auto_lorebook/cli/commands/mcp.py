@@ -6,9 +6,9 @@ import typer
 
 from auto_lorebook.chat.agent import find_agent
 from auto_lorebook.cli.agents import AgentName
-from auto_lorebook.cli.options import new_app
+from auto_lorebook.cli.options import As, Until, new_app
 from auto_lorebook.cli.output import say
-from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.cli.viewing import semantic_for, viewed
 
 app = new_app()
 

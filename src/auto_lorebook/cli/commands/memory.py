@@ -13,11 +13,24 @@ from auto_lorebook.chat.recollect import matching
 from auto_lorebook.cli import intake
 from auto_lorebook.cli.agents import AgentName, forgetful_spender, remembering
 from auto_lorebook.cli.asking import confirm
+from auto_lorebook.cli.completion import words
 from auto_lorebook.cli.opening import opened, suggestion
-from auto_lorebook.cli.options import Json, Yes, flag, new_app, option
+from auto_lorebook.cli.options import (
+    As,
+    EngineName,
+    Estimate,
+    Json,
+    Limit,
+    MaxCost,
+    Until,
+    Yes,
+    argument,
+    flag,
+    new_app,
+    option,
+)
 from auto_lorebook.cli.output import say, show, show_indented, show_json, show_table, warn
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
-from auto_lorebook.cli.viewing import As, Until
+from auto_lorebook.cli.spending import Terms
 from auto_lorebook.lore.record import one_of
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import counted
@@ -34,9 +47,9 @@ Layer = Annotated[
         metavar="LAYER",
         help="L0 turns, L1 facts, L2 scenarios, L3 core, pin or scene.",
         parse=one_of("layer", [name.lower() for name in _LAYER_NAMES]),
+        offer=words(_LAYER_NAMES),
     ),
 ]
-Limit = Annotated[int, typer.Option(min=1, metavar="N", help="At most so many.")]
 
 
 def _notes(memory: Memory, layer: str | None = None) -> list[Note]:
@@ -84,7 +97,10 @@ def list_notes(
     elif notes:
         _show(notes)
     else:
-        say(f"{memory.agent.name} remembers nothing of that in this view. See `memory agents`.")
+        say(
+            f"{memory.agent.name} remembers nothing of that in this view. "
+            "See `auto-lorebook memory agents`."
+        )
 
 
 @app.command()
@@ -106,13 +122,13 @@ def agents(ctx: typer.Context, as_json: Json = False) -> None:
     elif rows:
         show_table(("Agent", "As", *layers), (list(row.values()) for row in rows))
     else:
-        say("Nothing is remembered yet. Memory fills as you `chat`.")
+        say("Nothing is remembered yet. Memory fills as you use `auto-lorebook chat`.")
 
 
 @app.command()
 def search(
     ctx: typer.Context,
-    query: Annotated[list[str], typer.Argument(metavar="QUERY...")],
+    query: Annotated[list[str], argument("QUERY...", "Words to look for.")],
     layer: Layer = None,
     limit: Limit = 10,
     agent: AgentName = None,

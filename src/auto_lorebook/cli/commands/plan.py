@@ -4,8 +4,8 @@ import typer
 
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import AnySource, Yes, new_app
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
+from auto_lorebook.cli.options import EngineName, Estimate, MaxCost, WaitingSource, Yes, new_app
+from auto_lorebook.cli.spending import Terms
 
 app = new_app()
 
@@ -13,7 +13,7 @@ app = new_app()
 @app.command()
 def plan(
     ctx: typer.Context,
-    source: AnySource = None,
+    source: WaitingSource = None,
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,

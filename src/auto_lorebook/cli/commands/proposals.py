@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+from auto_lorebook.cli.completion import proposal_ids
 from auto_lorebook.cli.driver import pending_proposals
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import AnySource, Json, Yes, new_app
+from auto_lorebook.cli.options import Json, WaitingSource, Yes, argument, new_app
 from auto_lorebook.cli.output import say, show, show_indented, show_json
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.proposal import Proposal
@@ -18,11 +19,11 @@ from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app("List, approve or reject proposals from a script.")
 
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="From `proposals list`.")]
+Ids = Annotated[list[str], argument("ID...", "From `proposals list`.", proposal_ids)]
 
 
 @app.command("list")
-def list_proposals(ctx: typer.Context, source: AnySource = None, as_json: Json = False) -> None:
+def list_proposals(ctx: typer.Context, source: WaitingSource = None, as_json: Json = False) -> None:
     """List undecided proposals, in review order.
 
     Example: auto-lorebook proposals list session-01 --json

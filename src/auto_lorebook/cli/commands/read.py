@@ -7,7 +7,12 @@ import typer
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
-    AnySource,
+    EngineName,
+    Estimate,
+    Hint,
+    Lines,
+    MaxCost,
+    WaitingSource,
     Yes,
     flag,
     new_app,
@@ -15,7 +20,7 @@ from auto_lorebook.cli.options import (
     parse_numbers,
     parse_span,
 )
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
+from auto_lorebook.cli.spending import Terms
 from auto_lorebook.pipeline.read import Request
 
 app = new_app()
@@ -24,19 +29,15 @@ app = new_app()
 @app.command()
 def read(
     ctx: typer.Context,
-    source: AnySource = None,
+    source: WaitingSource = None,
     again: Annotated[
         bool, flag("--again", "Read it all afresh. Your own bullets are kept.")
     ] = False,
     segments: Annotated[
         str | None, option("--segments", metavar="3,5-7", help="Read only these again.")
     ] = None,
-    hint: Annotated[
-        str | None, option("--hint", metavar="TEXT", help="Advice for the engine.")
-    ] = None,
-    lines: Annotated[
-        str | None, option("--lines", metavar="A-B", help="Draw lore from these lines of the file.")
-    ] = None,
+    hint: Hint = None,
+    lines: Lines = None,
     focus: Annotated[
         str | None, option("--focus", metavar="TOPIC", help="The one topic to draw lore about.")
     ] = None,

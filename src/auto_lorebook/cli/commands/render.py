@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Json, Yes, flag, new_app
+from auto_lorebook.cli.options import Estimate, Json, MaxCost, Yes, flag, new_app
 from auto_lorebook.cli.output import fail, say, show_json, track, warn
-from auto_lorebook.cli.spending import Estimate, MaxCost, Spender, Terms
+from auto_lorebook.cli.spending import Spender, Terms
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pages.prose import save_prose, write_prose

@@ -4,7 +4,7 @@ import typer
 
 from auto_lorebook.cli.changing import opened_to_commit
 from auto_lorebook.cli.driver import Driver, pending_proposals
-from auto_lorebook.cli.options import AnySource, Commit, Yes, new_app
+from auto_lorebook.cli.options import Commit, WaitingSource, Yes, new_app
 from auto_lorebook.cli.output import say
 from auto_lorebook.cli.spending import Terms
 
@@ -13,7 +13,7 @@ app = new_app()
 
 @app.command()
 def review(
-    ctx: typer.Context, source: AnySource = None, commit: Commit = False, yes: Yes = False
+    ctx: typer.Context, source: WaitingSource = None, commit: Commit = False, yes: Yes = False
 ) -> None:
     """Decide on each proposal with one key. Every decision is saved at once.
 

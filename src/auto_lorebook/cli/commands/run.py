@@ -1,5 +1,6 @@
 """`run`: the whole pipeline."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +10,9 @@ from auto_lorebook.cli import intake
 from auto_lorebook.cli.changing import opened_to_commit
 from auto_lorebook.cli.completion import source_ids
 from auto_lorebook.cli.driver import Driver, chosen_sources
-from auto_lorebook.cli.options import Commit, Yes, flag, new_app
+from auto_lorebook.cli.options import Commit, EngineName, Estimate, MaxCost, Yes, flag, new_app
 from auto_lorebook.cli.output import say
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Terms
+from auto_lorebook.cli.spending import Terms
 from auto_lorebook.lore.errors import NotFoundError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.wording import counted
@@ -27,7 +28,7 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="FILE|SOURCE...",
-            help="Left out: every source that is unfinished.",
+            help="Files, folders, links or sources. Left out: every unfinished source.",
             autocompletion=source_ids,
         ),
     ] = None,
@@ -79,7 +80,7 @@ def run(
 
 def _source(wiki: Wiki, target: str) -> SourceInfo | None:
     """The source that `target` names, or None if it is to be read as a file."""
-    if Path(target).is_file() or "/" in target:
+    if not target.strip() or "/" in target or os.sep in target or Path(target).is_file():
         return None
     try:
         return wiki.sources.find(target)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.options import Json, new_app
+from auto_lorebook.cli.options import As, Json, Limit, Until, argument, new_app
 from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, warn
-from auto_lorebook.cli.viewing import As, Until, semantic_for, viewed
+from auto_lorebook.cli.viewing import semantic_for, viewed
 from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.recall.documents import Hit
@@ -19,9 +19,9 @@ app = new_app()
 @app.command()
 def find(
     ctx: typer.Context,
-    query: Annotated[list[str], typer.Argument(metavar="QUERY...")],
+    query: Annotated[list[str], argument("QUERY...", "Words, or a question.")],
     kind: Annotated[Kind | None, typer.Option("--kind", help="Only this kind.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="At most so many.")] = 10,
+    limit: Limit = 10,
     audience: As = None,
     until: Until = None,
     as_json: Json = False,

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 import typer
 
 from auto_lorebook.cli import intake
+from auto_lorebook.cli.completion import words
 from auto_lorebook.cli.driver import Driver
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Json, Yes, new_app
+from auto_lorebook.cli.options import Json, Yes, argument, new_app
 from auto_lorebook.cli.output import show, show_json
 from auto_lorebook.cli.spending import Terms
 from auto_lorebook.pipeline.fixtures import load_fixture
@@ -20,7 +21,9 @@ app = new_app()
 @app.command()
 def seed(
     ctx: typer.Context,
-    fixture: Annotated[str, typer.Argument(metavar="FIXTURE", help="tiny or demo.")] = "tiny",
+    fixture: Annotated[
+        str, argument("FIXTURE", "tiny, the default, or demo.", words(["tiny", "demo"]))
+    ] = "tiny",
     at: Annotated[
         Literal["read", "plan", "extract", "review"],
         typer.Option(help="The stage to stop before."),

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from auto_lorebook.cli import intake
-from auto_lorebook.cli.asking import confirm
+from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Json, SourceName, Yes, new_app, option
+from auto_lorebook.cli.options import DryRun, Json, SourceName, Yes, new_app, option
 from auto_lorebook.cli.output import say, show, show_json, show_lines, show_table, warn
 from auto_lorebook.curation.sources import describe_source, mark_source, remove_source
 from auto_lorebook.lore.source import SourceInfo, person_behind
@@ -109,6 +109,8 @@ def set_source(
     current: Annotated[
         bool | None, typer.Option("--current/--no-current", help="Views stop here unless told.")
     ] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
 ) -> None:
     """Change what is known about a source. Its file is never changed.
 
@@ -121,14 +123,16 @@ def set_source(
         raise typer.BadParameter("say what to set, such as --title or --speaker.")
     with opened(ctx) as wiki:
         info = wiki.sources.find(source)
-        with wiki.changing(f"Describe {info.title}") as draft:
-            describe_source(draft, info.source_id, given)
-            mark_source(draft, info.source_id, shared, current)
-    say("Updated ", (info.source_id, "bold"), ".")
+        draft = wiki.draft(f"Describe {info.title}")
+        describe_source(draft, info.source_id, given)
+        mark_source(draft, info.source_id, shared, current)
+        apply(wiki, draft.change(), dry_run, yes)
 
 
 @app.command()
-def remove(ctx: typer.Context, source: SourceName, yes: Yes = False) -> None:
+def remove(
+    ctx: typer.Context, source: SourceName, dry_run: DryRun = False, yes: Yes = False
+) -> None:
     """Delete a source that no fact cites, with its reading and proposals.
 
     Example: auto-lorebook sources remove session-01
@@ -137,6 +141,5 @@ def remove(ctx: typer.Context, source: SourceName, yes: Yes = False) -> None:
         info = wiki.sources.find(source)
         draft = wiki.draft(f"Remove {info.title}")
         remove_source(wiki, draft, info.source_id)
-        confirm(f"Delete {info.title} ({info.source_id}), with its reading and proposals?", yes)
-        wiki.commit(draft.change())
-    say("Removed ", (info.title, "bold"), ".")
+        question = f"Delete {info.title} ({info.source_id}), with its reading and proposals?"
+        apply(wiki, draft.change(), dry_run, yes, question)

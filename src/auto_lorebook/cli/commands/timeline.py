@@ -6,22 +6,28 @@ import typer
 
 from auto_lorebook.cli.asking import has_terminal, stop_for_a_decision
 from auto_lorebook.cli.changing import apply
+from auto_lorebook.cli.completion import event_slugs
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
+    As,
     Belongs,
     DryRun,
+    EngineName,
+    Estimate,
     Json,
+    MaxCost,
     Search,
+    Until,
     WorldDay,
     Yes,
-    entity_argument,
+    argument,
     flag,
     new_app,
     option,
 )
 from auto_lorebook.cli.output import say, show, show_indented, show_json, warn
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.word_diff import word_diff
 from auto_lorebook.curation.selection import Filter, select
 from auto_lorebook.lore.entity import Entity
@@ -36,7 +42,7 @@ from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app("List and date events, and compile their scenes.", default="list")
 
-Event = Annotated[str, entity_argument("EVENT")]
+Event = Annotated[str, argument("EVENT", "An event's name, alias, slug or id.", event_slugs)]
 Text = Annotated[str | None, option("--text", metavar="TEXT", help="What happened.")]
 
 
@@ -106,7 +112,7 @@ def _write(wiki: Wiki, event: EntityDraft, text: str | None, source: str | None)
 @app.command()
 def add(
     ctx: typer.Context,
-    name: Annotated[str, typer.Argument(metavar="NAME")],
+    name: Annotated[str, argument("NAME", "What the event is called.")],
     date: WorldDay = None,
     text: Text = None,
     source: Belongs = None,
@@ -116,7 +122,7 @@ def add(
 ) -> None:
     """Add an event.
 
-    Example: auto-lorebook timeline add "The great flood" --date 1460-11-2 --text "The sea rose."
+    Example: auto-lorebook timeline add "The flood" --date 1460-11-2 --text "It rose."
     """
     with opened(ctx, yes) as wiki:
         draft = wiki.draft(f"Add {name}")
@@ -169,7 +175,7 @@ def set_event(
 ) -> None:
     """Change an event's date or text. It asks before a date moves one event past another.
 
-    Example: auto-lorebook timeline set "The great flood" --date "3 November 1460"
+    Example: auto-lorebook timeline set "The flood" --date "3 November 1460"
     """
     if (date, text, completed) == (None, None, None):
         raise typer.BadParameter("give --date, --text or --completed.")

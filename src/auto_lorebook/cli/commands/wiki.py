@@ -7,7 +7,15 @@ import typer
 
 from auto_lorebook.cli.completion import nicknames
 from auto_lorebook.cli.opening import chosen_wiki, register
-from auto_lorebook.cli.options import Json, new_app, option
+from auto_lorebook.cli.options import (
+    Json,
+    argument,
+    checked,
+    new_app,
+    option,
+    parse_path,
+    path_argument,
+)
 from auto_lorebook.cli.output import command_line, say, show, show_indented, show_json, track, warn
 from auto_lorebook.config.registry import Registry, looks_like_path
 from auto_lorebook.config.settings import Home, Registered
@@ -20,7 +28,7 @@ from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app("Start a wiki, or switch between yours.")
 
-Nickname = Annotated[str, typer.Argument(metavar="NICKNAME", autocompletion=nicknames)]
+Nickname = Annotated[str, argument("NICKNAME", "From `wiki list`.", nicknames)]
 NewName = Annotated[
     str | None, option("--name", metavar="NICKNAME", help="Its nickname, if not the folder's name.")
 ]
@@ -42,7 +50,10 @@ def _register(registry: Registry, folder: Path, name: str | None) -> Registered:
 
 @app.command()
 def use(
-    target: Annotated[str, typer.Argument(metavar="PATH|NICKNAME", autocompletion=nicknames)],
+    target: Annotated[
+        str,
+        argument("PATH|NICKNAME", "A folder, such as ./saltmarch, or a wiki of yours.", nicknames),
+    ],
     name: NewName = None,
 ) -> None:
     """Make a wiki the active one. A path is created and registered if need be.
@@ -52,13 +63,13 @@ def use(
     registry = Registry(Home())
     is_nickname = any(entry.nickname == target for entry in registry.home.settings().wikis)
     if not is_nickname and (looks_like_path(target) or (target and Path(target).is_dir())):
-        target = _register(registry, Path(target), name).nickname
+        target = _register(registry, checked(parse_path)(target), name).nickname
     registry.activate(target)
     say("Using ", (target, "bold"), f" at {registry.folder(registry.named(target))}")
 
 
 @app.command()
-def add(path: Annotated[Path, typer.Argument(metavar="PATH")], name: NewName = None) -> None:
+def add(path: Annotated[Path, path_argument("PATH", "Its folder.")], name: NewName = None) -> None:
     """Register a wiki, creating it if need be, without switching to it.
 
     Example: auto-lorebook wiki add ~/wikis/scifi
@@ -70,7 +81,7 @@ def add(path: Annotated[Path, typer.Argument(metavar="PATH")], name: NewName = N
 @app.command()
 def fork(
     ctx: typer.Context,
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A new or empty folder.")],
+    folder: Annotated[Path, path_argument("FOLDER", "A new or empty folder.")],
     name: Annotated[
         str | None,
         option(
@@ -92,7 +103,7 @@ def fork(
 
     registry = Registry(Home())
     original = registry.resolve(chosen_wiki(ctx))
-    source, target = Folder(registry.folder(original)), folder.expanduser().resolve()
+    source, target = Folder(registry.folder(original)), folder.resolve()
     check_target(source, target)
     entry = registry.entry_for(target, name)
     with forked(source, target, registry.home.folder) as copied:
@@ -120,7 +131,7 @@ def remove(nickname: Nickname) -> None:
 
 
 @app.command()
-def rename(nickname: Nickname, new: Annotated[str, typer.Argument(metavar="NEW")]) -> None:
+def rename(nickname: Nickname, new: Annotated[str, argument("NEW", "Its new nickname.")]) -> None:
     """Change a wiki's nickname.
 
     Example: auto-lorebook wiki rename scifi long-orbit

@@ -7,16 +7,18 @@ from typing import Annotated, Any
 import typer
 
 from auto_lorebook.cli.options import (
+    As,
     CategoryName,
     EntityName,
     Json,
     Search,
     Tags,
     Tier,
+    Until,
     flag,
 )
 from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.curation.selection import Filter, Order, in_order, select
 from auto_lorebook.index.rows import Held, Listed
 from auto_lorebook.lore.entity import tier

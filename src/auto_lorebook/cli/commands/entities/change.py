@@ -16,6 +16,8 @@ from auto_lorebook.cli.options import (
     Tags,
     Tier,
     Yes,
+    argument,
+    category_option,
     entity_argument,
     flag,
     option,
@@ -32,8 +34,8 @@ _PAIRS_SHOWN = 40
 
 def new(
     ctx: typer.Context,
-    name: Annotated[str, typer.Argument(metavar="NAME")],
-    category: CategoryName = None,
+    name: Annotated[str, argument("NAME", "What it is called.")],
+    category: Annotated[str | None, category_option("Its category")] = None,
     aliases: Annotated[
         list[str] | None, option("--alias", metavar="NAME", help="Another name. Repeatable.")
     ] = None,
@@ -57,7 +59,7 @@ def new(
 def set_fields(
     ctx: typer.Context,
     words: Annotated[
-        list[str], typer.Argument(metavar="[NAME...] FIELD=VALUE...", autocompletion=entity_slugs)
+        list[str], entity_argument("[NAME...] FIELD=VALUE...", "Entities, and what to set on them.")
     ],
     category: CategoryName = None,
     tags: Tags = None,
@@ -89,7 +91,7 @@ def set_fields(
     with opened(ctx) as wiki:
         ids = [wiki.find(name).id for name in names] or [e.id for e in select(Canon(wiki), wanted)]
         if not ids:
-            raise LoreError("No entity fits those flags. Try them with `entities list`.")
+            raise LoreError("No entity fits those flags. See `auto-lorebook entities list`.")
         unique = [a for a in assignments if a.field in ("aliases", "binding") and a.operator != "-"]
         if len(set(ids)) > 1 and (field := next((a.field for a in unique if a.value), None)):
             raise LoreError(f"No two entities can share {field}. Set that on one at a time.")
@@ -110,9 +112,9 @@ def set_fields(
 def rename(
     ctx: typer.Context,
     name: EntityName,
-    new_name: Annotated[str | None, typer.Argument(metavar="NEW-NAME")] = None,
+    new_name: Annotated[str | None, argument("NEW-NAME", "Left out: the name stays.")] = None,
     slug: Annotated[str | None, option("--slug", metavar="SLUG", help="Its file's name.")] = None,
-    category: CategoryName = None,
+    category: Annotated[str | None, category_option("Move it here")] = None,
     no_alias: Annotated[bool, flag("--no-alias", "Do not keep the old name as an alias.")] = False,
     dry_run: DryRun = False,
     yes: Yes = False,
@@ -137,8 +139,8 @@ def rename(
 
 def merge(
     ctx: typer.Context,
-    duplicate: Annotated[str, entity_argument("DUPLICATE")],
-    survivor: Annotated[str, entity_argument("SURVIVOR")],
+    duplicate: Annotated[str, entity_argument("DUPLICATE", "The entity that goes.")],
+    survivor: Annotated[str, entity_argument("SURVIVOR", "The entity that stays.")],
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -159,7 +161,12 @@ def duplicates(
     ctx: typer.Context,
     distinct: Annotated[
         tuple[str, str] | None,
-        typer.Option("--dismiss", metavar="NAME NAME", help="Never suggest this pair again."),
+        typer.Option(
+            "--dismiss",
+            metavar="NAME NAME",
+            help="Never suggest this pair again.",
+            autocompletion=entity_slugs,
+        ),
     ] = None,
     dry_run: DryRun = False,
     yes: Yes = False,

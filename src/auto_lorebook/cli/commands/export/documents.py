@@ -5,8 +5,8 @@ import json
 import typer
 
 from auto_lorebook.cli.commands.export.flags import NoBindings, NoGraph, say_if_secrets
-from auto_lorebook.cli.options import CategoryName, Output, Search, Tags, Tier
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.options import As, CategoryName, Output, Search, Tags, Tier, Until
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.writing import deliver
 from auto_lorebook.lore.wording import counted
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Json, flag
+from auto_lorebook.cli.options import Json, flag, output_option
 from auto_lorebook.cli.output import show_json, warn
 from auto_lorebook.cli.writing import deliver
 from auto_lorebook.config.settings import Home
@@ -14,9 +14,7 @@ from auto_lorebook.config.settings import Home
 
 def export_lorepack(
     ctx: typer.Context,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The pack to write.")
-    ],
+    output: Annotated[Path, output_option("The pack to write.")],
     memory: Annotated[bool, flag("--memory", "Include chat memory.")] = False,
     as_json: Json = False,
 ) -> None:

@@ -6,15 +6,13 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.options import Json
+from auto_lorebook.cli.options import As, Json, Until, output_option
 from auto_lorebook.cli.output import say, show, show_json, warn
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import counted
 
-Folder = Annotated[
-    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write the site in.")
-]
+Folder = Annotated[Path, output_option("The folder to write the site in.")]
 
 
 def export_site(

@@ -2,9 +2,9 @@
 
 import typer
 
-from auto_lorebook.cli.options import Json, Output
+from auto_lorebook.cli.options import As, Json, Output, Until
 from auto_lorebook.cli.output import show_json
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.writing import deliver
 from auto_lorebook.exchange.vocabulary import vocabulary
 from auto_lorebook.lore.wording import counted

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.options import Json, Output, checked, entity_argument, flag
+from auto_lorebook.cli.completion import words
+from auto_lorebook.cli.options import As, Json, Output, Until, checked, entity_argument, flag
 from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.writing import deliver
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_of
@@ -15,7 +16,9 @@ from auto_lorebook.story.graph import LINKED, Edge, Graph, around, graph_of, ste
 from auto_lorebook.story.graph_formats import FORMATS, edge_json, graph_json
 from auto_lorebook.wiki.canon import Canon
 
-Centre = Annotated[str | None, entity_argument("NAME")]
+Centre = Annotated[
+    str | None, entity_argument("NAME", "The entity at the centre. Left out: the whole graph.")
+]
 Depth = Annotated[int, typer.Option(min=1, max=20, metavar="N", help="How many steps from NAME.")]
 Links = Annotated[bool, flag("--links", "Also join entities that a fact names together.")]
 From = Annotated[str, entity_argument("FROM")]
@@ -151,7 +154,7 @@ def history(
             for text in filter(None, [None if tie.names_in(fact.text) else fact.text, tie.reason]):
                 show_indented("  ", text)
     if not steps:
-        say("They have no relation. Add one with `auto-lorebook graph add`.")
+        say("They have no relation. Add one with `auto-lorebook graph add FROM TO`.")
 
 
 def export(
@@ -162,6 +165,7 @@ def export(
             metavar="FORMAT",
             help=f"{', '.join(FORMATS)}.",
             parser=checked(one_of("format", list(FORMATS))),
+            autocompletion=words(FORMATS),
         ),
     ],
     name: Centre = None,

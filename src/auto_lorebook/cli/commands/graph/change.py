@@ -6,8 +6,9 @@ import typer
 
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.commands.graph.browse import From, To
+from auto_lorebook.cli.completion import words
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Belongs, DryRun, Yes, option
+from auto_lorebook.cli.options import Belongs, ChangedIn, DryRun, Yes, choice, event_option, option
 from auto_lorebook.lore.entity import RELATION_STATUSES, RELATION_VISIBILITIES, Relation
 from auto_lorebook.lore.record import one_line, one_of
 from auto_lorebook.story import relations
@@ -18,26 +19,19 @@ parse_status = one_of("status", RELATION_STATUSES)
 parse_visibility = one_of("visibility", RELATION_VISIBILITIES)
 
 Which = Annotated[str | None, option("--type", metavar="TYPE", help="Which, if they have several.")]
-Status = Annotated[
-    str | None,
-    option(
-        "--status", metavar="STATUS", help=f"{', '.join(RELATION_STATUSES)}.", parse=parse_status
-    ),
-]
+Status = Annotated[str | None, choice("--status", RELATION_STATUSES, parse_status)]
 Visibility = Annotated[
     str | None,
     option(
         "--visibility",
-        metavar="WHO",
+        metavar="VISIBILITY",
         help="acknowledged, public, or secret, which hides it from players.",
         parse=parse_visibility,
+        offer=words(RELATION_VISIBILITIES),
     ),
 ]
 Reason = Annotated[str | None, option("--reason", metavar="TEXT", help="Why it stands so.")]
-Event = Annotated[str | None, option("--event", metavar="EVENT", help="When it came to stand so.")]
-Source = Annotated[
-    str | None, option("--source", metavar="SOURCE", help="Where it changed, if not the latest.")
-]
+Event = Annotated[str | None, event_option("When it came to stand so.")]
 
 
 def _given(wiki: Wiki, event: str | None, **fields: str | None) -> dict[str, Any]:
@@ -89,13 +83,13 @@ def edit(
     visibility: Visibility = None,
     reason: Reason = None,
     event: Event = None,
-    source: Source = None,
+    source: ChangedIn = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
     """Change a relation. A new status, or any change with --source, adds to its history.
 
-    Example: auto-lorebook graph edit Wren Tidewardens --status broken --reason "She was cast out"
+    Example: auto-lorebook graph edit Wren Tidewardens --status broken --reason "Cast out"
     """
     with opened(ctx) as wiki:
         one, other = wiki.find(start), wiki.find(end)

@@ -7,9 +7,9 @@ import typer
 from auto_lorebook.cli.asking import has_terminal, stop_for_a_decision
 from auto_lorebook.cli.commands.graph.change import parse_status, parse_visibility
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Json, Yes
+from auto_lorebook.cli.options import EngineName, Estimate, Json, MaxCost, Yes
 from auto_lorebook.cli.output import say, show, show_indented, show_json
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
+from auto_lorebook.cli.spending import Spender, Terms
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.story import graphing
 from auto_lorebook.story.graphing import Suggestion, Survey

@@ -4,10 +4,23 @@ from typing import Annotated, Any
 
 import typer
 
-from auto_lorebook.cli.options import AnySource, Json, SourceName, Yes, option
+from auto_lorebook.cli.completion import scene_ids
+from auto_lorebook.cli.options import (
+    As,
+    EngineName,
+    Estimate,
+    Json,
+    MaxCost,
+    SourceName,
+    Until,
+    Yes,
+    argument,
+    event_option,
+    source_argument,
+)
 from auto_lorebook.cli.output import say, show, show_json, show_table
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.engines.llm.grounding import hedged
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
@@ -17,9 +30,7 @@ from auto_lorebook.story.scenes import find_scene
 from auto_lorebook.story.summaries import awaiting
 from auto_lorebook.wiki.canon import Canon, find_source
 
-SceneName = Annotated[
-    str, typer.Argument(metavar="SCENE", help="Its name, or the start of its id.")
-]
+SceneName = Annotated[str, argument("SCENE", "Its name, or the start of its id.", scene_ids)]
 
 _FACTS_RECALLED = 12
 
@@ -58,10 +69,8 @@ def scene_json(canon: Canon, event: Entity, scene: Scene) -> dict[str, Any]:
 
 def list_scenes(
     ctx: typer.Context,
-    source: AnySource = None,
-    event: Annotated[
-        str | None, option("--event", metavar="EVENT", help="Only its scenes.")
-    ] = None,
+    source: Annotated[str | None, source_argument("every source")] = None,
+    event: Annotated[str | None, event_option("Only its scenes.")] = None,
     audience: As = None,
     until: Until = None,
     as_json: Json = False,
@@ -72,7 +81,7 @@ def list_scenes(
     """
     with viewed(ctx, audience, until) as canon:
         source_id = source and find_source(canon.wiki, source, canon.view.audience).source_id
-        event_id = event and canon.find(event).id
+        event_id = None if event is None else canon.find(event).id
         found = [
             (holder, scene)
             for holder, scene in recaps.all_scenes(canon)
@@ -125,7 +134,7 @@ def recap(
         if not found or not (found.summaries or found.learned):
             raise LoreError(
                 f"This view has nothing from {source} to recall. Capture its scenes with "
-                "`auto-lorebook scenes add`, or review its proposals."
+                "`auto-lorebook scenes add SOURCE`, or review its proposals."
             )
         learned = [hedged(f.text, [f.status]) for _, f in found.highlights(_FACTS_RECALLED)]
         notes = found.summaries or learned

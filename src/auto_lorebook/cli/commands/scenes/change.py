@@ -12,17 +12,22 @@ from auto_lorebook.cli.commands.scenes.summarise import Summariser
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
     DryRun,
+    EngineName,
+    Lines,
+    MaxCost,
     Secret,
     SourceName,
     WorldDay,
     Yes,
+    entities_option,
+    event_option,
     flag,
     option,
     parse_numbers,
     parse_span,
 )
-from auto_lorebook.cli.output import say, show_table, warn
-from auto_lorebook.cli.spending import EngineName, MaxCost, Spender, Terms
+from auto_lorebook.cli.output import command_line, say, show_table, warn
+from auto_lorebook.cli.spending import Spender, Terms
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceInfo
@@ -41,18 +46,11 @@ from auto_lorebook.wiki.wiki import Wiki
 
 Name = Annotated[str | None, option("--name", metavar="TEXT", help="The scene's name.")]
 Summary = Annotated[str | None, option("--summary", metavar="TEXT", help="What happened in it.")]
-Lines = Annotated[str | None, option("--lines", metavar="A-B", help="These lines of the file.")]
 At = Annotated[
     str | None, option("--at", metavar="RANGE", help='Such as 0:10:00-0:25:00, or "pages 3-5".')
 ]
-Present = Annotated[
-    list[str] | None,
-    option("--present", metavar="NAME", help='Someone who was there. Repeatable; "" for none.'),
-]
-Mentioned = Annotated[
-    list[str] | None,
-    option("--mentioned", metavar="NAME", help='Someone spoken of. Repeatable; "" for none.'),
-]
+Present = Annotated[list[str] | None, entities_option("--present", "Someone who was there.")]
+Mentioned = Annotated[list[str] | None, entities_option("--mentioned", "Someone spoken of.")]
 
 
 def _where(lines: str | None, at: str | None) -> str | None:
@@ -106,7 +104,8 @@ def _event(
     """The event to file a scene under, and the question to ask if it has to be made."""
     event = event_called(wiki, name) if name else timeline(Canon(wiki, View(PLAYERS))).current
     if event and date:
-        raise LoreError(f"{event.name} exists already. `auto-lorebook timeline set` dates it.")
+        remedy = command_line("timeline", "set", event.slug, "--date", date)
+        raise LoreError(f"{event.name} exists already. To date it, run `{remedy}`.")
     if event:
         if is_secret_entity(event):
             warn(f"{event.name} is secret, so players will not see its scenes.")
@@ -123,7 +122,7 @@ def add(
     source: SourceName,
     event: Annotated[
         str | None,
-        option("--event", metavar="EVENT", help="New or old. Left out: the current event."),
+        event_option("New or old. Left out: the current event."),
     ] = None,
     date: WorldDay = None,
     segments: Annotated[
@@ -192,15 +191,13 @@ def edit(
     secret: Secret = None,
     lines: Lines = None,
     at: At = None,
-    event: Annotated[
-        str | None, option("--event", metavar="EVENT", help="Move it to this event.")
-    ] = None,
+    event: Annotated[str | None, event_option("Move it to this event.")] = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
     """Change a scene's name, summary, people, range or event.
 
-    Example: auto-lorebook scenes edit s-3f2a --summary "They paid the ferryman." --present Wren
+    Example: auto-lorebook scenes edit s-3f2a --summary "They paid him." --present Wren
     """
     with opened(ctx) as wiki:
         holder, scene = scenes.find_scene(Canon(wiki), scene_name)

@@ -7,10 +7,19 @@ import typer
 
 from auto_lorebook.cli.asking import ask, has_terminal, stop_for_a_decision
 from auto_lorebook.cli.commands.scenes.browse import names_of, show_scene
+from auto_lorebook.cli.completion import scene_ids
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import Yes, flag, option
+from auto_lorebook.cli.options import (
+    EngineName,
+    Estimate,
+    Hint,
+    MaxCost,
+    Yes,
+    argument,
+    flag,
+)
 from auto_lorebook.cli.output import say, show, warn
-from auto_lorebook.cli.spending import EngineName, Estimate, MaxCost, Spender, Terms
+from auto_lorebook.cli.spending import Spender, Terms
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import split_list
@@ -30,12 +39,10 @@ def summarise(
     ctx: typer.Context,
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SCENE]...", help="Left out: all that lack or await a summary."),
+        argument("SCENE...", "Left out: all that lack or await a summary.", scene_ids),
     ] = None,
     again: Annotated[bool, flag("--again", "Draft afresh, even if a draft awaits review.")] = False,
-    hint: Annotated[
-        str | None, option("--hint", metavar="TEXT", help="Advice for the model.")
-    ] = None,
+    hint: Hint = None,
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
@@ -110,7 +117,7 @@ class Summariser:
                 why = telling.failure or "Nothing in it that may be told reads as story."
                 warn(
                     f'"{scene.name}" ({scene.id}) got no summary. {why} '
-                    "`scenes edit --summary` takes yours."
+                    f"Give yours with `auto-lorebook scenes edit {scene.id} --summary TEXT`."
                 )
         return drafts
 
