@@ -196,7 +196,7 @@ def test_a_correction_mends_everything_but_sources_and_quotes(table):
     first = table.propose("one", f"{game}GM: Marro Vayle waves.\n", reading)[0]
     cli("proposals", "approve", first["id"])
     told = cli("correct", "Marrow Vail", "Maren Vale").err
-    assert '"Marro Vayle" 1 time' in told
+    assert '"Marro Vayle" once' in told
     assert "--yes" in told
     assert table.names() == ["Marrow Vail"]
     cli("correct", "Marrow Vail", "Maren Vale", "--yes")

@@ -34,7 +34,8 @@ def correct(
     with opened(ctx) as wiki:
         wrongs = [wrong]
         for spelling, times in Fix(wiki, wrongs, right).sound_alikes():
-            heard = f'The sources also say "{spelling}" {counted(times, "time")}.'
+            often = "once" if times == 1 else f"{times:,} times"
+            heard = f'The sources also say "{spelling}" {often}.'
             if not asking:
                 say(f"{heard} If that is wrong too: {suggestion(ctx, 'correct', spelling, right)}")
             elif agrees(f"{heard} Is that {right} too?"):
