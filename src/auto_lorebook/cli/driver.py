@@ -135,7 +135,10 @@ class Driver:
             found = f"{claims} in {counted(len(findings.segments), 'segment')}"
             engine = self._spender.engine.name
             say(("Read ", "green"), (info.title, "bold"), f": {found} ({engine} engine).")
-        for warning in (*findings.warnings, *gap_warnings(turns, findings.segments)):
+        for warning in (
+            *findings.warnings,
+            *gap_warnings(turns, findings.segments, info.source_id),
+        ):
             warn(warning)
         for failure in findings.failures:
             where = locator(turns[failure.turns.start : failure.turns.stop])

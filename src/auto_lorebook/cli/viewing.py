@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 import typer
 
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import As as As
-from auto_lorebook.cli.options import Until as Until
 from auto_lorebook.cli.output import say, track_batches
 from auto_lorebook.config.settings import Home
 from auto_lorebook.wiki.canon import Canon, make_view

@@ -10,10 +10,19 @@ import typer
 from auto_lorebook.cli.asking import agrees, has_terminal
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
-from auto_lorebook.cli.options import DryRun, Json, Yes, flag, new_app, option
+from auto_lorebook.cli.options import (
+    DryRun,
+    Json,
+    Yes,
+    category_option,
+    flag,
+    new_app,
+    option,
+    path_argument,
+)
 from auto_lorebook.cli.output import say, show_json, show_table, track, warn
 from auto_lorebook.cli.packs import import_pack, is_lorepack
-from auto_lorebook.lore.entity import Entity, parse_category
+from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.lore.wording import counted, shortened
@@ -32,15 +41,10 @@ _SHOWN = 15
 @app.command("import")
 def import_book(
     ctx: typer.Context,
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="Or a folder of Markdown notes.")],
+    path: Annotated[Path, path_argument("FILE", "A book, card or lorepack, or a folder of notes.")],
     category: Annotated[
         str | None,
-        option(
-            "--category",
-            metavar="CATEGORY",
-            help="For entries that do not give their own. The default is concepts.",
-            parse=parse_category,
-        ),
+        category_option("For entries that give none, instead of concepts"),
     ] = None,
     update: Annotated[bool, flag("--update", "Update the book's earlier import.")] = False,
     as_new: Annotated[
@@ -73,7 +77,9 @@ def import_book(
     from auto_lorebook.exchange.books.shelf import arrive
 
     if path.is_dir() and (path / ".wiki-context.yaml").exists():
-        raise LoreError(f"{path} is a wiki. Use it with `wiki use`, or import a lorepack of it.")
+        raise LoreError(
+            "That is a wiki. Open it with `auto-lorebook wiki use FOLDER`, or import a pack of it."
+        )
     arrival = arrive(path, encoding)
     book = arrival.book
     say((arrival.title, "bold"), f": {book.label}, {counted(book.size, 'entry')}.")

@@ -23,6 +23,8 @@ from auto_lorebook.curation.selection import Filter, Order, in_order, select
 from auto_lorebook.index.rows import Held, Listed
 from auto_lorebook.lore.entity import tier
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.lore.wording import shortened
 from auto_lorebook.wiki.dossier import dossier, dossier_json, section_title
 
 
@@ -102,6 +104,8 @@ def show_entity(
     """
     with viewed(ctx, audience, until) as canon:
         shown = dossier(canon, canon.find(name))
+        cited = {fact.source_id for facts in shown.sections.values() for _, fact in facts}
+        titles = {info.source_id: info.title for info in map(canon.source, cited) if info}
     if as_json:
         show_json(dossier_json(shown))
         return
@@ -115,17 +119,21 @@ def show_entity(
     for section, facts in shown.sections.items():
         show("\n", (section_title(section), "bold"))
         for held in facts:
-            show_indented("  • ", *_fact_line(held, entity.id))
+            show_indented("  • ", *_fact_line(held, entity.id, titles))
     if shown.backlinks:
         show("\n", ("Mentioned by ", "bold"), ", ".join(name for _, name in shown.backlinks))
 
 
-def _fact_line(held: Held, here: str) -> list[Piece]:
+def _fact_line(held: Held, here: str, titles: dict[str, str]) -> list[Piece]:
     fact = held.fact
-    marks = ["secret"] * fact.secret + [fact.status] * (fact.status != "authoritative")
+    marks = ["secret"] * is_secret_fact(fact) + [fact.status] * (fact.status != "authoritative")
     home = None if held.entity_id == here else f"on {held.entity_id}"
+    where = [fact.id, shortened(titles.get(fact.source_id or "", ""), 24), fact.locator, home]
     return [
         (f"({', '.join(marks)}) " if marks else "", "magenta"),
         (fact.text, "strike" if fact.status == "disproven" else ""),
-        (f" [{', '.join(filter(None, [fact.id, fact.locator, home]))}]", "dim"),
+        (
+            f" [{', '.join(filter(None, where))}]",
+            "dim",
+        ),
     ]

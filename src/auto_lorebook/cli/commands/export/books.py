@@ -8,10 +8,20 @@ from typing import Annotated, Literal
 import typer
 
 from auto_lorebook.cli.commands.export.flags import NoBindings, NoGraph, say_if_secrets
-from auto_lorebook.cli.completion import source_ids
-from auto_lorebook.cli.options import CategoryName, Output, Search, Tags, Tier
+from auto_lorebook.cli.options import (
+    As,
+    CategoryName,
+    Output,
+    Search,
+    Tags,
+    Tier,
+    Until,
+    option,
+    parse_path,
+    source_option,
+)
 from auto_lorebook.cli.output import say, show_indented, warn
-from auto_lorebook.cli.viewing import As, Until, viewed
+from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.writing import deliver
 from auto_lorebook.curation.selection import Filter, select
 from auto_lorebook.lore.entity import Entity
@@ -28,15 +38,7 @@ BOOKS = {
     "serene-pub": ("a Serene Pub lorebook, with bindings, history and the graph", "json"),
 }
 
-Source = Annotated[
-    str | None,
-    typer.Option(
-        "--source",
-        metavar="SOURCE",
-        help="Only what this book or game gave.",
-        autocompletion=source_ids,
-    ),
-]
+Source = Annotated[str | None, source_option("Only what this book or game gave.")]
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class _Choice:
             if source_id in (None, entity.created_by_ingest, *(f.source_id for f in entity.facts))
         ]
         if not entities and (self.wanted or self.source):
-            raise LoreError("No entity fits those flags. Try them with `entities list`.")
+            raise LoreError(
+                "No entity fits those flags. Try them with `auto-lorebook entities list`."
+            )
         return entities
 
 
@@ -79,7 +83,7 @@ def _export(
     if output and not into and holds_a_card(output):
         raise LoreError(
             f"{output} is a character card, which this would destroy. To put the book in it, use "
-            "`export card-book --into`."
+            "--into with `export card-book`."
         )
     form, card = FORMATS[name](), Card(into) if into else None
     if isinstance(form, SerenePub):
@@ -143,8 +147,11 @@ def export_card_book(
     ] = None,
     into: Annotated[
         Path | None,
-        typer.Option(
-            "--into", metavar="CARD", help="Write a copy of this card, with the book in it."
+        option(
+            "--into",
+            metavar="CARD",
+            parse=parse_path,
+            help="Write a copy of this card, with the book in it.",
         ),
     ] = None,
     audience: As = None,

@@ -78,7 +78,7 @@ def _report(survey: Survey, proposed: int) -> None:
     if survey.skipped:
         say("Skipped " + "; ".join(f"{n:,} {why}" for why, n in survey.skipped.items()) + ".")
     if names := survey.unsummarised:
-        listed = shortened(", ".join(names), 200)
+        listed = shortened("; ".join(names), 200)
         say(
             f"Skipped {counted(len(names), 'scene')} with no summary ({listed}). "
             "Run `auto-lorebook scenes summarise`."
