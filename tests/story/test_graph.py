@@ -64,6 +64,17 @@ def test_a_change_of_status_is_history_and_other_edits_are_corrections(town):
     assert town.said("Wren") == []
 
 
+def test_a_step_with_no_source_follows_one_from_the_first_game(town):
+    town.ingest("one")
+    town.write(
+        "characters/oda.yaml",
+        "entity: Oda\nfacts:\n"
+        "- {text: They met., source_id: one, relation: {to: Wren, type: ally}}\n"
+        "- {text: They fell out., relation: {to: Wren, type: ally, status: broken}}\n",
+    )
+    assert edges() == {("oda", "ally", "wren", "broken")}
+
+
 def test_dated_events_order_a_history_however_it_was_entered(town):
     for name, year, status in (("Feud", 20, "broken"), ("Oath", 10, "active")):
         cli("timeline", "add", name, "--date", year)

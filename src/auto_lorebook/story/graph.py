@@ -102,16 +102,15 @@ def steps_of(canon: Canon, entities: Iterable[Entity]) -> list[Step]:
     places = canon.places
     pairs: dict[frozenset[str], list[tuple[int, Step]]] = {}
     for entity in entities:
-        place = -1
+        latest = -1
         for fact in entity.facts:
             # A fact with no source comes after those above it in its file.
-            cited = places.get(fact.source_id or "")
-            place = max(place, cited or -1)
+            place = places.get(fact.source_id or "", latest)
+            latest = max(latest, place)
             target = fact.relation and canon.target(fact.relation.to)
             if fact.relation and target and target != entity.id:
                 step = Step(entity.id, target, fact.relation, fact)
-                entry = (place if cited is None else cited, step)
-                pairs.setdefault(frozenset((entity.id, target)), []).append(entry)
+                pairs.setdefault(frozenset((entity.id, target)), []).append((place, step))
     return [step for entries in pairs.values() for step in _in_order(canon, entries)]
 
 
