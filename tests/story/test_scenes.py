@@ -125,6 +125,17 @@ def test_a_secret_scene_stays_secret_in_the_account_even_once_deleted(game):
     assert (account(), account("--as", "players"), scenes()) == ("A word was given.", "", [])
 
 
+@pytest.mark.parametrize("mark", ["secret: true", "visibility: hidden"])
+@pytest.mark.parametrize("change", ["edit Word --event Crossing", "delete Word"])
+def test_a_secret_events_scene_is_not_revealed_by_leaving_it(game, mark, change):
+    scene = "{id: s-1, name: Word, source_id: one, locator: line 4}"
+    game.write("events/plot.yaml", f"entity: Plot\n{mark}\nscenes: [{scene}]\n")
+    game.write("items/key.yaml", "entity: Key\nfacts: [{text: It turns., drawn_from: s-1}]\n")
+    cli("scenes", *change.split(), "--yes")
+    assert scenes("--as", "players") == []
+    assert "turns" not in cli("entities", "show", "Key", "--as", "players").out
+
+
 def test_a_recap_falls_back_on_what_was_learned(table):
     table.learn()
     assert "Gullwick is built on eleven stone piers." in cli("scenes", "recap", "one").out

@@ -9,6 +9,7 @@ from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import Turn, locator, locator_seconds, turns_at
+from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import scene_draft_path
 from auto_lorebook.story.recap import all_scenes
@@ -104,14 +105,15 @@ def edit_scene(draft: Draft, event: Entity, scene: Scene, fields: dict[str, Any]
 def move_scene(draft: Draft, event: Entity, scene: Scene, to: EntityDraft) -> None:
     if to.id != event.id:
         stored = EntityDraft(draft, event.id).remove_scene(scene.id)
-        hidden = {"secret": True} if event.secret and not to.entity.secret else {}
+        comes_out = is_secret_entity(event) and not is_secret_entity(to.entity)
+        hidden = {"secret": True} if comes_out else {}
         to.add_scene({"id": scene.id} | stored | hidden)
 
 
 def delete_scene(wiki: Wiki, draft: Draft, event: Entity, scene: Scene) -> None:
-    """What was drawn from a secret scene stays secret without it."""
+    """What was drawn from a secret scene, or from a secret event's, stays secret without it."""
     EntityDraft(draft, event.id).remove_scene(scene.id)
     draft.delete(scene_draft_path(scene))
-    for holder, fact in wiki.index.citing(scene.source_id or "") if scene.secret else ():
-        if scene.id in fact.drawn_from:
+    for holder, fact in wiki.index.drawn_from(scene.id):
+        if scene.secret or (is_secret_entity(event) and holder != event.id):
             EntityDraft(draft, holder).set_on_fact(fact.id, secret=True)
