@@ -127,6 +127,15 @@ def test_a_repeat_becomes_another_citation(table):
     assert table.text("locations/gullwick.md").count("eleven stone piers.”") == 2
 
 
+def test_what_one_character_knew_is_news_when_it_comes_out(table):
+    said = "Gullwick is built on eleven stone piers."
+    cli("entities", "new", "Wren")
+    fact = f"{{text: {said}, known_to: Wren}}"
+    table.write("locations/gullwick.yaml", f"entity: Gullwick\nfacts: [{fact}]\n")
+    table.learn("two", f"GM: Again.\nGM: {said}\n", f"- **Gullwick**: {said} [line 2]\n")
+    assert said in cli("entities", "show", "Gullwick", "--as", "players").out
+
+
 @pytest.mark.parametrize(
     ("at", "reached"),
     [("read", "ingested"), ("plan", "read"), ("extract", "planned"), ("review", "review")],

@@ -11,6 +11,7 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import turns_at
+from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, overlap
 from auto_lorebook.pipeline.claims import ReadClaim, claims_of, guess_subject
 from auto_lorebook.pipeline.read import drafted_marks
@@ -184,7 +185,7 @@ def _compare(wiki: Wiki, engine: Engine, router: Router, claims: list[PlannedCla
 def _mark_repeat(claim: PlannedClaim, fact: Fact) -> None:
     """A rumour that the narrator confirms is news, and so is a secret that comes out."""
     confirms = claim.status == "authoritative" and fact.status in ("hearsay", "speculation")
-    if not confirms and claim.secret == fact.secret:
+    if not confirms and claim.secret == is_secret_fact(fact):
         claim.repeats = fact.id
 
 

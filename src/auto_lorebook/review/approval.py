@@ -13,6 +13,7 @@ from auto_lorebook.lore.proposal import (
     Waiting,
     fingerprint,
 )
+from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import SourcePaths
@@ -56,13 +57,14 @@ def counterpart(wiki: Wiki, proposal: Proposal) -> Held | None:
         return wiki.index.fact(fact_id)
     # Another source that was pending at the same time may have said it since this was planned.
     entity = None if proposal.secret else wiki.index.entity(entity_of(wiki, proposal) or "")
+    if entity is None:
+        return None
     meaning = gist(proposal.text)
-    for fact in entity.facts if entity else ():
+    for fact in entity.facts:
         if (
-            entity
-            and gist(fact.text) == meaning
+            gist(fact.text) == meaning
             and fact.status == proposal.status
-            and not fact.secret
+            and not is_secret_fact(fact)
         ):
             return Held(entity.id, fact)
     return None
