@@ -16,16 +16,6 @@ class Chosen:
     bindings: bool
     graph: Graph | None  # the relations among them
 
-    @property
-    def setting(self) -> tuple[str | None, str | None]:
-        """Its name and description, unless they give something away."""
-        setting = self.canon.wiki.context().setting
-        name, description = (
-            None if self.canon.gives_away(text) else text
-            for text in (setting.name, setting.description)
-        )
-        return name, description
-
 
 def choose(canon: Canon, wanted: Filter, *, bindings: bool, graph: bool) -> Chosen:
     listing = sorted(select(canon, wanted), key=lambda listed: CATEGORIES.index(listed.category))

@@ -19,13 +19,12 @@ _ACTIVATION = "keywords secondary logic case_sensitive whole_words pinned enable
 
 def json_document(chosen: Chosen) -> Data:
     canon, entities = chosen.canon, chosen.by_id.values()
-    name, description = chosen.setting
     bound = sorted((e.binding, e.id, e.name) for e in entities if e.binding is not None)
     bindings = [dict(zip(("number", "id", "entity"), row, strict=True)) for row in bound]
     return {
         "format": "auto-lorebook",
         "format_version": VERSION,
-        "setting": {"name": name, "description": description},
+        "setting": _fields(canon.setting, "name description"),
         "view": {"as": canon.view.audience or "gm", "until": canon.view.until},
         "entities": [_entity(chosen, entity) for entity in entities],
         "sources": _sources(chosen),

@@ -35,9 +35,9 @@ class _Document:
         self._timeline = timeline(chosen.canon)
 
     def blocks(self) -> Iterator[str]:
-        name, description = self._chosen.setting
-        yield f"# {escape(name or 'Lorebook')}"
-        yield self._prose.text(description or "", set())
+        setting = self._canon.setting
+        yield f"# {escape(setting.name or 'Lorebook')}"
+        yield self._prose.text(setting.description or "", set())
         yield f"*{self._view()}*"
         by_category = groupby(self._chosen.by_id.values(), lambda entity: entity.category)
         groups = {category: list(entities) for category, entities in by_category}

@@ -12,7 +12,7 @@ from auto_lorebook.lore.bindings import MARK, Cast
 from auto_lorebook.lore.entity import Citation, Entity, Fact, Scene, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import Mention, name_key
-from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.source import Setting, SourceInfo
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.view import PLAYERS, View, sources_of
 from auto_lorebook.wiki.head_view import head_in_view
@@ -159,6 +159,9 @@ class Canon:
         """For text that is kept outside entities and facts."""
         return not self.view.is_whole and self._secrecy.gives_away(text)
 
+    def safe(self, text: str | None) -> str | None:
+        return None if self.gives_away(text) else text
+
     def fact(self, held: Held) -> Held | None:
         """A stored fact as this view has it, if it has it at all."""
         if self.view.is_whole:
@@ -177,7 +180,7 @@ class Canon:
         else:
             fact.relation = None
         self._restore_status(fact)
-        fact.status_reason = None if self.gives_away(fact.status_reason) else fact.status_reason
+        fact.status_reason = self.safe(fact.status_reason)
         fact.section = safe(fact.section) or Fact.model_fields["section"].default
         superseded = filter(None, map(self._index.fact, fact.supersedes))
         fact.supersedes = [old.fact.id for old in superseded if self._secrecy.is_visible(old)]
@@ -238,6 +241,12 @@ class Canon:
     def places(self) -> dict[str, int]:
         """Where each source comes in the story. For sorting only: it is not filtered."""
         return {info.source_id: n for n, info in enumerate(self.wiki.sources.all()[0])}
+
+    @cached_property
+    def setting(self) -> Setting:
+        """Its name and description, unless they give something away."""
+        stored = self.wiki.context().setting
+        return Setting(name=self.safe(stored.name), description=self.safe(stored.description))
 
     def source(self, source_id: str | None) -> SourceInfo | None:
         """As much as a citation may show of its source."""

@@ -46,7 +46,7 @@ class Export:
         self.books = [book for book in used.values() if book.format == form.name]
 
     def document(self) -> Any:
-        name = self._canon.wiki.context().setting.name or self._canon.wiki.root.name
+        name = self._canon.setting.name or self._canon.wiki.root.name
         document = self._form.document(self.items, self.books, name)
         for book in {id(i.book): i.book for i in self.items if i.book}.values():
             is_kept = any(book is first for first in self.books[:1])

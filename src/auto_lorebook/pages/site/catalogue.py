@@ -49,18 +49,14 @@ class Catalogue:
     def __init__(self, canon: Canon) -> None:
         self.canon, self.paths = canon, Paths()
         self._players = _players_of(canon)
-        self._context = canon.wiki.context()
+        self._calendar = canon.wiki.context().calendar
         found = filter(None, (canon.entity(listed.id) for listed in canon.listing()))
         self.entities = {e.id: e for e in sorted(found, key=lambda e: (name_key(e.name), e.id))}
         self.cards = {entity.id: self._card(entity) for entity in self.entities.values()}
-        self.title = self._safe(self._context.setting.name) or "Lorebook"
-        self.description = self._safe(self._context.setting.description)
-
-    def _safe(self, text: str | None) -> str | None:
-        return None if self.canon.gives_away(text) else text
+        self.title = canon.setting.name or "Lorebook"
 
     def spell(self, date: WorldDate | None) -> str:
-        spelt = (self._safe(self._context.calendar.spell(date)) or str(date)) if date else ""
+        spelt = (self.canon.safe(self._calendar.spell(date)) or str(date)) if date else ""
         return f"Year {spelt}" if spelt.lstrip("-").isdigit() else spelt
 
     def is_secret(self, held: Held) -> bool:

@@ -46,7 +46,7 @@ def site_files(catalogue: Catalogue) -> dict[str, str]:
     add(
         "index.html",
         "home",
-        description=catalogue.description,
+        description=catalogue.canon.setting.description,
         sky=web.sky(),
         featured=[articles[entity_id] for entity_id in web.ranked[:_FEATURED]],
         current=current,

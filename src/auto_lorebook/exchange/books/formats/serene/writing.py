@@ -221,7 +221,7 @@ class Story:
             "relationshipType": fact.relation.type,
             "description": "" if fact.relation.names_in(fact.text) else fact.text,
             "status": fact.relation.status,
-            "visibility": "secret" if fact.secret else fact.relation.visibility,
+            "visibility": "secret" if fact.secret or fact.known_to else fact.relation.visibility,
             "reason": fact.relation.reason,
             "historyEntryLocalId": self._local_id("history", fact.relation.event),
         }
