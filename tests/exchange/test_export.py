@@ -244,3 +244,18 @@ def test_an_export_does_not_overwrite_a_card(table):
     path = saved(png(chara=card(None)), "oda.png")
     assert "--into" in cli("export", "card-book", "--output", path, code=1).err
     assert Path(path).read_bytes() == png(chara=card(None))
+
+
+def test_a_books_name_cannot_give_a_hidden_name_away(table):
+    table.write(".wiki-context.yaml", "setting: The Return of Zorvath\n")
+    table.write("characters/zorvath.yaml", "entity: Zorvath\nsecret: true\n")
+    assert exported("agnai")["name"] == "The Return of Zorvath"
+    assert "Zorvath" not in cli("export", "agnai", "--as", "players").out
+
+
+def test_a_relation_that_few_know_of_goes_to_serene_pub_as_secret(table):
+    cli("entities", "new", "Wren")
+    fact = "{text: Oda pays Wren., known_to: Wren, relation: {to: Wren, type: patron}}"
+    table.write("characters/oda.yaml", f"entity: Oda\nfacts: [{fact}]\n")
+    graph = exported("serene-pub")["extensions"]["serenepub"]["narrativeGraph"]
+    assert [edge["visibility"] for edge in graph["relationships"]] == ["secret"]
