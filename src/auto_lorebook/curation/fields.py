@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from auto_lorebook.files.yaml_read import explain
-from auto_lorebook.lore.entity import MAX_SUMMARY, TIERS, Activation, Entity
+from auto_lorebook.lore.entity import MAX_SUMMARY, SETTABLE, TIERS, Activation, Entity
 from auto_lorebook.lore.errors import LoreError, did_you_mean
 from auto_lorebook.lore.names import name_key, split_list
 from auto_lorebook.lore.record import one_of
@@ -15,18 +15,7 @@ from auto_lorebook.store.draft import items
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
-_OWN = (
-    "summary",
-    "aliases",
-    "tags",
-    "state",
-    "visibility",
-    "secret",
-    "binding",
-    "date",
-    "completed",
-)
-FIELDS = (*_OWN, *Activation.model_fields)
+FIELDS = (*SETTABLE, *Activation.model_fields)
 _LISTS = ("aliases", "tags", "keywords", "secondary")
 _ASSIGNMENT = re.compile(r"(?:activation\.)?([a-z][\w-]*?)([+-]?)=(.*)", re.DOTALL)
 
@@ -69,7 +58,7 @@ def _checked(field: str, value: str | None) -> Assignment:
     try:
         if field == "tier":
             return _checked("priority", str(TIERS[one_of("tier", list(TIERS))(value)]))
-        if field in _OWN:
+        if field in SETTABLE:
             stub = {"entity": "-", "category": "events", "slug": "-", field: value}
             return Assignment(field, "", Entity.model_validate(stub).data().get(field))
         return Assignment(field, "", Activation.model_validate({field: value}).data().get(field))
@@ -81,7 +70,7 @@ def _checked(field: str, value: str | None) -> Assignment:
 
 def assign(wiki: Wiki, entity: EntityDraft, assignment: Assignment) -> None:
     field, value = assignment.field, assignment.value
-    holder = entity.data if field in _OWN else dict(entity.data.get("activation") or {})
+    holder = entity.data if field in SETTABLE else dict(entity.data.get("activation") or {})
     if field in _LISTS:
         value = _combined(items(holder, field), assignment)
     if field == "date" and value:
@@ -93,7 +82,7 @@ def assign(wiki: Wiki, entity: EntityDraft, assignment: Assignment) -> None:
     if field == "binding" and (other := wiki.index.bindings().get(value, entity.id)) != entity.id:
         name = wiki.index.name_of(other)
         raise LoreError(f"Binding {value} is {name}'s already. Unset it there first.")
-    if field in _OWN:
+    if field in SETTABLE:
         entity.set(field, value)
     else:
         changed = {

@@ -130,9 +130,8 @@ class Relation(Record):
 class Activation(Record):
     """When an entity's lore is put before a model."""
 
-    keywords: Many[str] = Field(
-        default_factory=list
-    )  # its name, aliases and tags, if there are none
+    # With no keywords, its name, aliases and tags serve.
+    keywords: Many[str] = Field(default_factory=list)
     secondary: Many[str] = Field(default_factory=list)
     logic: Annotated[str, BeforeValidator(parse_logic)] = "and_any"
     case_sensitive: bool = False
@@ -272,6 +271,11 @@ class Entity(Record):
         return f"{self.category}/{self.slug}"
 
     @property
+    def kind(self) -> str:
+        """Its category, in the singular."""
+        return self.category[:-1]
+
+    @property
     def description(self) -> str:
         """What a search finds it by, apart from its facts."""
         labels = ", ".join([*self.names, *self.tags, *self.activation.keywords])
@@ -284,6 +288,10 @@ class Entity(Record):
     @property
     def names(self) -> list[str]:
         return [self.name, *(alias.name for alias in self.aliases)]
+
+
+# The fields that a person or a book may set. Nothing refers to them, as it does to a name.
+SETTABLE = "summary aliases tags state visibility secret binding date completed".split()
 
 
 def entity_path(entity_id: str) -> str:

@@ -17,6 +17,7 @@ LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
 _WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _ACCENT = re.compile("(?<=[a-zA-Z\u0370-\u03ff])[\u0300-\u036f]+")
+REGEX_KEY = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)  # a keyword written /pattern/flags
 # A comma inside a /regular expression/ does not end the entry.
 _ENTRY = re.compile(r"\s*(/(?:\\.|[^\\/])+/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+)")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
@@ -46,6 +47,11 @@ def name_key(name: str) -> str:
     if len(parts) > 1 and parts[0] == "the":
         del parts[0]
     return " ".join(parts) or name.strip()
+
+
+def without_articles(names: Iterable[str]) -> list[str]:
+    """Gives "Drowned Bell" for "the Drowned Bell". One word alone could mean anything."""
+    return [name[4:] for name in names if name.lower().startswith("the ") and " " in name[4:]]
 
 
 def split_list(text: str) -> list[str]:

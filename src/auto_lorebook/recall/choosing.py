@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.index.rows import Listed
 from auto_lorebook.lore.entity import TIERS, Activation, Entity
-from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.names import name_key, without_articles
 from auto_lorebook.lore.wording import is_common
 from auto_lorebook.recall.documents import document
 from auto_lorebook.recall.keywords import Scanner
@@ -41,8 +41,7 @@ def keywords_of(listed: Listed) -> list[str]:
     """A name is known with or without its article."""
     own = listed.head.get("activation", {}).get("keywords")
     names = [listed.name, *listed.aliases]
-    bare = [name[4:] for name in names if name.lower().startswith("the ") and " " in name[4:]]
-    return list(own or [*names, *bare, *listed.head.get("tags", ())])
+    return list(own or [*names, *without_articles(names), *listed.head.get("tags", ())])
 
 
 def is_pinned(listed: Listed) -> bool:

@@ -5,13 +5,12 @@ import time
 import unicodedata
 
 from auto_lorebook.lore.entity import Activation
-from auto_lorebook.lore.names import LETTER, words
+from auto_lorebook.lore.names import LETTER, REGEX_KEY, words
 
 REGEX_SECONDS = 0.1
 # All the slow patterns in a book must not add up to a long wait either.
 ALL_REGEX_SECONDS = 2.0
 
-_REGEX_KEY = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
 _LETTER = re.compile(LETTER)
 _HANGUL = re.compile("[\uac00-\ud7af]")
 
@@ -39,7 +38,7 @@ class Scanner:
         return found, passes.get(settings.logic, not all(hits))
 
     def _has(self, key: str, settings: Activation) -> bool:
-        if (pattern := _REGEX_KEY.fullmatch(key.strip())) and (
+        if (pattern := REGEX_KEY.fullmatch(key.strip())) and (
             found := self._regex(*pattern.groups())
         ) is not None:
             return found

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from auto_lorebook.lore.entity import Fact, tier
+from auto_lorebook.lore.entity import Entity, Fact, tier
+from auto_lorebook.lore.labels import DOUBTS, SECRET, heading
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, tokens
 from auto_lorebook.recall.choosing import Choice
-
-_LABELS = {"hearsay": "(Hearsay) ", "speculation": "(Speculation) "}
 
 
 @dataclass
@@ -40,17 +39,13 @@ class Entry:
         }
 
 
-def _heading(choice: Choice) -> list[str]:
-    entity = choice.entity
-    notes = [entity.category[:-1], *([entity.state] if entity.state != "active" else [])]
-    notes += [str(entity.date)] if entity.date else []
-    notes += [f"also called {', '.join(entity.names[1:])}"] if entity.aliases else []
-    lines = [f"## {entity.name} ({'; '.join(notes)})", entity.summary or ""]
-    return [printable(one_line(line)) for line in lines if line]
+def _opening(entity: Entity) -> list[str]:
+    title = heading(entity, str(entity.date) if entity.date else None, entity.names[1:])
+    return [printable(one_line(line)) for line in (f"## {title}", entity.summary) if line]
 
 
 def _line(fact: Fact) -> str:
-    label = "(Secret) " * is_secret_fact(fact) + _LABELS.get(fact.status, "")
+    label = (SECRET if is_secret_fact(fact) else "") + DOUBTS.get(fact.status, "")
     return printable(f"- {label}" + "\n  ".join(filter(str.strip, fact.text.splitlines())))
 
 
@@ -67,7 +62,7 @@ def _facts(choice: Choice, talk: set[str]) -> list[Fact]:
 
     def relevance(fact: Fact) -> float:
         shared = len((key_words(fact.text) - name) & talk)
-        shared -= fact.status in _LABELS  # what is sure comes before a rumour
+        shared -= fact.status in DOUBTS  # what is sure comes before a rumour
         return shared + 3 * choice.near.get(fact.id, 0) + 0.5 * bool(talk and fact.relation)
 
     return sorted(facts, key=lambda fact: -relevance(fact))
@@ -96,7 +91,7 @@ class Packer:
             )
             if twin:
                 next(rest for e, rest in placed if e is twin).extend(queue)
-            elif self._open(entry, _heading(choice), queue):
+            elif self._open(entry, _opening(entity), queue):
                 placed.append((entry, queue))
         while any(queue for _, queue in placed):
             for entry, queue in placed:
@@ -109,18 +104,18 @@ class Packer:
         is_shared = fact.about or fact.relation or fact.claim_group_id or len(fact.text) > 80
         return gist(fact.text if is_shared else f"{entry.entity} {fact.text}")
 
-    def _open(self, entry: Entry, heading: list[str], queue: list[Fact]) -> bool:
+    def _open(self, entry: Entry, opening: list[str], queue: list[Fact]) -> bool:
         queue[:] = [fact for fact in queue if self._key(entry, fact) not in self._said]
-        entry.lines, room = heading, self._budget - self.used
+        entry.lines, room = opening, self._budget - self.used
         self.used += entry.tokens
         for fact in list(queue):
             if self._extend(entry, fact):
                 queue.remove(fact)
                 return True
-        if self.used <= self._budget and (not queue or len(heading) > 1):
+        if self.used <= self._budget and (not queue or len(opening) > 1):
             return True
         self.used -= entry.tokens
-        entry.lines = [*heading, *map(_line, queue[:1])]
+        entry.lines = [*opening, *map(_line, queue[:1])]
         left = f"{room} of the budget of {self._budget} were left"
         entry.reason += f", but it needs {entry.tokens} tokens and {left}"
         entry.left_out = len(queue)

@@ -1,6 +1,5 @@
 """A lorebook as it was read: each entry in our words, beside the row that it came from."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +26,6 @@ USUAL: Mapping[str, Any] = {
     "order": None,
     "priority": 50,
 }
-REGEX_KEY = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)
 
 _KINDS = {
     "characters": "character npc person people persona pc player cast deity deities god",
@@ -39,8 +37,6 @@ _KINDS = {
 }
 _PRIVATE = frozenset("secret secrets spoiler spoilers private hidden gm dm gmonly dmonly".split())
 _BESIDE = frozenset("s the for and only eyes note notes info information stuff lore".split())
-# Opens each line that we export of a secret fact, and is read back as that.
-SECRET = "(Secret) "
 
 
 @dataclass

@@ -27,6 +27,7 @@ _CARD = "card.json"
 _KEYWORDS = (b"ccv3", b"chara", b"naidata")  # the first found is read
 _CUT_SHORT = "the file is truncated: it ends too soon. Export or download it again."
 _TOO_MUCH = f"its lore unpacks to more than the limit of {MAX_SOURCE_BYTES // MEGABYTE} MB."
+_BAD_ZIP = "the archive is damaged or truncated. Download it again."
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -138,14 +139,14 @@ def _from_png(data: bytes, name: str) -> bytes:
             name, "this image holds no card or lorebook. Editors strip them: use the original file."
         )
     kind, body = texts[keyword]
-    payload, is_packed = body.partition(b"\0")[2], kind == b"zTXt"
+    payload, is_packed = body.partition(b"\0")[2], False
     try:
-        if kind == b"iTXt":
+        if kind == b"zTXt":  # the first byte names the compression
+            payload, is_packed = payload[1:], True
+        elif kind == b"iTXt":
             payload, is_packed = payload[2:].split(b"\0", 2)[-1], payload[:1] == b"\1"
         if is_packed:
-            payload = zlib.decompressobj().decompress(
-                payload[kind == b"zTXt" :], MAX_SOURCE_BYTES + 1
-            )
+            payload = zlib.decompressobj().decompress(payload, MAX_SOURCE_BYTES + 1)
         if len(payload) > MAX_SOURCE_BYTES:
             raise FileError(name, _TOO_MUCH)
         return payload if payload.startswith(b"{") else base64.b64decode(payload + b"==")
@@ -164,13 +165,13 @@ def _from_charx(data: bytes, name: str) -> Unpacked:
             with archive.open(_CARD) as member:
                 card = member.read(MAX_SOURCE_BYTES + 1)
     except _ZIP_FAULTS:
-        raise FileError(name, "the archive is damaged or truncated. Download it again.") from None
+        raise FileError(name, _BAD_ZIP) from None
     if len(card) > MAX_SOURCE_BYTES:
         raise FileError(name, _TOO_MUCH)
-    notes = ["Its module.risum was not read; only the book in its card."] * (
-        "module.risum" in names
-    )
-    return Unpacked(_from_text(card, name, None).value, "charx", notes=notes)
+    found = Unpacked(_from_text(card, name, None).value, "charx")
+    if "module.risum" in names:
+        found.notes.append("Its module.risum was not read; only the book in its card.")
+    return found
 
 
 def as_json(value: Any) -> bytes:
@@ -184,7 +185,8 @@ def repacked(data: bytes, name: str, container: str, card: dict[str, Any]) -> by
     if container == "png":
         chunks = [c for c in _chunks(data, name) if _keyword(*c) not in (b"ccv3", b"chara")]
         cards = {b"chara": card | {"spec": "chara_card_v2", "spec_version": "2.0"}}
-        cards |= {b"ccv3": card} if card.get("spec") == "chara_card_v3" else {}
+        if card.get("spec") == "chara_card_v3":
+            cards[b"ccv3"] = card
         chunks[-1:-1] = [
             (b"tEXt", k + b"\0" + base64.b64encode(as_json(v))) for k, v in cards.items()
         ]
@@ -202,5 +204,5 @@ def _rezipped(data: bytes, name: str, card: bytes) -> bytes:
             for member in old.infolist():
                 new.writestr(member, card if member.filename == _CARD else old.read(member))
     except _ZIP_FAULTS:
-        raise FileError(name, "the archive is damaged or truncated. Download it again.") from None
+        raise FileError(name, _BAD_ZIP) from None
     return picture + packed.getvalue()

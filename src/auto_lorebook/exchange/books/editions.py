@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from auto_lorebook.exchange.books.book import Entry
 from auto_lorebook.exchange.books.shelf import Arrival, shelved
@@ -64,16 +65,20 @@ def _editions(wiki: Wiki) -> Iterator[Edition]:
                 yield Edition(info, shelved(wiki, info), is_in_use)
 
 
-def _kinship(edition: Edition, new: Arrival) -> tuple[bool, float]:
-    """Whether a book is surely an edition of another, and how much of it they share."""
+class _Kinship(NamedTuple):
+    is_sure: bool  # that one book is an edition of the other
+    share: float
+
+
+def _kinship(edition: Edition, new: Arrival) -> _Kinship:
     old, entries = edition.arrival.book.entries, new.book.entries
     pairs = paired(old, entries)
     if edition.info.title.casefold() == new.title.casefold():
         share = len(pairs) / max(min(len(old), len(entries)), 1)
-        return share >= 0.5, 0.01 + share
+        return _Kinship(share >= 0.5, 0.01 + share)  # the title alone counts for a little
     # Two books may well have the same headings, or the same boilerplate.
     same = sum(_text(pairs[e.key]) == _text(e) for e in entries if e.key in pairs)
-    return same > max(len(old), len(entries)) / 2, len(pairs) / len(entries)
+    return _Kinship(same > max(len(old), len(entries)) / 2, len(pairs) / len(entries))
 
 
 def earlier_edition(wiki: Wiki, new: Arrival, *, is_sought: bool = False) -> Edition | None:
@@ -81,6 +86,6 @@ def earlier_edition(wiki: Wiki, new: Arrival, *, is_sought: bool = False) -> Edi
     editions = list(_editions(wiki))
     if same := next((edition for edition in editions if edition.is_same(new)), None):
         return same
-    judged = [(_kinship(edition, new), edition) for edition in editions]
-    fitting = [pair for pair in judged if pair[0][0] or (is_sought and pair[0][1])]
-    return max(reversed(fitting), key=lambda pair: pair[0])[1] if fitting else None
+    by_kinship = {_kinship(edition, new): edition for edition in editions}  # the later of equals
+    fitting = [kin for kin in by_kinship if kin.is_sure or (is_sought and kin.share)]
+    return by_kinship[max(fitting)] if fitting else None

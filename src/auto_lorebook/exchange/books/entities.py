@@ -1,17 +1,17 @@
 """Turns a book's entry into an entity, and an entity into an entry's settings."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from auto_lorebook.exchange.books.book import REGEX_KEY, SECRET, Entry, Settings
+from auto_lorebook.exchange.books.book import Entry, Settings
 from auto_lorebook.lore.entity import TIERS, Activation, Entity, Fact, Origin, Scene
-from auto_lorebook.lore.names import digest, name_key
+from auto_lorebook.lore.labels import SECRET
+from auto_lorebook.lore.names import REGEX_KEY, digest, name_key, without_articles
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.wording import shortened
 
 _LONGEST_NAME = 100
 _NUMBERED = re.compile(r" \(\d+\)$")
-_LABELS = re.compile(r"^(?:\((?:Secret|Hearsay|Speculation)\) )+")
 _SETTINGS = ("keywords", "logic", "case_sensitive", "whole_words", "pinned", "enabled", "priority")
 
 
@@ -28,20 +28,15 @@ def is_named_for(name: str, entry: Entry) -> bool:
     return name_of(entry) in (name, _NUMBERED.sub("", name))
 
 
+def as_imported(entry: Entry, ours: Entity, source_id: str, ids: Mapping[str, str]) -> Entity:
+    """`ours` as its entry alone would make it, which shows what a person has changed."""
+    name = ours.name if is_named_for(ours.name, entry) else name_of(entry)
+    return as_entity(entry, source_id, ours.id, name, ids)
+
+
 def part_id(source_id: str, key: str) -> str:
     """For a fact or a scene, after its prefix."""
     return digest(source_id, key)
-
-
-def unlabelled(line: str) -> str:
-    """A line as it is in its fact, without what an export puts before it."""
-    return _LABELS.sub("", line).strip()
-
-
-def lines_of(entity: Entity, facts: Iterable[Fact]) -> set[str]:
-    """The lines that an export could make of an entity's summary and these facts."""
-    texts = [entity.summary or "", *(fact.text for fact in facts)]
-    return {line.strip() for text in texts for line in text.split("\n")} - {""}
 
 
 def as_entity(
@@ -66,13 +61,7 @@ def as_entity(
         ours = {"id": f"s-{part_id(source_id, given.id)}", "source_id": source_id}
         return given.model_copy(update=ours | people)
 
-    facts = list(entry.facts)
-    lines = entry.get("content").split("\n")
-    secrets = dict.fromkeys(s.removeprefix(SECRET).strip() for s in lines if s.startswith(SECRET))
-    facts[:0] = (Fact(id=f"{entry.key} {SECRET}{s}", text=s, secret=True) for s in secrets if s)
-    if content := "\n".join(line for line in lines if not line.startswith(SECRET)).strip():
-        fields = {"id": f"{entry.key} {content}", "text": content, "about": entry.about}
-        facts.insert(0, Fact.model_validate(fields | {"section": entry.head.get("section")}))
+    facts = [*_content_facts(entry), *entry.facts]
     category, _, slug = entity_id.partition("/")
     aliases = [a for a in entry.head.get("aliases", ()) if name_key(a) != name_key(name_of(entry))]
     return Entity.model_validate(
@@ -84,6 +73,17 @@ def as_entity(
     )
 
 
+def _content_facts(entry: Entry) -> Iterator[Fact]:
+    """An entry's text is one fact, but for each line that an export marked as secret."""
+    lines = entry.get("content").split("\n")
+    if content := "\n".join(line for line in lines if not line.startswith(SECRET)).strip():
+        fields = {"id": f"{entry.key} {content}", "text": content, "about": entry.about}
+        yield Fact.model_validate(fields | {"section": entry.head.get("section")})
+    secrets = (line.removeprefix(SECRET).strip() for line in lines if line.startswith(SECRET))
+    for text in dict.fromkeys(filter(None, secrets)):
+        yield Fact(id=f"{entry.key} {SECRET}{text}", text=text, secret=True)
+
+
 def _activation(entry: Entry) -> Activation:
     secondary = entry.get("secondary") if entry.get("selective") else []
     settings = {name: entry.get(name) for name in _SETTINGS}
@@ -93,12 +93,11 @@ def _activation(entry: Entry) -> Activation:
 def settings_of(entity: Entity, content: str) -> Settings:
     """With no keywords of its own it answers to its name, with or without its article."""
     own = entity.activation
-    names = entity.names[bool(own.keywords) :]
-    bare = [name[4:] for name in names if name.lower().startswith("the ") and " " in name[4:]]
+    names = entity.names[1:] if own.keywords else entity.names
     return own.model_dump(exclude={"position"}) | {
         "title": entity.name,
         "content": content,
-        "keywords": list(dict.fromkeys([*own.keywords, *names, *bare])),
+        "keywords": list(dict.fromkeys([*own.keywords, *names, *without_articles(names)])),
         "pinned": own.pinned or own.priority >= TIERS["core"],
         "order": own.position,
     }

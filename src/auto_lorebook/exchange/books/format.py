@@ -76,9 +76,12 @@ class Format:
         if decorators := _DECORATORS.match(settings.get("content", "")):
             settings["content"] = settings["content"][decorators.end() :]
             settings["decorators"] = lines = decorators[0].strip().split("\n")
-            settings |= {"pinned": True} if "@@activate" in lines else {}
-            settings |= {"enabled": False} if "@@dont_activate" in lines else {}
-            settings |= {} if settings.get("secondary") else _conditions(lines)
+            if "@@activate" in lines:
+                settings["pinned"] = True
+            if "@@dont_activate" in lines:
+                settings["enabled"] = False
+            if not settings.get("secondary"):
+                settings |= _conditions(lines)
         if (rank := settings.get("rank")) is not None:
             settings["priority"] = _priority(rank - self.usual_rank)
         elif (order := settings.get("order")) is not None:
@@ -126,13 +129,16 @@ class Format:
             changes["order"] = self.usual_order + shift
         if item.changed.get("secondary"):
             changes["selective"] = True
-        if "logic" not in self.slots and item.settings["logic"].startswith("not"):
-            changes |= {"secondary": []} if changes.get("secondary") else {}  # or they would invert
+        would_invert = "logic" not in self.slots and item.settings["logic"].startswith("not")
+        if would_invert and changes.get("secondary"):
+            changes["secondary"] = []
         decorators = item.settings.get("decorators") if "decorators" in self.assumed else None
         if decorators and changes.keys() & {"content", "pinned", "enabled"}:
-            overruled = ["@@activate"] * (not item.settings["pinned"])
-            overruled += ["@@dont_activate"] * item.settings["enabled"]
-            kept = [line for line in decorators if line not in overruled]
+            holds = {
+                "@@activate": item.settings["pinned"],
+                "@@dont_activate": not item.settings["enabled"],
+            }
+            kept = [line for line in decorators if holds.get(line, True)]
             changes["content"] = "\n".join([*kept, item.settings["content"]])
 
     def write(self, row: Row, changes: Settings) -> None:
@@ -201,7 +207,8 @@ def numbered(rows: Sequence[Row], key: str, twin: str | None = None) -> None:
     for row in (row for row in rows if key in row):
         if row[key] is None or str(row[key]) in taken:
             row[key], free = free, free + 1
-            row.update({twin: row[key]} if twin and twin in row else {})
+            if twin and twin in row:
+                row[twin] = row[key]
         taken.add(str(row[key]))
 
 

@@ -1,18 +1,13 @@
 """Drafts the import of a book, or of a new edition of one."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from auto_lorebook.exchange.books.book import Entry
+from auto_lorebook.exchange.books.content import is_an_echo, without_ours
 from auto_lorebook.exchange.books.editions import Edition, paired
-from auto_lorebook.exchange.books.entities import (
-    as_entity,
-    is_named_for,
-    lines_of,
-    name_of,
-    unlabelled,
-)
+from auto_lorebook.exchange.books.entities import as_entity, as_imported, is_named_for, name_of
 from auto_lorebook.exchange.books.revising import Revision, is_untouched
 from auto_lorebook.exchange.books.shelf import Arrival, shelve
 from auto_lorebook.lore.bindings import numbers_in, token
@@ -20,7 +15,6 @@ from auto_lorebook.lore.entity import Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint
-from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import SourcePaths, prose_path
 from auto_lorebook.wiki.canon import Canon
@@ -87,33 +81,35 @@ class Import:
         shelve(self._wiki, draft, self._source_id, self._arrival)
         self._record = draft.edit(SourcePaths(self._source_id).decisions, Decisions)
         self._record["approved"] = dict(self._record.get("approved") or {})
-        placed = {e.key: found for e in entries if (found := self._placed(e))}
+        placed = {entry.key: found for entry in entries if (found := self._placed(entry))}
         ids = {key: entity_id for key, (entity_id, _) in placed.items()}
         for entry in entries:
-            old = self._pairs.get(entry.key)
-            if entry.key in placed:
-                given = self._less_ours(entry, old.key) if old else entry
-                theirs = as_entity(given, self._source_id, *placed[entry.key], ids)
-                self._revise(old, theirs) if old else self._add(theirs)
-                if old and theirs.name not in self.outcome.kept and _differing(old, entry):
-                    self.outcome.changed.setdefault(theirs.name, _differing(old, entry))
+            old, place = self._pairs.get(entry.key), placed.get(entry.key)
+            if place and old:
+                theirs = as_entity(self._without_ours(entry, old), self._source_id, *place, ids)
+                self._revise(old, theirs)
+                if theirs.name not in self.outcome.kept and (fields := _differing(old, entry)):
+                    self.outcome.changed.setdefault(theirs.name, fields)
+            elif place:
+                self._add(as_entity(entry, self._source_id, *place, ids))
             elif old and (old.settings, old.facts) != (entry.settings, entry.facts):
                 self.outcome.kept[name_of(entry)] = ["you deleted or merged it"]
         staying = {old.key for old in self._pairs.values()}
-        for old in (old for old in self._old if old.key not in staying and old.key in self._ours):
-            self._remove(old)
-        if self._echoes:
-            self.outcome.notes.append(
-                f"Passed over {counted(self._echoes, 'entry')} of this wiki's own."
-            )
+        for old in self._old:
+            if old.key not in staying and old.key in self._ours:
+                self._remove(old)
         if self._echoes == len(entries):
             self.draft = self._wiki.draft(draft.label)
-        if any("{{char}}" in entry.get("content") for entry in entries) and not self.earlier:
-            self.outcome.notes.append(
-                "Its {{char}} and {{user}} stay as written, for a front end to fill."
-            )
+        self.outcome.notes += self._remarks()
+
+    def _remarks(self) -> Iterator[str]:
+        if self._echoes:
+            yield f"Passed over {counted(self._echoes, 'entry')} of this wiki's own."
+        entries = self._arrival.book.entries
+        if not self.earlier and any("{{char}}" in entry.get("content") for entry in entries):
+            yield "Its {{char}} and {{user}} stay as written, for a front end to fill."
         if self._clashes:
-            self.outcome.notes.append(
+            yield (
                 f"Numbered {counted(self._clashes, 'name')} that the wiki has already. If any are "
                 "one entity, `auto-lorebook entities merge` joins them."
             )
@@ -123,11 +119,12 @@ class Import:
         if old := self._pairs.get(entry.key):
             if not (ours := self._ours.get(old.key)):
                 return None
-            is_same = name_of(old) == name_of(entry) or is_named_for(ours.name, entry)
-            if is_same or self._wiki.index.named(name_of(entry)) == [ours.id]:
-                return ours.id, ours.name if is_same else name_of(entry)
+            if name_of(old) == name_of(entry) or is_named_for(ours.name, entry):
+                return ours.id, ours.name
+            if self._wiki.index.named(name_of(entry)) == [ours.id]:
+                return ours.id, name_of(entry)
             return ours.id, self._free_name(name_of(entry))
-        if self._is_an_echo(entry):
+        if is_an_echo(self._canon, entry):
             self._echoes += 1
             return None
         name = self._free_name(name_of(entry))
@@ -139,28 +136,8 @@ class Import:
         self.draft.write(entity_path(entity_id), b"")
         return entity_id, name
 
-    def _is_an_echo(self, entry: Entry) -> bool:
-        """Whether it is this wiki's own export of an entity, with nothing new in it."""
-        heading, *lines = entry.get("content").split("\n")
-        for entity in filter(None, map(self._canon.entity, self._wiki.index.named(name_of(entry)))):
-            about = (fact for _, fact in self._canon.about(entity.id))
-            known = lines_of(entity, [*entity.facts, *about])
-            known |= {one_line(scene.summary or "") for scene in entity.scenes}
-            news = (s for s in map(unlabelled, lines) if not s.startswith("Also called "))
-            if heading.startswith(f"{entity.name} ({entity.category[:-1]}") and {*news} <= known | {
-                ""
-            }:
-                return True
-        return False
-
-    def _less_ours(self, entry: Entry, key: str) -> Entry:
-        """A book that went out and came back has our own facts in its text, which are not its."""
-        ours = self._canon.entity(self._old_ids.get(key, ""))
-        facts = [*ours.facts, *(fact for _, fact in self._canon.about(ours.id))] if ours else []
-        own = (fact for fact in facts if fact.created_by_ingest != self._source_id)
-        known = lines_of(ours, own) if ours else set()
-        kept = (line for line in entry.get("content").split("\n") if unlabelled(line) not in known)
-        return replace(entry, settings=entry.settings | {"content": "\n".join(kept).strip()})
+    def _without_ours(self, entry: Entry, old: Entry) -> Entry:
+        return without_ours(self._canon, entry, self._old_ids.get(old.key, ""), self._source_id)
 
     def _free_name(self, wanted: str) -> str:
         name, key = wanted, name_key(wanted)
@@ -202,10 +179,7 @@ class Import:
     def _base(self, old: Entry) -> tuple[Entity, Entity]:
         """An entity as the earlier edition would make it, and as it stands."""
         ours = self._ours[old.key]
-        name = ours.name if is_named_for(ours.name, old) else name_of(old)
-        return as_entity(
-            self._less_ours(old, old.key), self._source_id, ours.id, name, self._old_ids
-        ), ours
+        return as_imported(self._without_ours(old, old), ours, self._source_id, self._old_ids), ours
 
     def _revise(self, old: Entry, theirs: Entity) -> None:
         base, ours = self._base(old)
@@ -217,29 +191,32 @@ class Import:
             return
         revision = Revision(self._wiki, EntityDraft(self.draft, ours.id), self._overwrite)
         self._remember(revision.make(base, theirs))
-        for found, into in (
-            (revision.taken, self.outcome.changed),
-            (revision.kept, self.outcome.kept),
-        ):
-            into.update({theirs.name: list(dict.fromkeys(found))} if found else {})
+        if revision.taken:
+            self.outcome.changed[theirs.name] = list(dict.fromkeys(revision.taken))
+        if revision.kept:
+            self.outcome.kept[theirs.name] = list(dict.fromkeys(revision.kept))
 
     def _remove(self, old: Entry) -> None:
         base, ours = self._base(old)
-        target = self._wiki.index.spellings().target
-        ties = (
-            h for h in self._wiki.index.referring(ours.id) if h.fact.source_id != self._source_id
-        )
-        is_wanted = any(ours.id in map(target, held.fact.references) for held in ties)
-        others = (e for e in self._wiki.index.with_scenes() if e.id not in self._old_ids.values())
-        is_wanted |= any(ours.id in map(target, s.references) for e in others for s in e.scenes)
         entity = EntityDraft(self.draft, ours.id)
-        if is_wanted or not is_untouched(entity, base):
+        if self._is_linked(ours.id) or not is_untouched(entity, base):
             entity.set("origin", None)
             self.outcome.kept[ours.name] = ["it has left the book, but you edited or linked it"]
         else:
             self.draft.delete(entity.path)
             self.draft.delete(prose_path(ours.id))
             self.outcome.removed.append(ours.name)
+
+    def _is_linked(self, entity_id: str) -> bool:
+        """Whether a fact or a scene from outside the book points at an entity."""
+        index, references = self._wiki.index, []
+        for _, fact in index.referring(entity_id):
+            if fact.source_id != self._source_id:
+                references += fact.references
+        for event in index.with_scenes():
+            if event.id not in self._old_ids.values():
+                references += [ref for scene in event.scenes for ref in scene.references]
+        return entity_id in map(index.spellings().target, references)
 
 
 def _differing(old: Entry, new: Entry) -> list[str]:
@@ -257,5 +234,6 @@ def _free_id(wiki: Wiki, arrival: Arrival) -> str:
     source_id = stem = f"{'notes' if arrival.is_vault else 'book'}-{arrival.digest}"
     number = 1
     while wiki.folder.exists(SourcePaths(source_id).folder):
-        source_id = f"{stem}-{(number := number + 1)}"
+        number += 1
+        source_id = f"{stem}-{number}"
     return source_id

@@ -7,21 +7,10 @@ changed it too.
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from auto_lorebook.lore.entity import Entity, Fact
+from auto_lorebook.lore.entity import SETTABLE, Entity, Fact
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
-_HEAD = (
-    "summary",
-    "aliases",
-    "tags",
-    "state",
-    "visibility",
-    "secret",
-    "binding",
-    "date",
-    "completed",
-)
 _FACT = ("text", "about", "relation", "section", "secret")
 _SCENE = ("name", "summary", "present", "mentioned")
 
@@ -59,7 +48,7 @@ class Revision:
         """Returns `theirs`, with the ids and times that its facts have here."""
         entity, ours = self._entity, self._entity.entity
         heads = [e.data() for e in (base, ours, theirs)]
-        self._merge(heads, ("entity", *_HEAD), entity.set)
+        self._merge(heads, ("entity", *SETTABLE), entity.set)
         settings = dict(entity.data.get("activation") or {})
         sides = [head.get("activation", {}) for head in heads]
         self._merge(sides, list({**sides[0], **sides[2]}), settings.__setitem__)
@@ -76,14 +65,14 @@ class Revision:
     ) -> None:
         for key in keys:
             base, ours, theirs = (side.get(key) for side in sides)
-            if theirs not in (base, ours) and self._may(
-                ours == base, key.replace("entity", "name")
-            ):
+            what = "name" if key == "entity" else key
+            if theirs not in (base, ours) and self._may(ours == base, what):
                 put(key, theirs)
 
     def _may(self, is_unedited: bool, what: str) -> bool:
-        (self.taken if is_unedited or self._overwrite else self.kept).append(what)
-        return is_unedited or self._overwrite
+        is_taken = is_unedited or self._overwrite
+        (self.taken if is_taken else self.kept).append(what)
+        return is_taken
 
     def _facts(self, base: Entity, theirs: Entity) -> list[Fact]:
         entity, result = self._entity, []
@@ -107,20 +96,15 @@ class Revision:
                     entity.remove_fact(ours.id)
             elif now and now.text != was.text and self._may(False, "text, which you removed"):
                 fresh[now.id] = now
+        gone = {f.text for f in base.facts if not f.secret} - {f.text for f in theirs.facts}
+        # The new wording of a paragraph that a person made secret is no less secret.
+        hidden = any(fact.secret for fact in entity.entity.facts if fact.text in gone)
         for fact in fresh.values():
             if not entity.has_fact(fact.id) and not self._wiki.index.fact(fact.id):
                 result.append(fact.model_copy(update={"approved_at": self._wiki.now()}))
-                # A secret's new wording is no less secret.
-                hidden = any(
-                    f.secret for f in entity.entity.facts if f.text in self._gone(base, theirs)
-                )
                 entity.add_fact(result[-1].data() | ({"secret": True} if hidden else {}))
                 self.taken.append("text")
         return result
-
-    def _gone(self, base: Entity, theirs: Entity) -> set[str]:
-        """The paragraphs that the book had in the open, and has no more."""
-        return {f.text for f in base.facts if not f.secret} - {f.text for f in theirs.facts}
 
     def _edit_fact(self, was: Fact, ours: Fact, now: Fact) -> None:
         def put(key: str, value: Any) -> None:

@@ -121,7 +121,7 @@ def _notes_in(root: Path) -> dict[str, bytes]:
         # They are stored in the wiki, which may be checked out on Windows.
         within = path.relative_to(root if root.is_dir() else root.parent).with_suffix("")
         stem = re.sub(r'[<>:"\\|?*\ufffd]', "-", printable(within.as_posix()))
-        stem = "/".join(part + "-" * bool(path_fault(part)) for part in stem.split("/"))
+        stem = "/".join(f"{part}-" if path_fault(part) else part for part in stem.split("/"))
         while stem.casefold() in taken:
             stem += "-"
         taken.add(stem.casefold())
@@ -144,8 +144,12 @@ def shelve(wiki: Wiki, draft: Draft, source_id: str, arrival: Arrival) -> None:
     """Stores it, in place of any earlier edition."""
     paths = SourcePaths(source_id)
     if wiki.sources.has(source_id):
-        old = wiki.sources.path(info := wiki.sources.info(source_id))
-        draft.delete_tree(old) if info.source_type == NOTES else draft.delete(old)
+        info = wiki.sources.info(source_id)
+        old = wiki.sources.path(info)
+        if info.source_type == NOTES:
+            draft.delete_tree(old)
+        else:
+            draft.delete(old)
     for name, data in arrival.files.items():
         draft.write(f"{paths.folder}/{name}", data)
     stored = draft.edit(paths.info, SourceInfo)
@@ -159,4 +163,7 @@ def shelve(wiki: Wiki, draft: Draft, source_id: str, arrival: Arrival) -> None:
         "renumbered": arrival.numbers,
     }
     for key, value in fields.items():
-        place(stored, key, value, SourceInfo.model_fields) if value else stored.pop(key, None)
+        if value:
+            place(stored, key, value, SourceInfo.model_fields)
+        else:
+            stored.pop(key, None)

@@ -30,7 +30,8 @@ _FOLDERS = (*CATEGORIES, layout.SOURCES, layout.DECISIONS, layout.PROSE)
 
 def packable(wiki: Wiki, home: Path, *, memory: bool) -> Listing:
     """The wiki's files of the kinds that travel."""
-    folders = tuple(f"{folder}/" for folder in (*_FOLDERS, *[layout.MEMORY] * memory))
+    names = (*_FOLDERS, layout.MEMORY) if memory else _FOLDERS
+    folders = tuple(f"{name}/" for name in names)
 
     def wanted(path: str) -> bool:
         if path in (layout.STATE, layout.CONTEXT, layout.CORRECTIONS):

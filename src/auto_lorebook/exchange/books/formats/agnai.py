@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from auto_lorebook.exchange.books.book import REGEX_KEY, Book, Outgoing, Row, Settings
+from auto_lorebook.exchange.books.book import Book, Outgoing, Row, Settings
 from auto_lorebook.exchange.books.format import Format, shell_of
 from auto_lorebook.exchange.books.slots import Slot, keys, number, text, truth
+from auto_lorebook.lore.names import REGEX_KEY
 
 _WILDCARDS = {"*": r"\w*", "?": r"\w"}
 _PATTERN = re.compile(r"/\\b((?:\\w\*?|\\\W|[^\\.^$*+?{}\[\]|()])+)\\b/i")
@@ -57,7 +58,7 @@ class Agnai(Format):
         yield from super().unsupported(settings)
         if any(REGEX_KEY.fullmatch(_as_wildcards(key)) for key in settings["keywords"]):
             yield "keys that are regular expressions"
-        if any(_as_pattern(key) != key for key in settings["keywords"] if key[0] != "/"):
+        if any(_as_pattern(key) != key for key in settings["keywords"] if key[:1] != "/"):
             yield "keys with * or ?, which Agnai will take for wildcards"
         if settings["secondary"] or settings["pinned"]:
             yield "secondary keys and being always on, which Agnai stores but ignores"

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from auto_lorebook.exchange.books.book import REGEX_KEY, Book, Outgoing, Row, Settings
+from auto_lorebook.exchange.books.book import Book, Outgoing, Row, Settings
 from auto_lorebook.exchange.books.format import Format, numbered, shell_of
 from auto_lorebook.exchange.books.formats.sillytavern import CARRIED, placement
 from auto_lorebook.exchange.books.slots import Slot, keys, logic_slot, number, text, truth
+from auto_lorebook.lore.names import REGEX_KEY
 
 DIALECT = "character book, camelCase"
 

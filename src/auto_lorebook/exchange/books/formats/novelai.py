@@ -58,7 +58,8 @@ class NovelAI(Format):
         for entry, row in zip(book.entries, rows, strict=True):
             if group := groups.get(str(row.get("category"))):
                 entry.head |= filed_under(group.get("name"))
-                entry.settings |= {"enabled": False} if group.get("enabled") is False else {}
+                if group.get("enabled") is False:
+                    entry.settings["enabled"] = False
         return book
 
     def strays(self, row: Row) -> Any:

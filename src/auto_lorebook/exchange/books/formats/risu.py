@@ -3,17 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from auto_lorebook.exchange.books.book import (
-    REGEX_KEY,
-    Book,
-    Entry,
-    Outgoing,
-    Row,
-    Settings,
-    filed_under,
-)
+from auto_lorebook.exchange.books.book import Book, Entry, Outgoing, Row, Settings, filed_under
 from auto_lorebook.exchange.books.format import Format
 from auto_lorebook.exchange.books.slots import Slot, keys, number, rows_at, text, truth
+from auto_lorebook.lore.names import REGEX_KEY
 
 
 def _is_folder(row: Row) -> bool:
@@ -57,7 +50,8 @@ class Risu(Format):
 
     def entry(self, row: Row) -> Entry:
         entry = super().entry(row)
-        entry.settings |= {"pinned": True} if row.get("mode") == "constant" else {}
+        if row.get("mode") == "constant":
+            entry.settings["pinned"] = True
         return entry
 
     def write(self, row: Row, changes: Settings) -> None:

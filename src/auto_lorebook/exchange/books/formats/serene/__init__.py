@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from auto_lorebook.exchange.books.book import REGEX_KEY, Book, Entry, Outgoing, Row, Settings
+from auto_lorebook.exchange.books.book import Book, Entry, Outgoing, Row, Settings
 from auto_lorebook.exchange.books.format import Format, numbered, shell_of
 from auto_lorebook.exchange.books.formats.novelai import stable_uuid
-from auto_lorebook.exchange.books.formats.serene.reading import META, add_story
-from auto_lorebook.exchange.books.formats.serene.writing import Story
+from auto_lorebook.exchange.books.formats.serene.reading import META, StoryReader
+from auto_lorebook.exchange.books.formats.serene.writing import StoryWriter
 from auto_lorebook.exchange.books.slots import Slot, keys, number, put, text, truth
+from auto_lorebook.lore.names import REGEX_KEY
 
 _PRIORITIES = {1: 50, 2: 65, 3: 79}
 
@@ -44,7 +45,7 @@ class SerenePub(Format):
 
     def read(self, shell: Row, rows: Sequence[Row], label: str | None = None) -> Book:
         book = super().read(shell, rows, label)
-        add_story(book)
+        StoryReader(book).read()
         return book
 
     def entry(self, row: Row) -> Entry:
@@ -77,10 +78,11 @@ class SerenePub(Format):
         book = shell_of(books, {"name": name, "description": "", "entries": [], "extensions": {}})
         if not books:
             put(book, META, {"version": 1, "uuid": stable_uuid(name)})
-        story = Story(book, items, books[0] if books else None, self._bindings, self._graph)
+        story = StoryWriter(book, items, books[0] if books else None, self._bindings, self._graph)
         rows = [story.marked(self.row(item), item) for item in items if story.needs_a_row(item)]
         numbered(rows, "id")
         for place, row in enumerate(rows):
-            row.update({"insertion_order": place} if row.get("insertion_order", 0) is None else {})
+            if row.get("insertion_order", 0) is None:
+                row["insertion_order"] = place
         story.finish()
         return book | {"entries": rows}

@@ -49,11 +49,7 @@ def sheet_of(shell: Row, binding: Row) -> Row | None:
     return None
 
 
-def add_story(book: Book) -> None:
-    _Reader(book).read()
-
-
-class _Reader:
+class StoryReader:
     def __init__(self, book: Book) -> None:
         self._book = book
         self._bound: dict[str, Entry] = {}  # each by its local id
@@ -97,9 +93,8 @@ class _Reader:
         sheet, given = sheet_of(self._book.shell, binding), binding_number(binding)
         name = _said(sheet, "card.data.name") or _said(sheet, "card.name")
         if (name := name or _said(binding, "name") or fallback) and given is not None:
-            entry = self._bound[str(binding.get("localId"))] = self._person(
-                name, "binding", binding
-            )
+            entry = self._person(name, "binding", binding)
+            self._bound[str(binding.get("localId"))] = entry
             entry.head["binding"] = given if self._unique(f"char {given}").endswith(" 1") else None
 
     def _node(self, node: Row) -> None:

@@ -36,7 +36,7 @@ def _largest_id(value: Any) -> int:
     return max(map(_largest_id, value), default=0) if isinstance(value, list) else 0
 
 
-class Story:
+class StoryWriter:
     """Local ids mean something only in one book, so only `own`'s rows can be patched."""
 
     def __init__(
@@ -126,9 +126,12 @@ class Story:
         else:
             meta.pop("narrativeGraph", None)
 
+    def _imported(self, path: str) -> list[Row]:
+        return rows_at(self._own.shell, f"{META}.{path}") if self._own else []
+
     def _replace(self, path: str, rows: Sequence[tuple[Row | None, Row]]) -> None:
         """Each row is given with the imported one that it stands for, whose place it takes."""
-        old = rows_at(self._own.shell, f"{META}.{path}") if self._own else []
+        old = self._imported(path)
         patched = {id(was): row for was, row in rows if was}
         kept = [
             patched.get(id(r), r) for r in old if id(r) in patched or id(r) not in self._claimed
@@ -150,11 +153,10 @@ class Story:
                 put(sheet, "card.data.name" if at(sheet, "card.data") else "card.name", entity.name)
             rows.append((was, row))
         taken = {item.entity.binding for item in self._items.values()}
-        for unlinked in rows_at(self._own.shell, f"{META}.bindings") if self._own else ():
-            self._claimed.update([id(unlinked)] * (binding_number(unlinked) in taken))
+        before = self._imported("bindings")
+        self._claimed.update(id(row) for row in before if binding_number(row) in taken)
         self._replace("bindings", rows)
         linked = rows_at(self._shell, f"{META}.bindings")
-        before = rows_at(self._own.shell, f"{META}.bindings") if self._own else []
         for kind, key in SHEETS.items():
             gone = {str(b.get(key)) for b in before} - {str(b.get(key)) for b in linked}
             kept = [

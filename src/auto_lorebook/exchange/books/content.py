@@ -1,0 +1,98 @@
+"""An entity as an entry's text, and knowing that text again when a book comes back."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from auto_lorebook.exchange.books.book import Entry
+from auto_lorebook.exchange.books.entities import name_of
+from auto_lorebook.lore.entity import Entity, Fact
+from auto_lorebook.lore.labels import DOUBTS, SECRET, heading, unlabelled
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.wiki.canon import Canon
+
+_ALSO_CALLED = "Also called "
+
+
+@dataclass(frozen=True)
+class Content:
+    canon: Canon
+    graph: bool  # whether relations are wanted
+    is_structured: bool  # the format has fields of its own for relations and scenes
+
+    def new(self, entity: Entity) -> str:
+        """Only the content reaches a model, so it opens by saying whom it is about."""
+        date = self.canon.wiki.context().calendar.spell(entity.date) if entity.date else None
+        opening = heading(entity, date, [a.name for a in entity.aliases if not a.secret])
+        lines = [f"{opening}: {entity.summary}" if entity.summary else opening]
+        lines += self._lines([*entity.facts, *self._elsewhere(entity)])
+        if hidden := [alias.name for alias in entity.aliases if alias.secret]:
+            lines.append(f"{SECRET}{_ALSO_CALLED}{', '.join(hidden)}.")
+        if not entity.account and not self.is_structured:
+            for scene in entity.scenes:
+                if scene.summary:
+                    lines.append((SECRET if scene.secret else "") + one_line(scene.summary))
+        return "\n".join(dict.fromkeys(lines))
+
+    def revised(self, entity: Entity, imported: Entity) -> str:
+        """An imported entry's text, with what has been added since."""
+        has_a_node = self.is_structured and imported.summary
+        lines = [entity.summary] if entity.summary and not has_a_node else []
+        edges = {fact.id for fact in imported.facts if fact.relation} if self.is_structured else ()
+        facts = [fact for fact in entity.facts if fact.id not in edges]
+        if entity is not imported:
+            facts += self._elsewhere(entity)
+        return "\n".join([*lines, *self._lines(facts)])
+
+    def _lines(self, facts: Iterable[Fact]) -> Iterator[str]:
+        """What is disproven would only mislead a model."""
+        edges_in_words = self.graph and not self.is_structured
+        for fact in facts:
+            is_only_an_edge = fact.relation and fact.relation.names_in(fact.text)
+            if fact.status == "disproven" or (is_only_an_edge and not edges_in_words):
+                continue
+            text = DOUBTS.get(fact.status, "") + fact.text
+            if is_secret_fact(fact):  # on every line, since an import reads it line by line
+                text = "\n".join(SECRET + line if line else "" for line in text.split("\n"))
+            yield text
+
+    def _elsewhere(self, entity: Entity) -> Iterator[Fact]:
+        """Others' facts about it. An imported entry is whole as its author wrote it."""
+        for holder_id, fact in self.canon.about(entity.id):
+            holder = self.canon.entity(holder_id)
+            if not holder or not holder.activation.enabled:
+                continue
+            if not holder.origin or holder.origin.source_id != fact.source_id:
+                yield fact
+
+
+def is_an_echo(canon: Canon, entry: Entry) -> bool:
+    """Whether an entry is this wiki's own export of an entity, with nothing new in it."""
+    opening, *lines = entry.get("content").split("\n")
+    said = {line for line in map(unlabelled, lines) if line and not line.startswith(_ALSO_CALLED)}
+    for entity in filter(None, map(canon.entity, canon.wiki.index.named(name_of(entry)))):
+        known = _lines_of(entity, _all_facts(canon, entity))
+        known |= {one_line(scene.summary or "") for scene in entity.scenes}
+        if opening.startswith(f"{entity.name} ({entity.kind}") and said <= known:
+            return True
+    return False
+
+
+def without_ours(canon: Canon, entry: Entry, entity_id: str, source_id: str) -> Entry:
+    """A book that went out and came back has our own facts in its text, which are not its."""
+    known: set[str] = set()
+    if entity := canon.entity(entity_id):
+        facts = _all_facts(canon, entity)
+        known = _lines_of(entity, (fact for fact in facts if fact.created_by_ingest != source_id))
+    kept = (line for line in entry.get("content").split("\n") if unlabelled(line) not in known)
+    return replace(entry, settings=entry.settings | {"content": "\n".join(kept).strip()})
+
+
+def _all_facts(canon: Canon, entity: Entity) -> list[Fact]:
+    return [*entity.facts, *(held.fact for held in canon.about(entity.id))]
+
+
+def _lines_of(entity: Entity, facts: Iterable[Fact]) -> set[str]:
+    """The lines that an export could make of an entity's summary and these facts."""
+    texts = [entity.summary or "", *(fact.text for fact in facts)]
+    return {line.strip() for text in texts for line in text.split("\n")} - {""}
