@@ -19,6 +19,6 @@ class Chosen:
 
 def choose(canon: Canon, wanted: Filter, *, bindings: bool, graph: bool) -> Chosen:
     listing = sorted(select(canon, wanted), key=lambda listed: CATEGORIES.index(listed.category))
-    by_id = {e.id: e for e in filter(None, (canon.entity(listed.id) for listed in listing))}
+    by_id = {entity.id: entity for entity in canon.entities(listed.id for listed in listing)}
     among = Graph(by_id, edges_of(canon, by_id.values())).only(by_id) if graph else None
     return Chosen(canon, by_id, bool(wanted), bindings, among)

@@ -29,7 +29,7 @@ def json_document(chosen: Chosen) -> Data:
         "entities": [_entity(chosen, entity) for entity in entities],
         "sources": _sources(chosen),
         "timeline": [event.id for event in timeline(canon).dated if event.id in chosen.by_id],
-        "graph": chosen.graph and graph_json(chosen.graph),
+        "graph": graph_json(chosen.graph) if chosen.graph else None,
         "bindings": bindings if chosen.bindings else None,
     }
 
@@ -40,7 +40,7 @@ def _fields(record: object, names: str) -> Data:
 
 def _ids(canon: Canon, references: Iterable[str]) -> list[str]:
     """A file may refer to an entity by any of its names."""
-    return list(dict.fromkeys(filter(None, map(canon.target, references))))
+    return list(dict.fromkeys(canon.targets(references)))
 
 
 def _entity(chosen: Chosen, entity: Entity) -> Data:
@@ -52,7 +52,7 @@ def _entity(chosen: Chosen, entity: Entity) -> Data:
         "secret_aliases": [alias.name for alias in entity.aliases if alias.secret],
         **_fields(entity, "tags state visibility secret"),
         "binding": entity.binding if chosen.bindings else None,
-        "date": entity.date and _fields(entity.date, "year month day"),
+        "date": _fields(entity.date, "year month day") if entity.date else None,
         "completed": entity.completed,
         "activation": _fields(entity.activation, _ACTIVATION),
         "facts": [_fact(chosen, fact) for fact in entity.facts],

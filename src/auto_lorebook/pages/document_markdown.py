@@ -7,13 +7,12 @@ from auto_lorebook.index.rows import Held
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.lore.view import PLAYERS, is_secret_entity, is_secret_fact
+from auto_lorebook.lore.view import PLAYERS, is_secret_entity
 from auto_lorebook.pages.document import Chosen
-from auto_lorebook.pages.document_text import Prose, anchor
+from auto_lorebook.pages.document_text import DocumentText, anchor
+from auto_lorebook.pages.parts import markdown_fact, unnamed
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.dossier import dossier, section_title
-
-_STATUS_LABELS = {"hearsay": "*Hearsay:*", "speculation": "*Speculation:*"}
 
 
 def markdown_document(chosen: Chosen) -> str:
@@ -31,13 +30,13 @@ def _bullets(lines: Iterable[str]) -> str:
 
 class _Document:
     def __init__(self, chosen: Chosen) -> None:
-        self._chosen, self._canon, self._prose = chosen, chosen.canon, Prose(chosen)
+        self._chosen, self._canon, self._writer = chosen, chosen.canon, DocumentText(chosen)
         self._timeline = timeline(chosen.canon)
 
     def blocks(self) -> Iterator[str]:
         setting = self._canon.setting
         yield f"# {escape(setting.name or 'Lorebook')}"
-        yield self._prose.text(setting.description or "", set())
+        yield self._writer.text(setting.description or "", set())
         yield f"*{self._view()}*"
         by_category = groupby(self._chosen.by_id.values(), lambda entity: entity.category)
         groups = {category: list(entities) for category, entities in by_category}
@@ -51,7 +50,7 @@ class _Document:
                 yield from self._entity(entity)
         for title, text in ends.items():
             yield from (_heading(2, title.capitalize(), title), text)
-        yield from self._prose.footnotes()
+        yield from self._writer.footnotes()
 
     def _view(self) -> str:
         view = self._canon.view
@@ -65,32 +64,36 @@ class _Document:
         return f"{whose}, as of {escape(last.title)}." if last else f"{whose}."
 
     def _contents(self, title: str, entities: list[Entity]) -> str:
-        links = " · ".join(self._prose.link(entity.id, entity.name) for entity in entities)
-        return f"[**{title.capitalize()}**](#{title}){links and f': {links}'}"
+        links = " · ".join(self._writer.link(entity.id, entity.name) for entity in entities)
+        return f"[**{title.capitalize()}**](#{title})" + (f": {links}" if links else "")
 
     def _entity(self, entity: Entity) -> Iterator[str]:
         yield _heading(3, entity.name, anchor(entity.id))
         yield self._byline(entity)
-        yield self._prose.text(entity.summary or "", {entity.id})
+        yield self._writer.text(entity.summary or "", {entity.id})
         shown = dossier(self._canon, entity)
         for section, facts in shown.sections.items():
             yield f"#### {escape(section_title(section))}"
             yield _bullets(self._fact(held, entity.id) for held in facts)
         if entity.scenes:
             yield from ("#### Scenes", _bullets(self._scene(s, entity.id) for s in entity.scenes))
-        others = [self._prose.link(*link) for link in shown.backlinks if self._has(link[0])]
+        others = [self._writer.link(*link) for link in shown.backlinks if self._has(link[0])]
         yield f"*Mentioned by:* {', '.join(others)}" if others else ""
 
     def _has(self, entity_id: str) -> bool:
         return entity_id in self._chosen.by_id
 
     def _byline(self, entity: Entity) -> str:
-        parts = [f"*{entity.category[:-1].capitalize()}*"]
-        parts += ["**Secret**"] * is_secret_entity(entity)
-        parts += [entity.state] * (entity.state != "active")
+        parts = [f"*{entity.kind.capitalize()}*"]
+        if is_secret_entity(entity):
+            parts.append("**Secret**")
+        if entity.state != "active":
+            parts.append(entity.state)
         if entity.date:
             parts.append(escape(self._timeline.calendar.spell(entity.date)))
-        if aliases := [escape(a.name) + " (**secret**)" * a.secret for a in entity.aliases]:
+        if aliases := [
+            escape(a.name) + (" (**secret**)" if a.secret else "") for a in entity.aliases
+        ]:
             parts.append(f"also called {', '.join(aliases)}")
         if entity.tags:
             parts.append(f"tagged {', '.join(map(escape, entity.tags))}")
@@ -100,44 +103,34 @@ class _Document:
 
     def _fact(self, held: Held, here: str) -> str:
         fact, seen = held.fact, {here}
-        is_disproven = fact.status == "disproven"
-        parts = ["**Secret:**" * is_secret_fact(fact), _STATUS_LABELS.get(fact.status, "")]
-        parts.append(self._prose.text(fact.text, seen, "  ", "~~" * is_disproven))
-        reason = escape_piece(one_line(fact.status_reason or "")).rstrip(".")
-        if is_disproven:
-            # The reason of a fact that was only superseded is still that of its old status.
-            is_why = reason and (fact.status_since or not fact.status_before)
-            reason = f"disproven: {reason}" if is_why else "disproven"
-        asides = [reason] if reason and fact.status != "authoritative" else []
-        references = [held.entity_id, *fact.about, *([fact.relation.to] if fact.relation else [])]
-        if links := self._links(references, seen):
-            asides.append(f"see {links}")
-        parts.append(f"({'; '.join(asides)})" if asides else "")
-        marks = dict.fromkeys(map(self._prose.cite, fact.citations))
-        return " ".join(filter(None, parts)) + "".join(marks)
+        text = self._writer.text(fact.text, seen, "  ", "~~" if fact.status == "disproven" else "")
+        see = self._links(unnamed(self._canon, held, seen))
+        marks = dict.fromkeys(map(self._writer.cite, fact.citations))
+        return markdown_fact(fact, text, see) + "".join(marks)
 
-    def _links(self, references: Iterable[str], seen: set[str]) -> str:
-        targets = dict.fromkeys(filter(None, map(self._canon.target, references)))
-        return ", ".join(self._prose.link(target) for target in targets if target not in seen)
+    def _links(self, ids: Iterable[str]) -> str:
+        return ", ".join(map(self._writer.link, dict.fromkeys(ids)))
 
     def _scene(self, scene: Scene, here: str) -> str:
-        parts = [f"**{escape(scene.name)}**", "**Secret**" * scene.secret]
-        parts.append(self._prose.where(scene.citation))
+        parts = [f"**{escape(scene.name)}**", "**Secret**" if scene.secret else ""]
+        parts.append(self._writer.where(scene.citation))
         for label, references in (("present", scene.present), ("mentioned", scene.mentioned)):
-            parts.append((links := self._links(references, set())) and f"{label}: {links}")
-        summary = self._prose.text(scene.summary or "", {here}, "  ")
-        return " · ".join(filter(None, parts)) + (summary and f"  \n  {summary}")
+            if links := self._links(self._canon.targets(references)):
+                parts.append(f"{label}: {links}")
+        summary = self._writer.text(scene.summary or "", {here}, "  ")
+        return " · ".join(filter(None, parts)) + (f"  \n  {summary}" if summary else "")
 
     def _dates(self) -> Iterator[str]:
         for event in self._timeline.dated:
             if event.date and self._has(event.id):
                 date = escape_piece(self._timeline.calendar.spell(event.date))
-                summary = self._prose.text(one_line(event.summary or ""), {event.id})
-                yield f"**{date}**: {self._prose.link(event.id)}{summary and f' — {summary}'}"
+                summary = self._writer.text(one_line(event.summary or ""), {event.id})
+                line = f"**{date}**: {self._writer.link(event.id)}"
+                yield f"{line} — {summary}" if summary else line
 
     def _relations(self) -> Iterator[str]:
         for edge in self._chosen.graph.edges if self._chosen.graph else ():
-            ends = self._prose.link(edge.source), self._prose.link(edge.target)
+            ends = self._writer.link(edge.source), self._writer.link(edge.target)
             reason = escape_piece(one_line(edge.reason or ""))
             tie = f"{ends[0]} → {ends[1]}: {escape_piece(one_line(edge.label))}"
-            yield escape_start(tie + (reason and f" — {reason}"))
+            yield escape_start(f"{tie} — {reason}" if reason else tie)

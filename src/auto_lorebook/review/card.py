@@ -83,14 +83,10 @@ def _lines(quotes: Quotes, proposal: Proposal) -> tuple[list[Line], int | None]:
     shown = quote.turns if quote else cited
     if not shown:
         return [], None
-    lines = []
-    for number in range(max(shown.start - _NEIGHBOURS, 0), shown.stop + _NEIGHBOURS):
-        for turn in quotes.turns[number : number + 1]:
-            start = end = len(turn.text)
-            if quote and number in shown:
-                start = quote.start if number == shown[0] else 0
-                end = quote.end if number == shown[-1] else end
-            lines.append(
-                Line(turn.speaker, turn.text[:start], turn.text[start:end], turn.text[end:])
-            )
+    lines, first = [], max(shown.start - _NEIGHBOURS, 0)
+    for number, turn in enumerate(quotes.turns[first : shown.stop + _NEIGHBOURS], first):
+        start = end = len(turn.text)
+        if quote and number in shown:
+            start, end = quote.span_in(number, turn)
+        lines.append(Line(turn.speaker, turn.text[:start], turn.text[start:end], turn.text[end:]))
     return lines, quotes.turns[shown.start].line

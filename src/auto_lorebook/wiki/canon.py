@@ -9,7 +9,7 @@ from functools import cached_property
 
 from auto_lorebook.index.rows import Held, Listed
 from auto_lorebook.lore.bindings import MARK, Cast
-from auto_lorebook.lore.entity import Citation, Entity, Fact, Scene, fact_id
+from auto_lorebook.lore.entity import DEFAULT_SECTION, Citation, Entity, Fact, Scene, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import Mention, name_key
 from auto_lorebook.lore.source import Setting, SourceInfo
@@ -60,6 +60,7 @@ class Canon:
         self._secrecy = Secrecy(wiki.index, self.view)
         self._entities: dict[str, Entity | None] = {}
         self._sources = SourcesInView(wiki, self.view, self._secrecy)
+        self._infos: dict[str | None, SourceInfo | None] = {}
         if self.view.audience and wiki.index.problems():
             raise LoreError(
                 "An entity's file cannot be read, so what is secret is not known. Mend what "
@@ -75,6 +76,10 @@ class Canon:
             self._entities[entity_id] = stored and self._cast.entity(self._seen(stored))
         return self._entities[entity_id]
 
+    def entities(self, ids: Iterable[str]) -> list[Entity]:
+        """Those of them that this view has."""
+        return list(filter(None, map(self.entity, ids)))
+
     def shows(self, entity_id: str) -> bool:
         if self.view.is_whole:
             return self._index.name_of(entity_id) is not None
@@ -89,30 +94,23 @@ class Canon:
     def only_seen(self, listing: list[Listed]) -> list[Listed]:
         if self.view.is_whole:
             return list(map(self._resolved, listing)) if self._cast.names else listing
-        seen = (self.entity(listed.id) for listed in listing)
-        return [Listed.of(entity) for entity in seen if entity]
+        return list(map(Listed.of, self.entities(listed.id for listed in listing)))
 
     def _resolved(self, listed: Listed) -> Listed:
         entity = self.entity(listed.id) if MARK in str(listed.head) else None
         return Listed.of(entity) if entity else listed
 
     def in_category(self, category: str) -> list[Entity]:
-        return list(filter(None, map(self.entity, self._index.in_category(category))))
+        return self.entities(self._index.in_category(category))
 
     def find(self, name: str) -> Entity:
         if self.view.is_whole:
             return self._cast.entity(self.wiki.find(name))
         key = name_key(name)
-        named = [
-            e
-            for e in self._entities_of(self._index.names_starting(key.split()[:1]))
-            if key in map(name_key, e.names)
-        ]
-        by_id = [
-            e
-            for e in self._entities_of(self.wiki.candidates(name))
-            if name.lower() in (e.id, e.slug)
-        ]
+        starting = self.entities(sorted(self._index.names_starting(key.split()[:1])))
+        named = [entity for entity in starting if key in map(name_key, entity.names)]
+        candidates = self.entities(sorted(self.wiki.candidates(name)))
+        by_id = [entity for entity in candidates if name.lower() in (entity.id, entity.slug)]
         found = [e for e in named if name_key(e.name) == key] or named or by_id
         if len(found) > 1:
             raise LoreError(f'"{name}" could be {" or ".join(e.id for e in found)}. Give an id.')
@@ -121,13 +119,13 @@ class Canon:
             raise NotFoundError(f'No entity is called "{name}" in this view.{hint}')
         return found[0]
 
-    def _entities_of(self, ids: Iterable[str]) -> list[Entity]:
-        return list(filter(None, map(self.entity, sorted(ids))))
-
     def target(self, reference: str) -> str | None:
         """The entity that an `about` or a relation of a fact in this view points at."""
         target = self._spellings.target(reference)
         return target if target and self.shows(target) else None
+
+    def targets(self, references: Iterable[str]) -> list[str]:
+        return list(filter(None, map(self.target, references)))
 
     def mentions(self, text: str) -> list[Mention]:
         """A name that is a secret alias is left as plain words."""
@@ -173,7 +171,7 @@ class Canon:
         def safe(text: str | None) -> str | None:
             return None if self._secrecy.gives_away(text, dated=dated) else text
 
-        fact.about = list(filter(None, map(self.target, fact.about)))
+        fact.about = self.targets(fact.about)
         if fact.relation and (to := self.target(fact.relation.to)) and safe(fact.relation.type):
             fact.relation.to, fact.relation.reason = to, safe(fact.relation.reason)
             fact.relation.event = self.target(fact.relation.event or "")
@@ -181,7 +179,7 @@ class Canon:
             fact.relation = None
         self._restore_status(fact)
         fact.status_reason = self.safe(fact.status_reason)
-        fact.section = safe(fact.section) or Fact.model_fields["section"].default
+        fact.section = safe(fact.section) or DEFAULT_SECTION
         superseded = filter(None, map(self._index.fact, fact.supersedes))
         fact.supersedes = [old.fact.id for old in superseded if self._secrecy.is_visible(old)]
         citations = [
@@ -192,15 +190,11 @@ class Canon:
         first, *fact.also_cited = citations or [Citation()]
         fact = fact.model_copy(update=first.model_dump())
         fact.created_by_ingest = fact.created_by_ingest and first.source_id
-        fact.known_to = list(filter(None, map(self.target, fact.known_to)))
+        fact.known_to = self.targets(fact.known_to)
         if self.view.audience:
-            fact.text_source, fact.known_to = (
-                None,
-                [k for k in fact.known_to if k == self.view.character],
-            )
-            if self._secrecy.gives_away(
-                fact.id
-            ):  # earlier wikis name a fact after its first entity
+            fact.text_source = None
+            fact.known_to = [who for who in fact.known_to if who == self.view.character]
+            if self._secrecy.gives_away(fact.id):  # earlier wikis name a fact after its entity
                 fact.id = fact_id(held.entity_id, fact.text)
         fact.drawn_from = []
         return Held(held.entity_id, self._cast.fact(fact))
@@ -232,8 +226,8 @@ class Canon:
         seen = {
             "name": self._secrecy.tellable(scene.name, scene.source_id) or Scene().name,
             "summary": self._secrecy.tellable(scene.summary, scene.source_id),
-            "present": list(filter(None, map(self.target, scene.present))),
-            "mentioned": list(filter(None, map(self.target, scene.mentioned))),
+            "present": self.targets(scene.present),
+            "mentioned": self.targets(scene.mentioned),
         }
         return scene.model_copy(update=seen)
 
@@ -250,7 +244,9 @@ class Canon:
 
     def source(self, source_id: str | None) -> SourceInfo | None:
         """As much as a citation may show of its source."""
-        return self._sources.source(source_id)
+        if source_id not in self._infos:
+            self._infos[source_id] = self._sources.source(source_id)
+        return self._infos[source_id]
 
     def sources(self) -> list[SourceInfo]:
         """Those whose own words this view may read, in the order of the story."""

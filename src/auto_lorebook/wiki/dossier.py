@@ -20,10 +20,9 @@ def dossier(canon: Canon, entity: Entity) -> Dossier:
     seen: set[object] = set()
     for held in (*(Held(entity.id, fact) for fact in entity.facts), *canon.about(entity.id)):
         fact = held.fact
-        copy = fact.copy_key and (fact.copy_key, fact.text)
-        if copy not in seen:
+        if not fact.copy_key or (fact.copy_key, fact.text) not in seen:
             sections.setdefault(" ".join(fact.section.lower().split()), []).append(held)
-        seen |= {copy} - {None}
+            seen.add((fact.copy_key, fact.text))
 
     order = (ACCOUNT, *SECTIONS)
 

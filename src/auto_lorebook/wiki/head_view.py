@@ -34,9 +34,8 @@ def head_in_view(
     def is_known_as(alias: Alias) -> bool:
         if (alias.secret and view.audience) or not view.has_happened(alias.added_by_ingest):
             return False
-        in_secrets, in_public = (
-            any(_holds(f.text, alias.name) for f in fs) for fs in (secrets, told)
-        )
+        in_secrets = any(_holds(fact.text, alias.name) for fact in secrets)
+        in_public = any(_holds(fact.text, alias.name) for fact in told)
         return (in_public or not in_secrets) and not gives_away(alias.name)
 
     aliases = list(filter(is_known_as, stored.aliases))
@@ -51,15 +50,14 @@ def head_in_view(
     keys = {
         k: list(filter(is_fit, getattr(stored.activation, k))) for k in ("keywords", "secondary")
     }
+    summary_is_fit = not has_a_future and is_fit(stored.summary or "")
     fate_is_known = not untold or any(_TELLS_OF_A_FATE.search(fact.text) for fact in told)
     return stored.model_copy(
         update={
             "aliases": aliases,
             "tags": list(filter(is_fit, stored.tags)),
             "activation": stored.activation.model_copy(update=keys),
-            "summary": stored.summary
-            if not has_a_future and is_fit(stored.summary or "")
-            else None,
+            "summary": stored.summary if summary_is_fit else None,
             "state": stored.state if fate_is_known else "active",
         }
     )

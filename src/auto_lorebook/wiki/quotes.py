@@ -28,6 +28,11 @@ class Quote:
     end: int  # where it ends in its last
     match: Match
 
+    def span_in(self, number: int, turn: Turn) -> tuple[int, int]:
+        """Where it stands in the text of one of its turns."""
+        start = self.start if number == self.turns[0] else 0
+        return start, self.end if number == self.turns[-1] else len(turn.text)
+
 
 class Quotes:
     """Searches the text with corrections applied, since that is what engines and people quote."""
@@ -88,8 +93,8 @@ class Quotes:
                 runs.append([n])
         parts = []
         for first, last in ((run[0], run[-1]) for run in runs):
-            start = quote.start if first == quote.turns[0] else 0
-            end = quote.end if last == quote.turns[-1] else len(self.turns[last].text)
+            start, _ = quote.span_in(first, self.turns[first])
+            _, end = quote.span_in(last, self.turns[last])
             parts.append(self._cut(range(first, last + 1), start, end, quote.match))
         return parts
 

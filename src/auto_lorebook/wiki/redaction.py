@@ -43,9 +43,7 @@ def redacted(
         found = quotes.everywhere(span)
         for quote in found:
             for n in quote.turns:
-                start = quote.start if n == quote.turns[0] else 0
-                end = quote.end if n == quote.turns[-1] else len(turns[n].text)
-                cuts.setdefault(n, []).append((start, end))
+                cuts.setdefault(n, []).append(quote.span_in(n, turns[n]))
         if not found:
             near = quotes.find(span, cited)
             for n in (*cited, *(near.turns if near else ())):

@@ -30,7 +30,8 @@ class Secrecy:
         self._entities: dict[str, Entity | None] = {}
         self._standings: dict[str, Standing] = {}
         self._secret_copies: dict[str, set[object]] = {}  # by source
-        self._secrets: dict[tuple[str, str], list[Fact]] = {}  # of a source, or of an entity
+        self._secrets_by_source: dict[str, list[Fact]] = {}
+        self._secrets_by_entity: dict[str, list[Fact]] = {}
 
     def stored(self, entity_id: str) -> Entity | None:
         if entity_id not in self._entities:
@@ -102,18 +103,25 @@ class Secrecy:
         if not self._view.audience:
             return False
         sentence = self._cast.text(sentence)
-        places = [("entity", mention.target) for mention in self._spellings.mentions(sentence)]
-        secrets = (f for place in (("source", source_id or ""), *places) for f in self._in(*place))
+        secrets = list(self._secrets_citing(source_id or ""))
+        for mention in self._spellings.mentions(sentence):
+            secrets += self._secrets_about(mention.target)
         return any(retells(sentence, secret, self._spellings.mentions) for secret in secrets)
 
-    def _in(self, kind: str, name: str) -> list[Fact]:
-        if (kind, name) not in self._secrets:
-            entity = self.stored(name) if kind == "entity" else None
-            own = [Held(name, fact) for fact in entity.facts] if entity else []
-            found = [*own, *self._index.about(name)] if entity else self._index.guarded(name)
-            hidden = (h.fact for h in found if self._is_withheld(h))
-            self._secrets[kind, name] = list(map(self._cast.fact, hidden))
-        return self._secrets[kind, name]
+    def _secrets_citing(self, source_id: str) -> list[Fact]:
+        if source_id not in self._secrets_by_source:
+            self._secrets_by_source[source_id] = self._withheld(self._index.guarded(source_id))
+        return self._secrets_by_source[source_id]
+
+    def _secrets_about(self, entity_id: str) -> list[Fact]:
+        if entity_id not in self._secrets_by_entity:
+            entity = self.stored(entity_id)
+            own = [Held(entity_id, fact) for fact in entity.facts] if entity else []
+            self._secrets_by_entity[entity_id] = self._withheld(own + self._index.about(entity_id))
+        return self._secrets_by_entity[entity_id]
+
+    def _withheld(self, facts: Iterable[Held]) -> list[Fact]:
+        return [self._cast.fact(held.fact) for held in facts if self._is_withheld(held)]
 
     def standing(self, entity_id: str) -> Standing:
         if entity_id not in self._standings:
@@ -163,16 +171,16 @@ class Secrecy:
         meant: dict[str, list[bool]] = {}
         for spelling in self._spellings.all_named(text):
             if not _is_an_ordinary_word(spelling.key, text):
-                is_hidden = self.standing(spelling.target) in hidden or self._is_secret_alias(
-                    spelling
+                owners = meant.setdefault(spelling.key, [])
+                owners.append(
+                    self.standing(spelling.target) in hidden or self._is_secret_alias(spelling)
                 )
-                meant.setdefault(spelling.key, []).append(is_hidden)
         return any(all(owners) for owners in meant.values())
 
     def _is_secret_alias(self, spelling: Spelling) -> bool:
-        entity = (
-            None if self._view.audience in (None, spelling.target) else self.stored(spelling.target)
-        )
+        if self._view.audience in (None, spelling.target):
+            return False
+        entity = self.stored(spelling.target)
         if entity is None or spelling.written == entity.name:
             return False
         marked = any(alias.secret for alias in entity.aliases if alias.name == spelling.written)

@@ -70,7 +70,7 @@ def is_an_echo(canon: Canon, entry: Entry) -> bool:
     """Whether an entry is this wiki's own export of an entity, with nothing new in it."""
     opening, *lines = entry.get("content").split("\n")
     said = {line for line in map(unlabelled, lines) if line and not line.startswith(_ALSO_CALLED)}
-    for entity in filter(None, map(canon.entity, canon.wiki.index.named(name_of(entry)))):
+    for entity in canon.entities(canon.wiki.index.named(name_of(entry))):
         known = _lines_of(entity, _all_facts(canon, entity))
         known |= {one_line(scene.summary or "") for scene in entity.scenes}
         if opening.startswith(f"{entity.name} ({entity.kind}") and said <= known:

@@ -135,8 +135,8 @@ class Export:
         for relation in (fact.relation for fact in entity.facts if fact.relation):
             relation.to, relation.event = target(relation.to) or "-", target(relation.event or "")
         for scene in entity.scenes:
-            scene.present = list(filter(None, map(target, scene.present)))
-            scene.mentioned = list(filter(None, map(target, scene.mentioned)))
+            scene.present = self._canon.targets(scene.present)
+            scene.mentioned = self._canon.targets(scene.mentioned)
         return entity
 
     def _lost(self, item: Outgoing) -> Iterator[str]:

@@ -81,7 +81,7 @@ class Articles:
 
     def _tie(self, edge: Edge, here: str) -> Tie:
         cards, outgoing = self._catalogue.cards, edge.source == here
-        other = cards[edge.target if outgoing else edge.source]
+        other = cards[edge.other(here)]
         history = [(f.text, self._catalogue.is_secret(Held(edge.source, f))) for f in edge.steps]
         event = cards.get(edge.event or "")
         return Tie(other, outgoing, edge, event, self._web.is_secret(edge), history)

@@ -50,7 +50,7 @@ class Catalogue:
         self.canon, self.paths = canon, Paths()
         self._players = _players_of(canon)
         self._calendar = canon.wiki.context().calendar
-        found = filter(None, (canon.entity(listed.id) for listed in canon.listing()))
+        found = canon.entities(listed.id for listed in canon.listing())
         self.entities = {e.id: e for e in sorted(found, key=lambda e: (name_key(e.name), e.id))}
         self.cards = {entity.id: self._card(entity) for entity in self.entities.values()}
         self.title = canon.setting.name or "Lorebook"

@@ -47,8 +47,7 @@ def _left_out(canon: Canon, shown: Counts) -> Counts:
     """The one look behind the view. Only numbers come back, and they are not for the site."""
     index = canon.wiki.index
     entities, facts = index.counts()
-    events = filter(None, (index.entity(listed.id) for listed in index.with_scenes()))
-    scenes = sum(len(event.scenes) for event in events)
+    scenes = sum(len(event.scenes) for event in index.with_scenes())
     return Counts(entities - shown.entities, facts - shown.facts, scenes - shown.scenes)
 
 

@@ -16,12 +16,12 @@ def _of_article(article: Article) -> dict[str, Any]:
     entity, card = article.entity, article.card
     facts = [*article.account, *(fact for _, facts in article.sections for fact in facts)]
     texts = [
-        [one_line(fact.text), fact.anchor, "secret" if fact.secret else fact.doubt]
+        [one_line(fact.text), fact.anchor, _label(fact.secret) or fact.doubt]
         for fact in facts
         if fact.is_own
     ]
     texts += [
-        [one_line(f"{scene.name}: {scene.summary or ''}"), "scenes", "secret" * told.secret]
+        [one_line(f"{scene.name}: {scene.summary or ''}"), "scenes", _label(told.secret)]
         for scene, told in zip(entity.scenes, article.scenes, strict=True)
     ]
     return {
@@ -31,9 +31,13 @@ def _of_article(article: Article) -> dict[str, Any]:
         "aliases": entity.names[1:],
         "tags": entity.tags,
         "blurb": card.blurb,
-        "label": "secret" * card.secret,
+        "label": _label(card.secret),
         "texts": texts,
     }
+
+
+def _label(is_secret: bool) -> str:
+    return "secret" if is_secret else ""
 
 
 def _of_chapter(chapter: Chapter) -> dict[str, Any]:

@@ -2,13 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from urllib.parse import quote
 
 from auto_lorebook.index.rows import Held
-from auto_lorebook.lore.entity import Citation, Fact, Scene
+from auto_lorebook.lore.entity import Citation, Scene
 from auto_lorebook.lore.names import digest
-from auto_lorebook.lore.record import one_line
-from auto_lorebook.lore.source import SourceInfo, moment_url
+from auto_lorebook.pages.parts import first_mentions, quotation, status_reason, unnamed, web_link
 from auto_lorebook.pages.site.catalogue import Card, Catalogue
 
 Paragraph = list[tuple[str, Card | None]]  # runs of text, each with the page that it links to
@@ -60,7 +58,6 @@ class Told:
 class Statements:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue, self._canon = catalogue, catalogue.canon
-        self._sources: dict[str | None, SourceInfo | None] = {}
 
     def paragraphs(self, text: str | None, seen: set[str]) -> list[Paragraph]:
         """Links the first mention of each entity that is not in `seen`, and adds it there."""
@@ -68,29 +65,22 @@ class Statements:
         return [self._linked(block, seen) for block in blocks if block]
 
     def _linked(self, text: str, seen: set[str]) -> Paragraph:
-        pieces: Paragraph = []
-        done = 0
-        for start, end, target in self._canon.mentions(text):
-            if target not in seen and (card := self._catalogue.cards.get(target)):
-                seen.add(target)
-                pieces += [(text[done:start], None), (text[start:end], card)]
-                done = end
-        return [*pieces, (text[done:], None)]
+        runs = first_mentions(self._canon, text, seen)
+        return [(run, self._catalogue.cards.get(target or "")) for run, target in runs]
 
     def fact(self, held: Held, here: str = "") -> Statement:
         fact, seen = held.fact, {here}
         paragraphs = self.paragraphs(fact.text, seen)
-        ends = self._targets([*fact.about, *([fact.relation.to] if fact.relation else [])])
         return Statement(
             anchor=f"f-{digest(fact.text, length=8)}",
             is_own=held.entity_id == here,
             text=fact.text,
             paragraphs=paragraphs,
             doubt=fact.status if fact.status in _DOUBTED else "",
-            reason=_reason(fact),
+            reason=status_reason(fact) if fact.status in _DOUBTED else "",
             secret=self._catalogue.is_secret(held),
-            known_to=self._catalogue.cards_of(self._targets(fact.known_to)),
-            see=self._catalogue.cards_of([e for e in (held.entity_id, *ends) if e not in seen]),
+            known_to=self._catalogue.cards_of(self._canon.targets(fact.known_to)),
+            see=self._catalogue.cards_of(unnamed(self._canon, held, seen)),
             cites=[c for c in map(self._cite, fact.citations) if c.title or c.locator or c.quote],
         )
 
@@ -100,33 +90,21 @@ class Statements:
             name=scene.name,
             event=event,
             paragraphs=self.paragraphs(scene.summary, {event_id}),
-            present=self._catalogue.cards_of(self._targets(scene.present)),
-            mentioned=self._catalogue.cards_of(self._targets(scene.mentioned)),
-            cite=self._cite(Citation(source_id=scene.source_id, locator=scene.locator)),
+            present=self._catalogue.cards_of(self._canon.targets(scene.present)),
+            mentioned=self._catalogue.cards_of(self._canon.targets(scene.mentioned)),
+            cite=self._cite(scene.citation),
             secret=self._catalogue.is_secret_scene(event_id, scene),
         )
 
-    def _targets(self, references: list[str]) -> list[str]:
-        return list(filter(None, map(self._canon.target, references)))
-
     def _cite(self, citation: Citation) -> Cite:
-        if citation.source_id not in self._sources:
-            self._sources[citation.source_id] = self._canon.source(citation.source_id)
-        info = self._sources[citation.source_id]
-        url = moment_url(info, citation.locator) if info else None
+        info = self._canon.source(citation.source_id)
         return Cite(
             title=self.title_of(info.title if info else "", citation.source_id),
             locator=citation.locator or "",
-            url=quote(url, safe="%/:?=&#+,;@~") if url else None,
+            url=web_link(info, citation.locator),
             speaker=citation.speaker or "",
-            quote=one_line(citation.raw_transcript_span or "").strip('"“”'),
+            quote=quotation(citation),
         )
 
     def title_of(self, title: str, source_id: str | None) -> str:
         return title or ("" if self._canon.gives_away(source_id) else source_id or "")
-
-
-def _reason(fact: Fact) -> str:
-    """A superseded fact keeps the reason for the status that it had before."""
-    outdated = fact.status == "disproven" and fact.status_before and not fact.status_since
-    return "" if outdated or fact.status not in _DOUBTED else one_line(fact.status_reason or "")
