@@ -68,12 +68,12 @@ def connect(path: Path | None, *, afresh: bool = False) -> sqlite3.Connection:
     return _open(":memory:")
 
 
-def recall(db: sqlite3.Connection, key: str) -> str | None:
+def note(db: sqlite3.Connection, key: str) -> str | None:
     row = db.execute("SELECT value FROM notes WHERE key = ?", (key,)).fetchone()
     return row[0] if row else None
 
 
-def remember(db: sqlite3.Connection, key: str, value: str) -> None:
+def set_note(db: sqlite3.Connection, key: str, value: str) -> None:
     db.execute("REPLACE INTO notes VALUES (?, ?)", (key, value))
 
 

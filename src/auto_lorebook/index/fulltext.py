@@ -50,8 +50,10 @@ class FullText:
         """The best rows for any of the terms, best first. A term may be several words."""
         terms = [term for term in terms if self.count(kind, term)]
         rare = [term for term in terms if self.count(kind, term) <= _MOST_SCORED]
-        if not terms or rare == terms:
-            return self._best(kind, _any(terms), limit, sources) if terms else {}
+        if not terms:
+            return {}
+        if rare == terms:
+            return self._best(kind, _any(terms), limit, sources)
         if rare:
             return self._best(kind, f"{_any(rare)} AND {_any(terms)}", limit, sources)
         # Every word is everywhere: settle for the newest rows that have all of them, or any.

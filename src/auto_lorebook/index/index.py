@@ -39,12 +39,15 @@ class Index:
             self._rebuild()
 
     def _rebuild(self) -> None:
-        for place in (self._path, None):
+        for place in (self._path, None):  # in memory if the disk is full, say
             self._db.close()
             self._db = connect(place, afresh=True)
-            with suppress(*([sqlite3.DatabaseError] if place else [])):  # a full disk, say
-                return scan.refresh(self._db, self._folder, None, self._progress)
-        return None
+            try:
+                scan.refresh(self._db, self._folder, None, self._progress)
+                return
+            except sqlite3.DatabaseError:
+                if place is None:
+                    raise
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         """For this package's other modules: a query that survives a damaged index."""
@@ -130,9 +133,8 @@ class Index:
         return found[0], found[1]
 
     def note(self, key: str) -> str | None:
-        return next(
-            (value for (value,) in self.rows("SELECT value FROM notes WHERE key=?", key)), None
-        )
+        rows = self.rows("SELECT value FROM notes WHERE key = ?", key)
+        return rows[0][0] if rows else None
 
     def set_note(self, key: str, value: str) -> None:
         self.rows("REPLACE INTO notes VALUES (?, ?)", key, value)
@@ -174,11 +176,8 @@ class Index:
         return [entity_id for (entity_id,) in rows]
 
     def name_words(self) -> list[str]:
-        return list(
-            dict.fromkeys(
-                (self.rows("SELECT group_concat(key, ' ') FROM names")[0][0] or "").split()
-            )
-        )
+        [[keys]] = self.rows("SELECT group_concat(key, ' ') FROM names")
+        return list(dict.fromkeys((keys or "").split()))
 
     def spellings(self) -> Spellings:
         return Spellings(lambda sql, values: self.rows(sql, *values))

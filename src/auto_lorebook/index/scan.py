@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from auto_lorebook.index.database import recall, remember
+from auto_lorebook.index.database import note, set_note
 from auto_lorebook.index.entity_file import parse_entity
 from auto_lorebook.index.update import CONTENTS, ROW, Update
 from auto_lorebook.lore.entity import CATEGORIES
@@ -69,7 +69,7 @@ def _survey(db: sqlite3.Connection, root: Path) -> tuple[dict[str, str], list[st
     for category in CATEGORIES:
         names, figures = _stats(root / category)
         mark = digest(json.dumps(names), str(hash(tuple(figures))))
-        if mark == recall(db, category):
+        if mark == note(db, category):
             continue
         found = {
             f"{category}/{name}": _UNSETTLED
@@ -106,12 +106,13 @@ def refresh(
             _reread(db, update, folder, path, stamps.get(path, _UNSETTLED))
         update.finish()
         for category, mark in digests.items():
-            remember(db, category, mark)
+            set_note(db, category, mark)
         stale = update.stale
         if only is None and update.from_nothing:
             # With no earlier state to compare, trust the pages that are there.
             stale = {p for p in stale if not p.startswith(ROW) and not folder.exists(f"{p}.md")}
-            stale |= {CONTENTS} if stale else set()
+            if stale:
+                stale.add(CONTENTS)
         db.executemany("INSERT OR IGNORE INTO stale VALUES (?)", ((page,) for page in stale))
 
 

@@ -51,20 +51,19 @@ class Update:
         data = entity.data() if entity else {}
         facts = data.pop("facts", [])
         head = json.dumps(data) if entity else None
-        old = self._db.execute(
-            "SELECT head, rowid FROM entities WHERE id = ?", (entity_id,)
-        ).fetchone()
+        found = self._db.execute("SELECT head, rowid FROM entities WHERE id = ?", (entity_id,))
+        old_head, old_row = found.fetchone() or (None, None)
         self.stale.add(entity_id)
-        if head != (old and old[0]):
+        if head != old_head:
             self._put_names(entity_id, entity)
             self._put_binding(entity_id, entity)
             self._changed_heads.add(entity_id)
             self.stale.add(ROW + entity_id)
             if not self.from_nothing:
                 self._mark_neighbours(entity_id)
-        if old:
-            self._db.execute("DELETE FROM entities WHERE rowid = ?", (old[1],))
-            self._db.execute("DELETE FROM entity_words WHERE rowid = ?", (old[1],))
+        if old_row is not None:
+            self._db.execute("DELETE FROM entities WHERE rowid = ?", (old_row,))
+            self._db.execute("DELETE FROM entity_words WHERE rowid = ?", (old_row,))
         if entity:
             listed = Listed.of(entity)
             marked = bool({"tags", "activation", "visibility", "secret", "binding"} & data.keys())
@@ -86,8 +85,9 @@ class Update:
 
     def _put_binding(self, entity_id: str, entity: Entity | None) -> None:
         old = self._db.execute("DELETE FROM bindings WHERE entity = ? RETURNING *", (entity_id,))
-        is_bound = entity is not None and entity.binding is not None
-        new = [(entity_id, entity.binding, entity.name)] if entity and is_bound else []
+        new = []
+        if entity and entity.binding is not None:
+            new.append((entity_id, entity.binding, entity.name))
         self._is_recast |= old.fetchall() != new
         self._db.executemany("INSERT INTO bindings VALUES (?, ?, ?)", new)
 
@@ -143,10 +143,9 @@ class Update:
         self._unlinked.discard(n)
         self._db.execute("DELETE FROM facts WHERE n = ?", (n,))
         self._db.execute("DELETE FROM cites WHERE fact = ?", (n,))
-        cast = self._db.execute(
-            "DELETE FROM tokens WHERE fact = ? RETURNING words", (n,)
-        ).fetchall()
-        self._forget_words(n, cast[0][0] if cast else _words(fact))
+        rows = self._db.execute("DELETE FROM tokens WHERE fact = ? RETURNING words", (n,))
+        resolved = [words for (words,) in rows]
+        self._forget_words(n, resolved[0] if resolved else _words(fact))
 
     def _forget_words(self, n: int, words: str) -> None:
         self._db.execute(
@@ -211,9 +210,11 @@ class Update:
         rows = self._db.execute(f"SELECT id, head FROM entities WHERE {HAS_SCENES}")
         for entity_id, head in rows:
             scenes = json.loads(head).get("scenes", ())
-            cast = {ref for s in scenes for ref in (*s.get("present", ()), *s.get("mentioned", ()))}
-            named = {name_key(ref.rpartition("/")[2]) for ref in cast}
-            if cast & self._changed_heads or named & self._changed_names:
+            people = {
+                ref for s in scenes for ref in (*s.get("present", ()), *s.get("mentioned", ()))
+            }
+            named = {name_key(ref.rpartition("/")[2]) for ref in people}
+            if people & self._changed_heads or named & self._changed_names:
                 self.stale.add(entity_id)
 
     def _link(self, n: int, owner: str, fact: dict[str, Any], spellings: Spellings) -> None:

@@ -62,8 +62,7 @@ class Cast:
         for scene in cast.scenes:
             scene.name, scene.summary = self.text(scene.name), self.text(scene.summary)
         keys = cast.activation
-        keys.keywords, keys.secondary = (
-            [self.text(key) for key in listed] for listed in (keys.keywords, keys.secondary)
-        )
+        keys.keywords = [self.text(key) for key in keys.keywords]
+        keys.secondary = [self.text(key) for key in keys.secondary]
         cast.facts = list(map(self.fact, entity.facts))
         return cast

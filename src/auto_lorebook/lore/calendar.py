@@ -45,11 +45,13 @@ def _months(value: Any) -> Any:
     entries = [{name: days} for name, days in value.items()] if isinstance(value, dict) else value
     if not isinstance(entries, list):
         return entries
-    short = (isinstance(e, dict) and len(e) == 1 and "name" not in e for e in entries)
-    return [
-        dict(zip(("name", "days"), *entry.items(), strict=True)) if is_short else entry
-        for entry, is_short in zip(entries, short, strict=True)
-    ]
+    months = []
+    for entry in entries:
+        if isinstance(entry, dict) and len(entry) == 1 and "name" not in entry:
+            [(name, days)] = entry.items()
+            entry = {"name": name, "days": days}
+        months.append(entry)
+    return months
 
 
 class Calendar(Record):
@@ -119,8 +121,10 @@ class Calendar(Record):
             return int(month)
         keys, wanted = list(map(name_key, self.names)), name_key(month)
         starts = [n for n, key in enumerate(keys, 1) if key.startswith(wanted)]
-        if wanted in keys or len(starts) == 1:
-            return keys.index(wanted) + 1 if wanted in keys else starts[0]
+        if wanted in keys:
+            return keys.index(wanted) + 1
+        if len(starts) == 1:
+            return starts[0]
         hint = did_you_mean(month, self.names) or f" The months are {', '.join(self.names)}."
         raise LoreError(f'No month is called "{month}".{hint}')
 
@@ -131,7 +135,7 @@ class Calendar(Record):
         if date.day and date.day < self.days_in(date.year, date.month):
             return WorldDate(year=date.year, month=date.month, day=date.day + 1)
         carry, month = divmod(date.month, len(self.names))
-        return WorldDate(year=date.year + carry, month=month + 1, day=date.day and 1)
+        return WorldDate(year=date.year + carry, month=month + 1, day=1 if date.day else None)
 
     def spell(self, date: WorldDate) -> str:
         if date.month is not None and not 1 <= date.month <= len(self.names):

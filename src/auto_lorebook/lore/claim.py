@@ -6,6 +6,7 @@ from auto_lorebook.lore.entity import (
     DEFAULT_SECTION,
     AnyCategory,
     AnyStatus,
+    Entity,
     Relation,
     WorldDate,
 )
@@ -29,9 +30,8 @@ class Claim(Record):
     status_reason: str | None = None
     speaker: str | None = None  # only where the turn's own label is missing or misleading
     secret: bool = False
-    flags: list[str] = Field(
-        default_factory=list
-    )  # doubts that a person must see; `--yes` skips these
+    # Doubts that a person must see, so `--yes` skips a claim that has any.
+    flags: list[str] = Field(default_factory=list)
     weight: float = 0  # orders the claims about one subject, highest first
 
     @property
@@ -48,6 +48,10 @@ class Name(Record):
     category: AnyCategory = "concepts"
     aliases: list[str] = Field(default_factory=list)
     weight: float = 0  # orders subjects in review, highest first
+
+    @classmethod
+    def of(cls, entity: Entity) -> "Name":
+        return cls(name=entity.name, category=entity.category, aliases=entity.names[1:])
 
 
 class Segment(Record):

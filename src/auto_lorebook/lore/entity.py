@@ -39,6 +39,10 @@ TIERS = {"core": 80, "major": 50, "minor": 20, "detail": 0}  # each with its low
 DEFAULT_PRIORITY = 50
 MAX_SUMMARY = 200
 
+# What opens a fact in the plain text that a model reads.
+SECRET_LABEL = "(Secret) "
+STATUS_LABELS = {"hearsay": "(Hearsay) ", "speculation": "(Speculation) "}
+
 
 def parse_logic(value: object) -> str:
     return one_of("logic", LOGICS)(str(value).strip().replace(" ", "_").replace("-", "_"))
@@ -288,6 +292,17 @@ class Entity(Record):
     @property
     def names(self) -> list[str]:
         return [self.name, *(alias.name for alias in self.aliases)]
+
+    def heading(self, date: str | None, aliases: list[str]) -> str:
+        """Such as "Maren Vale (character; deceased; also called the Lamp Widow)"."""
+        notes = [self.kind]
+        if self.state != "active":
+            notes.append(self.state)
+        if date:
+            notes.append(date)
+        if aliases:
+            notes.append(f"also called {', '.join(aliases)}")
+        return f"{self.name} ({'; '.join(notes)})"
 
 
 # The fields that a person or a book may set. Nothing refers to them, as it does to a name.

@@ -112,9 +112,7 @@ class Decisions(Record):
     reviewed: str | None = None  # the digest of the reading whose proposals are all decided
     ignored_names: Many[str] = Field(default_factory=list)
     drafted: str = ""  # a short digest of each claim that an engine put in the reading
-    approved: dict[str, str] = Field(
-        default_factory=dict
-    )  # id: the fact's `fingerprint` when approved
+    approved: dict[str, str] = Field(default_factory=dict)  # each fact's `fingerprint` then, by id
     rejected: dict[str, Rejection] = Field(default_factory=dict)
 
 

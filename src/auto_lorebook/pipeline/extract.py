@@ -1,6 +1,7 @@
 """The `extract` stage: finds each claim's quote in the source, in code, and writes proposals."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from auto_lorebook.lore.entity import Citation
 from auto_lorebook.lore.errors import LoreError
@@ -107,7 +108,7 @@ class _Extractor:
         if not found and not claim.quote and near:
             # A claim with no quote of its own rests on the turns that it points at.
             whole = self._quotes.exact(self._quotes.around(near, 0), near)
-            return whole and Quote(whole.text, whole.turns, whole.start, whole.end, "close")
+            return replace(whole, match="close") if whole else None
         return found
 
     def _citations(self, claim: ReadClaim, quote: Quote | None) -> list[Citation]:

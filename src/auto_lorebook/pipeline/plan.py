@@ -114,10 +114,8 @@ def _undecided(wiki: Wiki, info: SourceInfo, claims: list[PlannedClaim]) -> list
     ]
     undecided = []
     for claim in (claim for claim in claims if claim.id not in decided):
-        said, cited = (
-            key_words(claim.text),
-            turns_at(turns, claim.locator) if reworded else range(0),
-        )
+        said = key_words(claim.text)
+        cited = turns_at(turns, claim.locator) if reworded else range(0)
         nearby = ((key, old) for key, place, old in reworded if set(place) & set(cited))
         like = next((key for key, old in nearby if overlap(said, old) >= _REWORDED), None)
         if like and claim.by_hand and wiki.index.fact(like):

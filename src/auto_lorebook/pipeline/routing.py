@@ -133,8 +133,7 @@ class Router:
         entity = self.wiki.index.entity(route.entity_id) if route.entity_id else None
         if not entity:
             return Candidate(route, said.get(id(route), [])[:2])
-        name = Name(name=entity.name, category=entity.category, aliases=entity.names[1:])
-        return Candidate(name, [fact.text for fact in entity.facts[:2]])
+        return Candidate(Name.of(entity), [fact.text for fact in entity.facts[:2]])
 
 
 class _Pool:

@@ -86,10 +86,8 @@ def _after_reading(wiki: Wiki, info: SourceInfo, reading: str, waiting: int) -> 
 
 def _are_mended(wiki: Wiki, info: SourceInfo) -> bool:
     """Whether no correction is left to make in the proposals, as after `correct`."""
-    mend, proposals = (
-        wiki.sources.corrections(info).apply,
-        wiki.pending.proposals(info.source_id)[0],
-    )
+    mend = wiki.sources.corrections(info).apply
+    proposals, _ = wiki.pending.proposals(info.source_id)
     return all(mend(text) == text for p in proposals for text in (p.entity, p.text))
 
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from auto_lorebook.lore.entity import Entity, Fact, tier
-from auto_lorebook.lore.labels import DOUBTS, SECRET, heading
+from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, Entity, Fact, tier
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, tokens
@@ -40,12 +39,12 @@ class Entry:
 
 
 def _opening(entity: Entity) -> list[str]:
-    title = heading(entity, str(entity.date) if entity.date else None, entity.names[1:])
+    title = entity.heading(str(entity.date) if entity.date else None, entity.names[1:])
     return [printable(one_line(line)) for line in (f"## {title}", entity.summary) if line]
 
 
 def _line(fact: Fact) -> str:
-    label = (SECRET if is_secret_fact(fact) else "") + DOUBTS.get(fact.status, "")
+    label = (SECRET_LABEL if is_secret_fact(fact) else "") + STATUS_LABELS.get(fact.status, "")
     return printable(f"- {label}" + "\n  ".join(filter(str.strip, fact.text.splitlines())))
 
 
@@ -62,7 +61,7 @@ def _facts(choice: Choice, talk: set[str]) -> list[Fact]:
 
     def relevance(fact: Fact) -> float:
         shared = len((key_words(fact.text) - name) & talk)
-        shared -= fact.status in DOUBTS  # what is sure comes before a rumour
+        shared -= fact.status in STATUS_LABELS  # what is sure comes before a rumour
         return shared + 3 * choice.near.get(fact.id, 0) + 0.5 * bool(talk and fact.relation)
 
     return sorted(facts, key=lambda fact: -relevance(fact))

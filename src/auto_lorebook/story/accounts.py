@@ -21,6 +21,7 @@ from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
 _PARAGRAPH = 900  # characters of summaries
+_REWRITTEN = ("text", "secret", "drawn_from", *Citation.model_fields, "also_cited")
 
 
 class Compiled(Record):
@@ -123,8 +124,5 @@ def _replace(wiki: Wiki, event: EntityDraft, paragraphs: Sequence[Fact]) -> None
         if number >= kept:
             event.add_fact(fact.data())
             continue
-        stored, keys = (
-            fact.data(),
-            ("text", "secret", "drawn_from", *Citation.model_fields, "also_cited"),
-        )
-        event.set_on_fact(fact.id, **{key: stored.get(key) for key in keys})
+        stored = fact.data()
+        event.set_on_fact(fact.id, **{key: stored.get(key) for key in _REWRITTEN})

@@ -29,7 +29,9 @@ class Edge:
 
     @property
     def label(self) -> str:
-        marks = [self.status] * (self.status != "active") + ["secret"] * self.is_secret
+        marks = [] if self.status == "active" else [self.status]
+        if self.is_secret:
+            marks.append("secret")
         return f"{self.type} ({', '.join(marks)})" if marks else self.type
 
     @property
@@ -132,24 +134,18 @@ def edges_of(canon: Canon, entities: Iterable[Entity]) -> list[Edge]:
     for step in steps_of(canon, entities):
         if step.fact.status != "disproven":
             runs.setdefault((step.source, step.target, step.relation.type.lower()), []).append(step)
-    return [
-        Edge(
-            source,
-            target,
-            now.type,
-            now.status.lower(),
-            now.visibility.lower(),
-            now.reason,
-            canon.target(now.event) if now.event else None,
-            [step.fact for step in run],
-        )
-        for (source, target, _), run in runs.items()
-        for now in [run[-1].relation]
-    ]
+    return [_edge(canon, run) for run in runs.values()]
+
+
+def _edge(canon: Canon, run: list[Step]) -> Edge:
+    last, now = run[-1], run[-1].relation
+    event = canon.target(now.event) if now.event else None
+    standing = now.type, now.status.lower(), now.visibility.lower(), now.reason
+    return Edge(last.source, last.target, *standing, event, [step.fact for step in run])
 
 
 def graph_of(canon: Canon, *, links: bool = True) -> Graph:
-    entities = filter(None, (canon.entity(listed.id) for listed in canon.wiki.index.listing()))
+    entities = canon.entities(listed.id for listed in canon.wiki.index.listing())
     return _among(canon, {entity.id: entity for entity in entities}, links)
 
 
@@ -166,8 +162,8 @@ def _links(canon: Canon, entity: Entity) -> Iterator[tuple[str, str]]:
     for fact in entity.facts:
         if fact.status != "disproven" and fact.section != ACCOUNT:
             named = [mention.target for mention in canon.mentions(fact.text)]
-            others += dict.fromkeys(filter(None, [*named, *map(canon.target, fact.about)]))
-    for other in filter(None, map(canon.target, others)):
+            others += dict.fromkeys([*named, *canon.targets(fact.about)])
+    for other in canon.targets(others):
         if other != entity.id:
             yield min(entity.id, other), max(entity.id, other)
 
@@ -179,7 +175,7 @@ def around(
     nodes: dict[str, Entity] = {}
     frontier, steps = [start], 0
     while frontier:
-        fresh = list(filter(None, map(canon.entity, frontier)))
+        fresh = canon.entities(frontier)
         nodes |= {entity.id: entity for entity in fresh}
         if goal in nodes or steps == depth:
             break
@@ -191,9 +187,11 @@ def around(
 def _neighbours(canon: Canon, entity: Entity, links: bool) -> Iterator[str]:
     yield from (edge.target for edge in edges_of(canon, [entity]))
     for holder, fact in canon.about(entity.id):
-        if fact.relation and fact.status != "disproven":
-            yield from [holder] * (canon.target(fact.relation.to) == entity.id)
+        target = canon.target(fact.relation.to) if fact.relation else None
+        if target == entity.id and fact.status != "disproven":
+            yield holder
     if links:
         yield from (end for pair in _links(canon, entity) for end in pair)
-        for other in filter(None, (canon.entity(e) for e, _ in canon.backlinks(entity.id))):
-            yield from [other.id] * any(entity.id in pair for pair in _links(canon, other))
+        for other in canon.entities(other_id for other_id, _ in canon.backlinks(entity.id)):
+            if any(entity.id in pair for pair in _links(canon, other)):
+                yield other.id

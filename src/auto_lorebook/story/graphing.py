@@ -55,6 +55,10 @@ def _record_path(basis: Fact) -> str:
     return f"{GRAPHED}/{source_id if is_folder_name(source_id) else '(by hand)'}.yaml"
 
 
+def _key(source: str, target: str, relation: Relation) -> tuple[str, ...]:
+    return source, target, relation.type.lower(), relation.status.lower()
+
+
 def waiting(wiki: Wiki) -> list[Suggestion]:
     return wiki.folder.record(_Queue, RELATION_DRAFTS).relations
 
@@ -113,18 +117,17 @@ class Survey:
         mentions = self._canon.mentions(fact.text)
         ids = [subject, *(m.target for m in mentions), *map(self._canon.target, fact.about)]
         entities = filter(None, (self._graph.nodes.get(entity_id or "") for entity_id in ids))
-        names = {
-            e.id: Name(name=e.name, category=e.category, aliases=e.names[1:]) for e in entities
-        }
+        names = {entity.id: Name.of(entity) for entity in entities}
         basis = fact.model_copy(update={"secret": is_secret_fact(fact) or is_secret_entity(holder)})
         return _Material(basis, Passage(fact.text, mentions, names, subject), event)
 
     def propose(self, draft: Draft, found: Sequence[Sequence[Tie] | None]) -> None:
         """Queues what is new in an engine's findings, and marks what it read as graphed."""
         queue = waiting(self._wiki)
-        stated = [(e.source, s.relation, e.target) for e in self._graph.edges for s in e.steps]
-        stated += [(s.source, s.relation, s.relation.to) for s in queue]
-        known = {(a, b, r.type.lower(), r.status.lower()) for a, r, b in stated if r}
+        known = {_key(queued.source, queued.relation.to, queued.relation) for queued in queue}
+        for edge in self._graph.edges:
+            relations = filter(None, (fact.relation for fact in edge.steps))
+            known |= {_key(edge.source, edge.target, relation) for relation in relations}
         for material, ties in zip(self._material, found, strict=True):
             if ties is None:
                 self.skipped["that the model failed on"] += 1
@@ -133,7 +136,7 @@ class Survey:
             record = self._record(material.basis)
             for tie in ties:
                 relation = tie.relation.model_copy(update={"event": material.event})
-                key = tie.source, relation.to, relation.type.lower(), relation.status
+                key = _key(tie.source, relation.to, relation)
                 # Not by type, which a model words differently each time.
                 id_ = f"r-{digest(material.basis.id, tie.source, relation.to, relation.status)}"
                 if key not in known and id_ not in record.approved and id_ not in record.rejected:

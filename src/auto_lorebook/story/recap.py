@@ -35,11 +35,13 @@ class Recap:
 def all_scenes(canon: Canon) -> list[tuple[Entity, Scene]]:
     """In the order in which they were played."""
     places = canon.places
-    events = filter(None, (canon.entity(head.id) for head in canon.wiki.index.with_scenes()))
-    return sorted(
-        ((event, scene) for event in events for scene in event.scenes),
-        key=lambda pair: (places.get(pair[1].source_id or "", -1), locator_start(pair[1].locator)),
-    )
+
+    def played(pair: tuple[Entity, Scene]) -> tuple[int, float]:
+        _, scene = pair
+        return places.get(scene.source_id or "", -1), locator_start(scene.locator)
+
+    events = canon.entities(head.id for head in canon.wiki.index.with_scenes())
+    return sorted(((event, scene) for event in events for scene in event.scenes), key=played)
 
 
 def recap(canon: Canon, source: SourceInfo, scenes: list[tuple[Entity, Scene]]) -> Recap:
@@ -52,15 +54,14 @@ def recap(canon: Canon, source: SourceInfo, scenes: list[tuple[Entity, Scene]]) 
         and held.fact.section != ACCOUNT
     ]
     learned.sort(key=lambda held: locator_start(held.fact.locator))
-    return Recap(
-        source, [pair for pair in scenes if pair[1].source_id == source.source_id], learned
-    )
+    own = [(event, scene) for event, scene in scenes if scene.source_id == source.source_id]
+    return Recap(source, own, learned)
 
 
 def recaps(canon: Canon) -> list[Recap]:
     """One for each source that the view has anything from, in the order of the story."""
     scenes = all_scenes(canon)
-    sources = (canon.source(info.source_id) for info in canon.wiki.sources.all()[0])
+    sources = map(canon.source, canon.places)
     found = (
         recap(canon, source, scenes) for source in sources if source and not source.is_imported
     )

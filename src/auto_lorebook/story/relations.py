@@ -80,10 +80,10 @@ def edit_relation(
 def _amend(holder: EntityDraft, fact: Fact, changes: dict[str, Any]) -> None:
     stored = holder.fact(fact.id)["relation"]
     was, now = Relation.model_validate(stored), Relation.model_validate(stored | changes)
-    kept = {key: value for key, value in stored.items() if key not in changes or key in now.data()}
-    holder.set_on_fact(
-        fact.id, relation=kept | {key: now.data()[key] for key in changes if key in now.data()}
-    )
+    written = now.data()  # without what is now at its default
+    kept = {key: value for key, value in stored.items() if key not in changes or key in written}
+    changed = {key: written[key] for key in changes if key in written}
+    holder.set_on_fact(fact.id, relation=kept | changed)
     if names := was.names_in(fact.text):
         holder.set_on_fact(fact.id, text=now.worded(*names))
 

@@ -26,10 +26,10 @@ class Stretch(NamedTuple):
 
 
 def turns_of(turns: Sequence[Turn], where: str | None, source: SourceInfo) -> range:
-    start, last = locator_seconds(where), turns[-1] if turns else None
-    is_after_the_end = start and last and start > (last.end or (last.start or 0) + 60)
-    if (found := turns_at(turns, where)) and not is_after_the_end:
-        return found
+    if found := turns_at(turns, where):
+        end = turns[-1].end or (turns[-1].start or 0) + 60
+        if (locator_seconds(where) or 0) <= end:  # any later time would find the last turn
+            return found
     raise LoreError(
         f'Nothing is said at "{where or ""}" in {source.title}, which runs over {locator(turns)}.'
     )
@@ -74,9 +74,9 @@ def find_scene(canon: Canon, wanted: str) -> tuple[Entity, Scene]:
     """By its id, its name, or the start of its id."""
     scenes = all_scenes(canon)
     found = (
-        [pair for pair in scenes if pair[1].id == wanted]
-        or [pair for pair in scenes if name_key(pair[1].name) == name_key(wanted)]
-        or [pair for pair in scenes if wanted and pair[1].id.startswith(wanted)]
+        [(event, scene) for event, scene in scenes if scene.id == wanted]
+        or [(event, scene) for event, scene in scenes if name_key(scene.name) == name_key(wanted)]
+        or [(event, scene) for event, scene in scenes if wanted and scene.id.startswith(wanted)]
     )
     if len(found) > 1:
         ids = " or ".join(scene.id for _, scene in found[:3])

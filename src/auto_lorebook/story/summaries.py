@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.engines.telling import Telling
@@ -24,15 +25,13 @@ def assignments(
     wiki: Wiki, scenes: Sequence[tuple[Entity, Scene]], attempt: int = 0, hint: str | None = None
 ) -> list[Assignment]:
     """Unless a scene is secret, its engine never sees what the players may not."""
-    views = {True: Canon(wiki), False: Canon(wiki, View(PLAYERS))}
-    bases: dict[tuple[str, bool], Assignment] = {}
-    jobs = []
+    whole, players = Canon(wiki), Canon(wiki, View(PLAYERS))
+    read, jobs = cache(_whole_source), []
     for event, scene in scenes:
-        key = scene.source_id or "", scene.secret or is_secret_entity(event)
-        if key not in bases:
-            bases[key] = _whole_source(views[key[1]], key[0])
-        span = turns_of(bases[key].turns, scene.locator, bases[key].source)
-        jobs.append(replace(bases[key], passages=[span], attempt=attempt, hint=hint))
+        canon = whole if scene.secret or is_secret_entity(event) else players
+        base = read(canon, scene.source_id or "")
+        span = turns_of(base.turns, scene.locator, base.source)
+        jobs.append(replace(base, passages=[span], attempt=attempt, hint=hint))
     return jobs
 
 
@@ -45,10 +44,7 @@ def _whole_source(canon: Canon, source_id: str) -> Assignment:
     people = [*{turn.speaker or "" for turn in turns}, *(s.character or "" for s in speakers)]
     said = " ".join([*(turn.text for turn in turns), *people])
     ids = sorted({spelling.target for spelling in wiki.index.spellings().all_named(said)})
-    known = [
-        Name(name=entity.name, category=entity.category, aliases=entity.names[1:])
-        for entity in filter(None, map(canon.entity, ids))
-    ]
+    known = list(map(Name.of, canon.entities(ids)))
     return Assignment(turns, info, context, speakers, known)
 
 

@@ -103,12 +103,14 @@ class LlmTeller:
             return error
 
     def _merged(self, answers: list[ToldScene | CallError]) -> Telling:
-        parts = [answer for answer in answers if isinstance(answer, ToldScene)]
-        if len(parts) < len(answers):
-            return Telling(failure=str(next(a for a in answers if isinstance(a, CallError))))
+        parts = []
+        for answer in answers:
+            if isinstance(answer, CallError):
+                return Telling(failure=str(answer))
+            parts.append(answer)
         summaries = [part.summary for part in parts]
         try:
-            summary = self._joined(summaries, "account") if parts[1:] else "".join(summaries)
+            summary = self._joined(summaries, "account") if len(parts) > 1 else "".join(summaries)
         except CallError as error:
             return Telling(failure=str(error))
         present = _unique(name for part in parts for name in part.present)
@@ -139,16 +141,18 @@ class LlmTeller:
     def relate(self, passages: Sequence[Passage]) -> list[list[Tie] | None]:
         room = self._room("relations", _LARGEST_BATCH)
         rows = [row for n, passage in enumerate(passages) for row in _rows(n, passage, room // 2)]
-        found: list[list[Tie] | None] = [[] for _ in passages]
+        found: list[list[Tie]] = [[] for _ in passages]
+        failed: set[int] = set()
         batches = [rows[batch.start : batch.stop] for batch in cut(rows, room)] if rows else []
         for batch, answer in zip(batches, self._model.each(self._related, batches), strict=True):
-            for stated in answer.relations if answer else ():
+            if answer is None:
+                failed.update(row.turn for row in batch)
+                continue
+            for stated in answer.relations:
                 n = batch[stated.passage - 1].turn
-                if (ties := found[n]) is not None:
-                    ties += filter(None, [_tie(stated, passages[n])])
-            for row in () if answer else batch:
-                found[row.turn] = None
-        return found
+                if tie := _tie(stated, passages[n]):
+                    found[n].append(tie)
+        return [None if n in failed else ties for n, ties in enumerate(found)]
 
     def _related(self, batch: Sequence[Line]) -> FoundTies | None:
         def check(answer: FoundTies) -> None:

@@ -98,12 +98,12 @@ class _Reader:
         label, text = self._table.label(sentence) or "", sentence.text
         speaking = self._keys.get(name_key(self._table.character(label) or label))
         found = [speaking] if speaking else []
-        is_seen = self._table.narrates(sentence) and not self._lexicon.rumour_cues.found(
-            sentence.words
-        )
-        for start, end, name in self._named(sentence) if is_seen else ():
+        if not self._table.narrates(sentence) or self._lexicon.rumour_cues.found(sentence.words):
+            return found
+        for start, end, name in self._named(sentence):
             is_there = _ACTS.match(text, end) or _IS_MET.search(text, 0, start)
-            found += [name] if is_there and not sentence.quoted_at(start) else []
+            if is_there and not sentence.quoted_at(start):
+                found.append(name)
         return found
 
     def _picked(self, said: Sequence[Sentence], attempt: int) -> list[Sentence]:
@@ -116,7 +116,8 @@ class _Reader:
             scored = ((self._score(sentence), sentence) for sentence in narrated[low:high])
             best = [s for score, s in sorted(scored, key=lambda pair: -pair[0]) if score > 0]
             best = [s for s in best if all(overlap({*s.words}, {*p.words}) < 0.7 for p in picked)]
-            picked += [best[attempt % len(best)]] if best else []
+            if best:
+                picked.append(best[attempt % len(best)])
         return picked
 
     def _score(self, sentence: Sentence) -> float:

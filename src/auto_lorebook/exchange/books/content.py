@@ -1,17 +1,18 @@
 """An entity as an entry's text, and knowing that text again when a book comes back."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from auto_lorebook.exchange.books.book import Entry
 from auto_lorebook.exchange.books.entities import name_of
-from auto_lorebook.lore.entity import Entity, Fact
-from auto_lorebook.lore.labels import DOUBTS, SECRET, heading, unlabelled
+from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, Entity, Fact
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.canon import Canon
 
 _ALSO_CALLED = "Also called "
+_LABELS = re.compile(f"^(?:{'|'.join(map(re.escape, [SECRET_LABEL, *STATUS_LABELS.values()]))})+")
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,15 @@ class Content:
     def new(self, entity: Entity) -> str:
         """Only the content reaches a model, so it opens by saying whom it is about."""
         date = self.canon.wiki.context().calendar.spell(entity.date) if entity.date else None
-        opening = heading(entity, date, [a.name for a in entity.aliases if not a.secret])
+        opening = entity.heading(date, [a.name for a in entity.aliases if not a.secret])
         lines = [f"{opening}: {entity.summary}" if entity.summary else opening]
         lines += self._lines([*entity.facts, *self._elsewhere(entity)])
         if hidden := [alias.name for alias in entity.aliases if alias.secret]:
-            lines.append(f"{SECRET}{_ALSO_CALLED}{', '.join(hidden)}.")
+            lines.append(f"{SECRET_LABEL}{_ALSO_CALLED}{', '.join(hidden)}.")
         if not entity.account and not self.is_structured:
             for scene in entity.scenes:
                 if scene.summary:
-                    lines.append((SECRET if scene.secret else "") + one_line(scene.summary))
+                    lines.append((SECRET_LABEL if scene.secret else "") + one_line(scene.summary))
         return "\n".join(dict.fromkeys(lines))
 
     def revised(self, entity: Entity, imported: Entity) -> str:
@@ -51,9 +52,9 @@ class Content:
             is_only_an_edge = fact.relation and fact.relation.names_in(fact.text)
             if fact.status == "disproven" or (is_only_an_edge and not edges_in_words):
                 continue
-            text = DOUBTS.get(fact.status, "") + fact.text
+            text = STATUS_LABELS.get(fact.status, "") + fact.text
             if is_secret_fact(fact):  # on every line, since an import reads it line by line
-                text = "\n".join(SECRET + line if line else "" for line in text.split("\n"))
+                text = "\n".join(SECRET_LABEL + line if line else "" for line in text.split("\n"))
             yield text
 
     def _elsewhere(self, entity: Entity) -> Iterator[Fact]:
@@ -69,7 +70,7 @@ class Content:
 def is_an_echo(canon: Canon, entry: Entry) -> bool:
     """Whether an entry is this wiki's own export of an entity, with nothing new in it."""
     opening, *lines = entry.get("content").split("\n")
-    said = {line for line in map(unlabelled, lines) if line and not line.startswith(_ALSO_CALLED)}
+    said = {line for line in map(_unlabelled, lines) if line and not line.startswith(_ALSO_CALLED)}
     for entity in canon.entities(canon.wiki.index.named(name_of(entry))):
         known = _lines_of(entity, _all_facts(canon, entity))
         known |= {one_line(scene.summary or "") for scene in entity.scenes}
@@ -84,12 +85,16 @@ def without_ours(canon: Canon, entry: Entry, entity_id: str, source_id: str) -> 
     if entity := canon.entity(entity_id):
         facts = _all_facts(canon, entity)
         known = _lines_of(entity, (fact for fact in facts if fact.created_by_ingest != source_id))
-    kept = (line for line in entry.get("content").split("\n") if unlabelled(line) not in known)
+    kept = (line for line in entry.get("content").split("\n") if _unlabelled(line) not in known)
     return replace(entry, settings=entry.settings | {"content": "\n".join(kept).strip()})
 
 
 def _all_facts(canon: Canon, entity: Entity) -> list[Fact]:
     return [*entity.facts, *(held.fact for held in canon.about(entity.id))]
+
+
+def _unlabelled(line: str) -> str:
+    return _LABELS.sub("", line).strip()
 
 
 def _lines_of(entity: Entity, facts: Iterable[Fact]) -> set[str]:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from auto_lorebook.exchange.books.book import Entry, Settings
-from auto_lorebook.lore.entity import TIERS, Activation, Entity, Fact, Origin, Scene
-from auto_lorebook.lore.labels import SECRET
+from auto_lorebook.lore.entity import SECRET_LABEL, TIERS, Activation, Entity, Fact, Origin, Scene
 from auto_lorebook.lore.names import REGEX_KEY, digest, name_key, without_articles
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.wording import shortened
@@ -76,12 +75,14 @@ def as_entity(
 def _content_facts(entry: Entry) -> Iterator[Fact]:
     """An entry's text is one fact, but for each line that an export marked as secret."""
     lines = entry.get("content").split("\n")
-    if content := "\n".join(line for line in lines if not line.startswith(SECRET)).strip():
+    if content := "\n".join(line for line in lines if not line.startswith(SECRET_LABEL)).strip():
         fields = {"id": f"{entry.key} {content}", "text": content, "about": entry.about}
         yield Fact.model_validate(fields | {"section": entry.head.get("section")})
-    secrets = (line.removeprefix(SECRET).strip() for line in lines if line.startswith(SECRET))
+    secrets = (
+        line.removeprefix(SECRET_LABEL).strip() for line in lines if line.startswith(SECRET_LABEL)
+    )
     for text in dict.fromkeys(filter(None, secrets)):
-        yield Fact(id=f"{entry.key} {SECRET}{text}", text=text, secret=True)
+        yield Fact(id=f"{entry.key} {SECRET_LABEL}{text}", text=text, secret=True)
 
 
 def _activation(entry: Entry) -> Activation:
