@@ -145,7 +145,8 @@ def find_duplicates(wiki: Wiki) -> list[Pair]:
         for one, other in pairwise(group):
             offer(one, other, 101, f'both are called "{key}"')
     keys = sorted(key for key in owners if key)
-    for first, second, score, reason in chain(_similar_keys(keys), _contained_keys(keys), _nicknamed_keys(keys)):
+    alike = chain(_similar_keys(keys), _contained_keys(keys), _nicknamed_keys(keys))
+    for first, second, score, reason in alike:
         offer(owners[first][0], owners[second][0], score, reason)
     return sorted(
         best.values(), key=lambda pair: (-pair.score, pair.duplicate.id, pair.survivor.id)

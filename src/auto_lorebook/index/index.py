@@ -104,6 +104,11 @@ class Index:
         key = "json_extract(head, '$.origin.entry')"
         return dict(self.rows(f"SELECT {key}, id FROM entities WHERE {where}", source_id))
 
+    def with_relations(self) -> list[str]:
+        holders = """SELECT entity FROM facts WHERE instr(data, '"relation":')"""
+        rows = self.rows(f"SELECT id FROM entities WHERE id IN ({holders}) ORDER BY sort_name, id")
+        return [entity_id for (entity_id,) in rows]
+
     def bindings(self) -> dict[int, str]:
         """The id of the entity that has each number."""
         return dict(self.rows("SELECT number, entity FROM bindings ORDER BY entity DESC"))

@@ -46,6 +46,7 @@ class VectorStore:
 
     def __init__(self, folder: Folder, model: str) -> None:
         self._model = model
+        self._db = sqlite3.connect(":memory:")
         for _ in range(2):
             with suppress(OSError, FileError):
                 path = folder.inside(_FILE)
@@ -53,6 +54,7 @@ class VectorStore:
                     self.known = self._open(str(path))
                     return
                 except sqlite3.DatabaseError:
+                    self._db.close()  # Windows cannot delete an open file
                     path.unlink(missing_ok=True)
         self.known = self._open(":memory:")
 

@@ -9,6 +9,7 @@ from auto_lorebook.lore.entity import Citation, Entity, Fact, Scene
 from auto_lorebook.lore.markdown import escape, escape_piece
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.pages.parts import (
     markdown_fact,
     markdown_footnote,
@@ -150,12 +151,13 @@ class EntityPages:
 
 def _byline(entity: Entity) -> str:
     parts = [f"*{entity.kind.capitalize()}*"]
-    parts += ["**Secret**"] if entity.secret else []
+    parts += ["**Secret**"] if is_secret_entity(entity) else []
     parts += [entity.state] if entity.state != "active" else []
     if entity.date:
         parts.append(str(entity.date))
     if entity.aliases:
-        parts.append(f"also called {', '.join(escape(alias.name) for alias in entity.aliases)}")
+        names = (escape(alias.name) + " (secret)" * alias.secret for alias in entity.aliases)
+        parts.append(f"also called {', '.join(names)}")
     if entity.tags:
         parts.append(f"tagged {', '.join(map(escape, entity.tags))}")
     return " · ".join(parts)

@@ -36,7 +36,8 @@ def new_event(wiki: Wiki, draft: Draft, name: str, date: WorldDate | None) -> En
     wiki.refuse_if_broken(name)
     if old := event_called(wiki, name):
         raise LoreError(
-            f"{old.id} exists already. Change it with `auto-lorebook timeline set {old.slug}`."
+            f"{old.id} exists already. Change it with "
+            f"`auto-lorebook timeline set {old.slug} --date DATE`."
         )
     event = EntityDraft.create(draft, name, "events")
     event.set("date", date.data() if date else None)

@@ -149,6 +149,14 @@ def graph_of(canon: Canon, *, links: bool = True) -> Graph:
     return _among(canon, {entity.id: entity for entity in entities}, links)
 
 
+def related(canon: Canon) -> Graph:
+    """Only the entities that have a relation, at a cost that follows their number."""
+    holders = list(canon.entities(canon.wiki.index.with_relations()))
+    edges = edges_of(canon, holders)
+    ends = canon.entities(dict.fromkeys(end for e in edges for end in (e.source, e.target)))
+    return Graph({entity.id: entity for entity in ends}, edges)
+
+
 def _among(canon: Canon, nodes: dict[str, Entity], links: bool) -> Graph:
     edges = edges_of(canon, nodes.values())
     weak = Counter(pair for e in nodes.values() if links for pair in _links(canon, e))

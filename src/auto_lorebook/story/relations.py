@@ -37,7 +37,7 @@ def add_relation(
         if (edge.type.lower(), edge.status) == (relation.type.lower(), relation.status):
             raise LoreError(
                 f"{source.name} has that relation to {target.name} already. Change it with "
-                f"`auto-lorebook graph edit {source.slug} {target.slug}`."
+                f"`auto-lorebook graph edit {source.slug} {target.slug} --status STATUS`."
             )
     return add_step(wiki, draft, source.id, relation, **fields)
 
@@ -51,7 +51,8 @@ def find_edge(wiki: Wiki, source: Entity, target: Entity, kind: str | None) -> E
         kinds = " or ".join(f'"{edge.type}"' for edge in edges)
         raise LoreError(f"Say which relation to {target.name} you mean: --type {kinds}.")
     is_reversed = _between(wiki, target, source)
-    remedy = "Swap the two names." if is_reversed else "Add one with `auto-lorebook graph add`."
+    remedy = f"Add one with `auto-lorebook graph add {source.slug} {target.slug}`."
+    remedy = "Swap the two names." if is_reversed else remedy
     raise NotFoundError(f"{source.name} has no relation to {target.name}. {remedy}")
 
 

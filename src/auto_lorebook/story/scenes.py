@@ -64,7 +64,7 @@ def capture(wiki: Wiki, event: EntityDraft, scene: Scene) -> Scene:
         if same := next((other for other in holder.scenes if other.id == scene.id), None):
             raise LoreError(
                 f'{scene.locator} is the scene "{same.name}" of {holder.name} already. Change it '
-                f"with `auto-lorebook scenes edit {same.id}`."
+                f"with `auto-lorebook scenes edit {same.id} --summary TEXT`."
             )
     event.add_scene(scene.data())
     return scene

@@ -140,8 +140,12 @@ class Sources:
         return info.chapter.cut(self._turns[key]) if info.chapter else self._turns[key]
 
     def _read(self, info: SourceInfo) -> list[Turn]:
-        from auto_lorebook.readers.detect import read_document
+        from auto_lorebook.readers.detect import known_format, read_document
 
+        try:
+            known_format(info.source_type)
+        except LoreError as error:
+            raise FileError(SourcePaths(info.source_id).info, f"source_type: {error}") from None
         data, path = self.content(info), self.path(info)
 
         def read() -> list[Turn]:

@@ -150,6 +150,8 @@ class Export:
         if self._is_structured:
             if entity.scenes and not entity.date:
                 yield "scenes of undated events"
+            elif any(scene.secret for scene in entity.scenes):
+                yield "that a scene is secret"
             return
         if self._graph and any(fact.relation for fact in entity.facts):
             yield "relations, but for their words"

@@ -18,6 +18,7 @@ from auto_lorebook.exchange.books.book import (
 )
 from auto_lorebook.exchange.books.slots import Slot, at, keys, put, text
 from auto_lorebook.lore.entity import DEFAULT_PRIORITY, TIERS
+from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.lore.wording import counted
 
 # Where our own exports note what a format has no field for.
@@ -108,15 +109,22 @@ class Format:
                 aliases = [alias.name for alias in item.entity.aliases if not alias.secret]
                 ours = {"category": item.entity.category, "aliases": aliases}
                 put(row, OURS, {key: value for key, value in ours.items() if value})
-        if item.entity.secret != bool(self.is_own(item) and item.imported and item.imported.secret):
-            if self.takes_metadata:
-                put(row, f"{OURS}.secret", item.entity.secret)
-            elif item.entity.secret:
-                self.losses["that an entity is secret"] += 1
+        self._mark_secrecy(row, item)
         self.written += 1
         self._derive(item, changes)
         self.write(row, changes)
         return row
+
+    def _mark_secrecy(self, row: Row, item: Outgoing) -> None:
+        """No other program has secrets. The mark is for when the book comes back here."""
+        was = item.imported if self.is_own(item) else None
+        secret = is_secret_entity(item.entity)
+        if secret == (was is not None and is_secret_entity(was)):
+            return
+        if self.takes_metadata:
+            put(row, f"{OURS}.secret", secret)
+        elif secret:
+            self.losses["that an entity is secret"] += 1
 
     def _derive(self, item: Outgoing, changes: Settings) -> None:
         """Adds the settings that follow from those in `changes`."""

@@ -12,7 +12,7 @@ from auto_lorebook.cli.writing import deliver
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_of
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.story.graph import LINKED, Edge, Graph, around, graph_of, steps_of
+from auto_lorebook.story.graph import LINKED, Edge, Graph, around, graph_of, related, steps_of
 from auto_lorebook.story.graph_formats import FORMATS, edge_json, graph_json
 from auto_lorebook.wiki.canon import Canon
 
@@ -72,7 +72,8 @@ def show_graph(
     Example: auto-lorebook graph show "Maren Vale" --depth 3
     """
     with viewed(ctx, audience, until) as canon:
-        graph = _chosen(canon, name, depth, links)
+        is_a_list = name is None and not (links or as_json)
+        graph = related(canon) if is_a_list else _chosen(canon, name, depth, links)
     if as_json:
         show_json(graph_json(graph))
         return

@@ -141,7 +141,7 @@ def recap(
         # With no model to weave them, each scene is better left a paragraph of its own.
         runs = [notes] if spender.model else [[note] for note in notes]
         told = spender.spend("Recalling", lambda: spender.teller.join(runs, "recap"))
-        setting = canon.wiki.context().setting.name
+        setting = canon.setting.name
     if told is None:
         return
     if as_json:
