@@ -4,6 +4,7 @@ Commands run as processes; each figure is the fastest of several runs. A folder,
 the wikis for the next run.
 """
 
+import compileall
 import os
 import shutil
 import statistics
@@ -16,6 +17,7 @@ from pathlib import Path
 import yaml
 from make_wiki import make_wiki
 
+import auto_lorebook
 from auto_lorebook.pages.render import render_stale
 from auto_lorebook.review.decisions import Approve
 from auto_lorebook.review.session import Session
@@ -128,5 +130,6 @@ def main(folder):
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(Path(auto_lorebook.__file__).parent, quiet=1)  # as installing does
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(sys.argv[1] if sys.argv[1:] else scratch).resolve())
