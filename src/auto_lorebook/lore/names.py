@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 MAX_SLUG_BYTES = 120
@@ -14,13 +14,18 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 # Accents and Indic vowel signs, which `\w` leaves out although they are part of a word.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
-_WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _ACCENT = re.compile("(?<=[a-zA-Z\u0370-\u03ff])[\u0300-\u036f]+")
 REGEX_KEY = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)  # a keyword written /pattern/flags
 # A comma inside a /regular expression/ does not end the entry.
 _ENTRY = re.compile(r"\s*(/(?:\\.|[^\\/])+/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+)")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+@cache
+def _any_word() -> re.Pattern[str]:
+    """Its ranges are slow to compile, and most commands meet only ASCII."""
+    return re.compile(rf"[{UNSPACED}]|{LETTER}+")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -33,12 +38,14 @@ def words(text: str) -> list[str]:
     """The words of `text`, without case, punctuation or Latin accents."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
-    return [_fold(word) for word in _WORD.findall(text)]
+    return [_fold(word) for word in _any_word().findall(text)]
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:
     """Where each of `words(text)` stands in `text`."""
-    return [found.span() for found in (_ASCII_WORD if text.isascii() else _WORD).finditer(text)]
+    return [
+        found.span() for found in (_ASCII_WORD if text.isascii() else _any_word()).finditer(text)
+    ]
 
 
 def name_key(name: str) -> str:
