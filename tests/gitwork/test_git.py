@@ -233,3 +233,9 @@ def test_commit_works_in_a_locale_that_is_not_utf8(table):
     plain = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     subprocess.run([*COMMAND, "review", "--yes", "--commit"], env=plain, check=True)
     assert "- Zoë sings." in table.git("log", "-1", "--format=%B").stdout
+
+
+def test_a_commit_warns_of_a_cited_source_that_git_does_not_have(table):
+    cli("git", "setup")
+    table.propose()
+    assert "sources/one, which is not in git" in cli("review", "--yes", "--commit").err

@@ -8,12 +8,12 @@ import typer
 
 from auto_lorebook.cli.asking import confirm
 from auto_lorebook.cli.opening import opened, refresh_pages
-from auto_lorebook.cli.output import say, show_diff
+from auto_lorebook.cli.output import say, show_diff, warn
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.change import Change, Edit
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.store.layout import DECISIONS, PENDING, SOURCES
+from auto_lorebook.store.layout import DECISIONS, PENDING, SOURCES, SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
 
 _PREVIEW_LINES = 60
@@ -90,7 +90,7 @@ def opened_to_commit(ctx: typer.Context, yes: bool, wanted: bool) -> Iterator[Wi
             yield wiki
             return
         from auto_lorebook.gitwork.message import what_was_learned
-        from auto_lorebook.gitwork.repository import commit, require_repository
+        from auto_lorebook.gitwork.repository import commit, require_repository, untracked
 
         require_repository(wiki.root)
         try:
@@ -104,3 +104,9 @@ def opened_to_commit(ctx: typer.Context, yes: bool, wanted: bool) -> Iterator[Wi
                         say(("Committed: ", "green"), message.partition("\n")[0])
                 except LoreError as error:
                     raise LoreError(f"{error} The wiki is saved: commit it by hand.") from None
+                cited = [SourcePaths(s).info for s in wiki.sources.ids() if wiki.index.is_cited(s)]
+                for path in untracked(wiki.root, cited):
+                    folder = path.rpartition("/")[0]
+                    warn(
+                        f"Facts cite {folder}, which is not in git. Commit it, or a clone lacks it."
+                    )

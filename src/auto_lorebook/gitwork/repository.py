@@ -98,3 +98,9 @@ def commit(root: Path, paths: Collection[str], message: str) -> bool:
         command = ("--literal-pathspecs", "commit", "--only", "--file", str(text), *listed)
         git(root, *command, given="\0".join(chosen))
     return True
+
+
+def untracked(root: Path, paths: Collection[str]) -> list[str]:
+    """Those of these files that git neither has nor ignores."""
+    others = git(root, "ls-files", "--others", "--exclude-standard", "-z", ".")
+    return sorted(set(others.split("\0")) & set(paths))
