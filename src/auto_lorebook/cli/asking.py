@@ -59,8 +59,12 @@ def confirm(question: str, yes: bool) -> None:
     if not has_terminal():
         raise LoreError(f"{question} There is no terminal to ask on. Add --yes to go ahead.")
     if not agrees(question):
-        say("Nothing was changed.")
-        raise typer.Exit(1)
+        stop_unchanged()
+
+
+def stop_unchanged() -> NoReturn:
+    say("Nothing was changed.")
+    raise typer.Exit(1)
 
 
 def stop_for_a_decision(what: str) -> NoReturn:

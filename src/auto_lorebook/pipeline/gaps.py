@@ -10,9 +10,7 @@ from auto_lorebook.lore.transcript import Turn, locator
 LONG_STRETCH_WORDS = 3500
 
 
-def gap_warnings(
-    turns: Sequence[Turn], segments: Sequence[Segment], source_id: str = "SOURCE"
-) -> list[str]:
+def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment], source_id: str) -> list[str]:
     read = {n for s in segments for n in range(s.first_turn, s.last_turn + 1)}
     quiet = read - {n for segment in segments for claim in segment.claims for n in claim.turns}
     warnings = []

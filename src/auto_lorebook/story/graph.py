@@ -62,16 +62,16 @@ class Graph:
     def touching(self, entity_id: str) -> list[Edge]:
         return self._touching.get(entity_id, [])
 
-    def reach(self, start: str, depth: int | None = None) -> dict[str, Edge | None]:
-        """Each entity within `depth` steps either way, with the edge that first leads to it."""
+    def reach(self, start: str) -> dict[str, Edge | None]:
+        """Each entity that edges lead to, either way, with the edge that first leads to it."""
         found: dict[str, Edge | None] = {start: None}
-        queue = deque([(start, 0)])
+        queue = deque([start])
         while queue:
-            here, steps = queue.popleft()
-            for edge in self.touching(here) if depth is None or steps < depth else ():
+            here = queue.popleft()
+            for edge in self.touching(here):
                 if edge.other(here) not in found:
                     found[edge.other(here)] = edge
-                    queue.append((edge.other(here), steps + 1))
+                    queue.append(edge.other(here))
         return found
 
     def path(self, start: str, end: str) -> list[Edge] | None:

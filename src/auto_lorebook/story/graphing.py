@@ -164,10 +164,10 @@ def settle(
 ) -> int:
     """Counts those written. One is dropped if its fact, scene or either end has gone since."""
     scenes = {scene.id for event in wiki.index.with_scenes() for scene in event.scenes}
-    written = 0
+    canon, written = Canon(wiki), 0
     for suggestion in approved:
         if suggestion.basis.id in scenes or wiki.index.fact(suggestion.basis.id):
-            written += _write(wiki, draft, suggestion)
+            written += _write(canon, draft, suggestion)
         _decided(draft, suggestion, "approved")[suggestion.id] = "graphed"
     for suggestion in rejected:
         text = suggestion.relation.worded(suggestion.source, suggestion.relation.to)
@@ -183,8 +183,8 @@ def _decided(draft: Draft, suggestion: Suggestion, how: str) -> Data:
     return entries
 
 
-def _write(wiki: Wiki, draft: Draft, suggestion: Suggestion) -> bool:
-    target, basis = Canon(wiki).target, suggestion.basis
+def _write(canon: Canon, draft: Draft, suggestion: Suggestion) -> bool:
+    target, basis = canon.target, suggestion.basis
     source, to = target(suggestion.source), target(suggestion.relation.to)
     if not source or not to or source == to:
         return False
@@ -192,10 +192,10 @@ def _write(wiki: Wiki, draft: Draft, suggestion: Suggestion) -> bool:
     relation = suggestion.relation.model_copy(update={"to": to, "event": event})
     holder = EntityDraft(draft, source)
     is_free = holder.has_fact(basis.id) and not holder.fact(basis.id).get("relation")
-    if is_free and relation.visibility != "secret":  # or a fact that all know would be hidden
+    if is_free and not relation.is_secret:  # or a fact that all know would be hidden
         holder.set_on_fact(basis.id, relation=relation.data())
     else:
         carried = {"status", "secret", "known_to", "source_id", "locator"}
         fields = basis.model_dump(include=carried)
-        add_step(wiki, draft, source, relation, drawn_from=[basis.id], **fields)
+        add_step(canon.wiki, draft, source, relation, drawn_from=[basis.id], **fields)
     return True

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from auto_lorebook.cli.asking import agrees, has_terminal
+from auto_lorebook.cli.asking import agrees, has_terminal, stop_unchanged
 from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
@@ -99,7 +99,7 @@ def import_book(
             if earlier and earlier.is_in_use and not (update or overwrite or yes or dry_run):
                 job = _chosen(wiki, job, earlier, category)
             elif has_terminal() and not (yes or dry_run or agrees("Go ahead?", default=True)):
-                _stop()
+                stop_unchanged()
             change = job.draft.change(track=track)
             outcome, result = job.outcome, "updated" if job.earlier else "imported"
             result = result if change else "unchanged"
@@ -167,10 +167,5 @@ def _chosen(wiki: Wiki, job: "Import", earlier: "Edition", category: str | None)
     say(known)
     choice = choose(["update it", "import as new", "quit"])
     if choice == "quit":
-        _stop()
+        stop_unchanged()
     return job if choice == "update it" else Import(wiki, job.arrival, None, category)
-
-
-def _stop() -> NoReturn:
-    say("Nothing was changed.")
-    raise typer.Exit(1)

@@ -66,11 +66,13 @@ class Import:
         """A number that is in use here would put the book's words in another character's mouth."""
         numbers = dict(earlier.info.renumbered) if earlier else {}
         wanted = _own_numbers(arrival)
+        if not wanted:
+            return arrival.renumbering(numbers)
         had = _own_numbers(earlier.arrival) if earlier else set()
         used = set(self._wiki.index.bindings())
         for entity in filter(None, map(self._wiki.index.entity, self._wiki.index.with_tokens())):
-            used.update(numbers_in(entity.model_dump_json()) if wanted else ())
-        free = max([*used, *numbers.values(), *numbers_in(ascii(arrival.value))], default=0) + 1
+            used.update(numbers_in(entity.model_dump_json()))
+        free = max([*used, *numbers.values(), *wanted]) + 1
         for number in sorted(n for n in used & wanted if n not in had and n not in numbers):
             numbers[number], free = free, free + 1
             self.outcome.notes.append(f"Its {token(number)} is {token(numbers[number])} here.")

@@ -49,7 +49,7 @@ class _Choice:
     graph: bool
 
     def entities(self, canon: Canon) -> list[Entity]:
-        found = filter(None, (canon.entity(listed.id) for listed in select(canon, self.wanted)))
+        found = canon.entities(listed.id for listed in select(canon, self.wanted))
         source_id = (
             self.source and find_source(canon.wiki, self.source, canon.view.audience).source_id
         )

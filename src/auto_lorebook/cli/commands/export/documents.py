@@ -1,6 +1,9 @@
 """`export markdown` and `export json`."""
 
 import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -8,7 +11,27 @@ from auto_lorebook.cli.commands.export.flags import NoBindings, NoGraph, say_if_
 from auto_lorebook.cli.options import As, CategoryName, Output, Search, Tags, Tier, Until
 from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.writing import deliver
+from auto_lorebook.curation.selection import Filter
 from auto_lorebook.lore.wording import counted
+from auto_lorebook.wiki.canon import Canon
+
+if TYPE_CHECKING:
+    from auto_lorebook.pages.document import Chosen
+
+
+def _write(
+    canon: Canon,
+    render: Callable[["Chosen"], str],
+    wanted: Filter,
+    output: Path | None,
+    no_bindings: bool,
+    no_graph: bool,
+) -> None:
+    from auto_lorebook.pages.document import choose
+
+    chosen = choose(canon, wanted, bindings=not no_bindings, graph=not no_graph)
+    deliver(canon.wiki, render(chosen), output, counted(len(chosen.by_id), "entity"))
+    say_if_secrets(canon, chosen.by_id.values())
 
 
 def export_markdown(
@@ -27,15 +50,11 @@ def export_markdown(
 
     Example: auto-lorebook export markdown --as players --output handout.md
     """
-    from auto_lorebook.curation.selection import Filter
-    from auto_lorebook.pages.document import choose
     from auto_lorebook.pages.document_markdown import markdown_document
 
+    wanted = Filter(category, tags or (), tier, search)
     with viewed(ctx, audience, until) as canon:
-        wanted = Filter(category, tags or (), tier, search)
-        chosen = choose(canon, wanted, bindings=not no_bindings, graph=not no_graph)
-        deliver(canon.wiki, markdown_document(chosen), output, counted(len(chosen.by_id), "entity"))
-        say_if_secrets(canon, chosen.by_id.values())
+        _write(canon, markdown_document, wanted, output, no_bindings, no_graph)
 
 
 def export_json(
@@ -54,13 +73,15 @@ def export_json(
 
     Example: auto-lorebook export json --category characters --output cast.json
     """
-    from auto_lorebook.curation.selection import Filter
-    from auto_lorebook.pages.document import choose
     from auto_lorebook.pages.document_json import json_document
 
+    wanted = Filter(category, tags or (), tier, search)
     with viewed(ctx, audience, until) as canon:
-        wanted = Filter(category, tags or (), tier, search)
-        chosen = choose(canon, wanted, bindings=not no_bindings, graph=not no_graph)
-        text = json.dumps(json_document(chosen), indent=2) + "\n"
-        deliver(canon.wiki, text, output, counted(len(chosen.by_id), "entity"))
-        say_if_secrets(canon, chosen.by_id.values())
+        _write(
+            canon,
+            lambda chosen: json.dumps(json_document(chosen), indent=2) + "\n",
+            wanted,
+            output,
+            no_bindings,
+            no_graph,
+        )
