@@ -233,3 +233,9 @@ def test_a_mark_of_secrecy_in_the_wrong_form_is_refused(game, marked):
 def test_a_time_after_the_end_is_refused(game):
     game.ingest("timed", "1\n00:00:01,000 --> 00:00:05,000\nWe set out.\n")
     assert "0:00:01-0:00:05" in cli("scenes", "add", "timed", "--at", "1:00-2:00", code=1).err
+
+
+def test_a_recap_skips_only_the_games_own_recap(game):
+    for line, name in enumerate(["Recap: Corvin", "Recapture of the keep", "Hired"], 1):
+        cli("scenes", "add", "one", "--lines", line, "--name", name, "--summary", f"Part {line}.")
+    assert cli("scenes", "recap", "one", "--json").json["text"] == "Part 2.\n\nPart 3."

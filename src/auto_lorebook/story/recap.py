@@ -20,7 +20,7 @@ class Recap:
     def summaries(self) -> list[str]:
         """A game that opens with its own recap is not about the game before."""
         told = [scene for _, scene in self.scenes if scene.summary]
-        told = [scene for scene in told if not scene.name.startswith("Recap")] or told
+        told = [scene for scene in told if scene.name.partition(":")[0] != "Recap"] or told
         return [scene.summary or "" for scene in told]
 
     def highlights(self, most: int) -> list[Held]:
