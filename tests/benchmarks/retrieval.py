@@ -17,7 +17,7 @@ from auto_lorebook.providers.embeddings import LocalEmbedder
 from auto_lorebook.readers.detect import read_document
 from auto_lorebook.recall.search import search
 from auto_lorebook.recall.semantic import Semantic
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki, start_wiki
 
 GAMES = sorted(Path(os.environ["AUTO_LOREBOOK_SAMPLES"], "crd3/episodes").glob("*.txt"))

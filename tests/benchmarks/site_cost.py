@@ -14,7 +14,7 @@ from pathlib import Path
 from make_wiki import make_wiki
 
 from auto_lorebook.pages.site.export import export_site
-from auto_lorebook.wiki.canon import Canon, make_view
+from auto_lorebook.wiki.view.canon import Canon, make_view
 from auto_lorebook.wiki.wiki import Wiki, start_wiki
 
 SIZES = (100, 1_000)

@@ -18,7 +18,7 @@ from auto_lorebook.curation.facts import edit_fact
 from auto_lorebook.curation.history import history, reversal
 from auto_lorebook.curation.merge import merge_entities
 from auto_lorebook.curation.reject_ingest import reject_ingest
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.pages.render import outdated_pages, render_stale
 from auto_lorebook.review.decisions import Approve
@@ -96,7 +96,7 @@ def machine(template):
 
         @rule(pick=picks)
         def edit(self, pick):
-            if held := [Held(e.id, fact) for e in self.entities() for fact in e.facts]:
+            if held := [OwnedFact(e.id, fact) for e in self.entities() for fact in e.facts]:
                 chosen = held[pick % len(held)]
                 text = f"{chosen.fact.text} Truly."
                 edited = {chosen.fact.id: (text, chosen.fact.source_id)}

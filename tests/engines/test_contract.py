@@ -5,7 +5,7 @@ from support import cli
 
 from auto_lorebook.engines.llm.engine import LlmEngine
 from auto_lorebook.engines.offline.engine import OfflineEngine
-from auto_lorebook.engines.protocol import Assignment, Candidate, Comparison, Stranger, Verdict
+from auto_lorebook.engines.protocol import Assignment, Candidate, Comparison, UnmatchedName, Verdict
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.transcript import Turn
@@ -72,7 +72,7 @@ def test_answers_keep_the_order_of_the_questions(engine, server):
         {"answers": [{"name": 2, "same_as": 1}, {"name": 1, "same_as": 7}]},
         {"findings": [{"claim": 1, "verdict": "repeats", "fact": 1}]},
     ]
-    strangers = [Stranger(person(n), [person("Maren Vale")]) for n in ("Tobin Vale", "Maren")]
+    strangers = [UnmatchedName(person(n), [person("Maren Vale")]) for n in ("Tobin Vale", "Maren")]
     assert engine.identify(strangers) == [None, 0]
     said = "Ana is a smith."
     asked = [Comparison("Zed", "Zed is old.", ["Zed sings."]), Comparison("Ana", said, [said])]

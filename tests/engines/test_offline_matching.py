@@ -3,7 +3,7 @@
 import pytest
 
 from auto_lorebook.engines.offline.engine import OfflineEngine
-from auto_lorebook.engines.protocol import Candidate, Comparison, Stranger, Verdict
+from auto_lorebook.engines.protocol import Candidate, Comparison, UnmatchedName, Verdict
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.entity import Category
 
@@ -28,15 +28,15 @@ def candidate(name: str, category: Category = "characters") -> Candidate:
     ],
 )
 def test_identify(stranger: str, candidates: list[str], answer: int | None) -> None:
-    asked = Stranger(candidate(stranger), [candidate(name) for name in candidates])
+    asked = UnmatchedName(candidate(stranger), [candidate(name) for name in candidates])
     assert OfflineEngine().identify([asked]) == [answer]
 
 
 def test_a_town_is_not_its_inn_nor_a_namesake() -> None:
     others = [candidate("Gullwick Inn", "locations"), candidate("Gullwick Jones")]
-    assert OfflineEngine().identify([Stranger(candidate("Gullwick", "locations"), others)]) == [
-        None
-    ]
+    assert OfflineEngine().identify(
+        [UnmatchedName(candidate("Gullwick", "locations"), others)]
+    ) == [None]
 
 
 @pytest.mark.parametrize(

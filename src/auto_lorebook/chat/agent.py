@@ -9,7 +9,7 @@ from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError
 from auto_lorebook.lore.names import slugify
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.view import PLAYERS, View
-from auto_lorebook.wiki.canon import Canon, make_view
+from auto_lorebook.wiki.view.canon import Canon, make_view
 from auto_lorebook.wiki.wiki import Wiki
 
 NARRATOR = "Narrator"

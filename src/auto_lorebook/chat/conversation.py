@@ -13,8 +13,8 @@ from auto_lorebook.lore.wording import tokens
 from auto_lorebook.providers.model import Message, Model
 from auto_lorebook.providers.streaming import stream
 from auto_lorebook.recall.choosing import Choice
-from auto_lorebook.recall.context import Context, Wishes, gather_context
-from auto_lorebook.recall.packing import Entry, Packer
+from auto_lorebook.recall.context import Context, ContextOptions, gather_context
+from auto_lorebook.recall.packing import ContextEntry, Packer
 
 USER = "User"
 MAX_HISTORY = 20  # turns; memory stands in for those before
@@ -24,7 +24,7 @@ MAX_HISTORY = 20  # turns; memory stands in for those before
 class Injection:
     """All that one reply was written from."""
 
-    persona: list[Entry]
+    persona: list[ContextEntry]
     lore: Context
     recalled: list[Note]
     scene: dict[str, str]
@@ -33,11 +33,11 @@ class Injection:
 
 
 class Conversation:
-    def __init__(self, model: Model, wishes: Wishes) -> None:
+    def __init__(self, model: Model, options: ContextOptions) -> None:
         self.id = f"chat-{new_id()}"
         self.injected: Injection | None = None  # for the latest turn
         self._model = model
-        self._wishes = replace(wishes, budget=min(wishes.budget, model.prompt_budget // 3))
+        self._options = replace(options, budget=min(options.budget, model.prompt_budget // 3))
 
     def reply(self, memory: Memory, said: str, write: Callable[[str], None]) -> None:
         """Hands the reply to `write` as it comes. However it ends, all that was said is kept."""
@@ -70,9 +70,9 @@ class Conversation:
         # The scene and the pins call for lore as if they had just been said.
         cue = "\n".join([*scene.values(), *(pin.text for pin in pins), talk[-1]])
         persona = self._persona(memory, cue)
-        left = self._wishes.budget - sum(entry.tokens for entry in persona)
+        left = self._options.budget - sum(entry.tokens for entry in persona)
         lore = gather_context(
-            {"": memory.canon}, [*talk[:-1], cue], replace(self._wishes, budget=left)
+            {"": memory.canon}, [*talk[:-1], cue], replace(self._options, budget=left)
         )
         pinned, selected, dropped = (
             [entry for entry in entries if entry.id not in (own.id for own in persona)]
@@ -88,14 +88,14 @@ class Conversation:
             turns[-MAX_HISTORY:],
         )
 
-    def _persona(self, memory: Memory, talk: str) -> list[Entry]:
+    def _persona(self, memory: Memory, talk: str) -> list[ContextEntry]:
         """A character knows themselves, whether or not anyone says their name."""
         canon, character = memory.canon, memory.agent.character
         if character is None:
             return []
         if (entity := canon.entity(character)) is None:
             raise LoreError(f"{memory.agent.name} is no longer in this view of the wiki.")
-        packer = Packer(self._wishes.budget // 2)
+        packer = Packer(self._options.budget // 2)
         return packer.pack([("", Choice(canon, entity, ["speaking"]))], talk)
 
 

@@ -4,7 +4,7 @@ import re
 
 from auto_lorebook.chat.notes import Kind, Note
 from auto_lorebook.lore.wording import key_words, particulars
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 _PER_TURN = 3
 _LONGEST = 300

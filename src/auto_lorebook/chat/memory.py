@@ -11,7 +11,7 @@ from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import MEMORY
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 SCENE_FIELDS = ("place", "time", "weather", "phase")
 MAX_NOTE = 1000  # characters

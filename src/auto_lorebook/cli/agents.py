@@ -10,7 +10,7 @@ from auto_lorebook.chat.agent import find_agent
 from auto_lorebook.chat.memory import Memory
 from auto_lorebook.cli.completion import character_slugs
 from auto_lorebook.cli.options import filled, option
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -36,12 +36,12 @@ def remembering(
         yield Memory(agent, canon)
 
 
-def forgetful_spender(wiki: Wiki, terms: Terms) -> Spender:
+def forgetful_guard(wiki: Wiki, terms: ModelOptions) -> CostGuard:
     """Its replies stay out of the cache, where `memory forget` could not find them."""
-    spender = Spender(wiki, terms)
-    if spender.model:
+    guard = CostGuard(wiki, terms)
+    if guard.model:
         from auto_lorebook.providers.cache import ReplyCache
         from auto_lorebook.providers.model import Model
 
-        spender.model = Model(spender.model.server, ReplyCache(None), terms.max_cost)
-    return spender
+        guard.model = Model(guard.model.server, ReplyCache(None), terms.max_cost)
+    return guard

@@ -16,7 +16,7 @@ from auto_lorebook.lore.errors import LoreError, did_you_mean
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.providers.faults import StopError
 from auto_lorebook.providers.model import Model
-from auto_lorebook.recall.context import Wishes
+from auto_lorebook.recall.context import ContextOptions
 
 _HELP = {
     "/scene": "Set place, time, weather or phase: /scene place=the pier time=dusk",
@@ -30,9 +30,9 @@ _SETTING = re.compile(r"(?:^|[\s,;]+)(\w+)\s*=")
 
 
 class Chat:
-    def __init__(self, agent: Agent, model: Model, wishes: Wishes) -> None:
+    def __init__(self, agent: Agent, model: Model, options: ContextOptions) -> None:
         self._agent, self._model = agent, model
-        self._conversation = Conversation(model, wishes)
+        self._conversation = Conversation(model, options)
         self._is_live = has_terminal()
         self._warned: set[str] = set()
 

@@ -7,7 +7,7 @@ import typer
 from auto_lorebook.cli.asking import has_terminal
 from auto_lorebook.cli.opening import refresh_pages, suggestion
 from auto_lorebook.cli.output import fail, say, show, warn
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.engines.protocol import Findings
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.proposal import Proposal
@@ -18,8 +18,8 @@ from auto_lorebook.pipeline.extract import extract
 from auto_lorebook.pipeline.gaps import gap_warnings
 from auto_lorebook.pipeline.gate import Gate
 from auto_lorebook.pipeline.plan import save_plan, work_out_plan
-from auto_lorebook.pipeline.read import Read, Request
-from auto_lorebook.pipeline.stages import standing
+from auto_lorebook.pipeline.read_stage import Read, Request
+from auto_lorebook.pipeline.stages import source_status
 from auto_lorebook.review.session import Session
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
@@ -33,7 +33,7 @@ def chosen_sources(wiki: Wiki, name: str | None, step: str | None = None) -> lis
     waiting = []
     for info in infos:
         try:
-            due = standing(wiki, info).step
+            due = source_status(wiki, info).step
         except LoreError as problem:
             warn(problem)
             continue
@@ -65,22 +65,22 @@ def pending_proposals(wiki: Wiki, name: str | None) -> list[Proposal]:
 class Driver:
     """Use it in a `with` block, which ends with exit code 1 if any part of the work failed."""
 
-    def __init__(self, ctx: typer.Context, wiki: Wiki, terms: Terms) -> None:
+    def __init__(self, ctx: typer.Context, wiki: Wiki, terms: ModelOptions) -> None:
         self._ctx, self._wiki, self._yes = ctx, wiki, terms.yes
-        self._spender = Spender(wiki, terms)
+        self._guard = CostGuard(wiki, terms)
         self._failed = False
 
     def __enter__(self) -> "Driver":
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        self._spender.__exit__()
+        self._guard.__exit__()
         if self._failed and error is None:
             raise typer.Exit(1)
 
     def run(self, info: SourceInfo, *, again: bool = False) -> None:
         """Every stage that is due, until one needs more than a person has given."""
-        now = standing(self._wiki, info)
+        now = source_status(self._wiki, info)
         if now.stale:
             say(f"{info.title}: {now.stale}.")
         if again or now.unread or now.step in ("read", "read --again"):
@@ -89,15 +89,15 @@ class Driver:
                 return
         elif now.step is None:
             say(f"{info.title} is fully reviewed. There is nothing to do.")
-        if standing(self._wiki, info).step == "plan":
+        if source_status(self._wiki, info).step == "plan":
             self.plan(info)
-        elif self._spender.terms.estimate:
+        elif self._guard.terms.estimate:
             show(f"{info.title}: no calls are needed.")
-        if self._spender.terms.estimate:
+        if self._guard.terms.estimate:
             return
-        if standing(self._wiki, info).step == "extract":
+        if source_status(self._wiki, info).step == "extract":
             self.extract(info)
-        if standing(self._wiki, info).step == "review":
+        if source_status(self._wiki, info).step == "review":
             self.review(pending_proposals(self._wiki, info.source_id))
 
     def read(self, info: SourceInfo, request: Request, *, then_plans: bool = False) -> bool:
@@ -108,7 +108,7 @@ class Driver:
             if findings is None:
                 return False
             self._report(info, findings)
-        elif self._spender.terms.estimate:
+        elif self._guard.terms.estimate:
             show(f"{info.title} is read already, so reading needs no calls.")
             return False
         elif not gate.is_due():
@@ -118,12 +118,10 @@ class Driver:
         return self._wiki.folder.exists(SourcePaths(info.source_id).reading)
 
     def _find(self, info: SourceInfo, job: Read, then_plans: bool = False) -> Findings | None:
-        engine, assignment = self._spender.engine, job.assignment
+        engine, assignment = self._guard.engine, job.assignment
         assert assignment
         label = f"Reading {info.title}"
-        findings = self._spender.spend(
-            label, lambda: engine.read(assignment), then_plans=then_plans
-        )
+        findings = self._guard.spend(label, lambda: engine.read(assignment), then_plans=then_plans)
         if findings:
             job.save(findings, engine.name)
         return findings
@@ -133,7 +131,7 @@ class Driver:
         if findings.segments:
             claims = counted(sum(len(segment.claims) for segment in findings.segments), "claim")
             found = f"{claims} in {counted(len(findings.segments), 'segment')}"
-            engine = self._spender.engine.name
+            engine = self._guard.engine.name
             say(("Read ", "green"), (info.title, "bold"), f": {found} ({engine} engine).")
         for warning in (
             *findings.warnings,
@@ -165,14 +163,14 @@ class Driver:
         return not left
 
     def _redo(self, info: SourceInfo, request: Request) -> None:
-        self._spender.agreed = True  # by the key that asked for it
+        self._guard.agreed = True  # by the key that asked for it
         findings = self._find(info, Read(self._wiki, info, request))
         if findings and findings.failures:
             raise LoreError(findings.failures[0].reason)
 
     def plan(self, info: SourceInfo) -> None:
-        wiki, engine = self._wiki, self._spender.engine
-        made = self._spender.spend(
+        wiki, engine = self._wiki, self._guard.engine
+        made = self._guard.spend(
             f"Planning {info.title}", lambda: work_out_plan(wiki, info, engine)
         )
         if made:
@@ -213,5 +211,5 @@ class Driver:
         self._failed |= bool(faults)
 
     def say_next(self, info: SourceInfo) -> None:
-        if not self._spender.terms.estimate and (step := standing(self._wiki, info).step):
+        if not self._guard.terms.estimate and (step := source_status(self._wiki, info).step):
             say("Next: ", (suggestion(self._ctx, *step.split(), info.source_id), "bold"))

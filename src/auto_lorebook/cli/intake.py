@@ -25,7 +25,7 @@ from auto_lorebook.pipeline.ingest import (
 from auto_lorebook.pipeline.inputs.gather import gather
 from auto_lorebook.pipeline.inputs.offsets import parse_offset
 from auto_lorebook.pipeline.inputs.upload import Offset, Upload
-from auto_lorebook.pipeline.inputs.upload import Opening as Opening
+from auto_lorebook.pipeline.inputs.upload import ReadOptions as ReadOptions
 from auto_lorebook.store.layout import check_source_id
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -96,7 +96,7 @@ def stated(
     )
 
 
-def uploads(names: list[str], how: Opening) -> list[Upload]:
+def uploads(names: list[str], how: ReadOptions) -> list[Upload]:
     """Reads every file before any is stored, so that one bad file means nothing is written."""
     if how.offsets and not how.tracks:
         raise typer.BadParameter("--offset places a track, so it needs --tracks.")

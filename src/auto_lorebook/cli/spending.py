@@ -20,14 +20,14 @@ from auto_lorebook.store.layout import CACHE
 from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
-    from auto_lorebook.engines.telling import Teller
+    from auto_lorebook.engines.story_protocol import StoryEngine
     from auto_lorebook.providers.model import Model
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Terms:
+class ModelOptions:
     """What the flags say about models and money."""
 
     engine: str | None = None
@@ -54,14 +54,14 @@ def configured_server(home: Home) -> Server | None:
     )
 
 
-class Spender:
+class CostGuard:
     """Use it in a `with` block, which ends by saying what was really used."""
 
-    def __init__(self, wiki: Wiki, terms: Terms) -> None:
+    def __init__(self, wiki: Wiki, terms: ModelOptions) -> None:
         self._wiki, self.terms = wiki, terms
         self.agreed = terms.yes or not has_terminal()
 
-    def __enter__(self) -> "Spender":
+    def __enter__(self) -> "CostGuard":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -103,14 +103,14 @@ class Spender:
         return OfflineEngine()
 
     @cached_property
-    def teller(self) -> "Teller":
+    def story_engine(self) -> "StoryEngine":
         if self.model:
-            from auto_lorebook.engines.llm.teller import LlmTeller
+            from auto_lorebook.engines.llm.story_engine import LlmStoryEngine
 
-            return LlmTeller(self.model)
-        from auto_lorebook.engines.offline.teller import OfflineTeller
+            return LlmStoryEngine(self.model)
+        from auto_lorebook.engines.offline.story_engine import OfflineStoryEngine
 
-        return OfflineTeller()
+        return OfflineStoryEngine()
 
     def spend(self, label: str, work: Callable[[], T], *, then_plans: bool = False) -> T | None:
         """Does `work`, which must save nothing, once its cost is accepted. None if estimating."""

@@ -9,7 +9,7 @@ import typer
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.output import say, track_batches
 from auto_lorebook.config.settings import Home
-from auto_lorebook.wiki.canon import Canon, make_view
+from auto_lorebook.wiki.view.canon import Canon, make_view
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic

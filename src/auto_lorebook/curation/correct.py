@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from auto_lorebook.curation.duplicates import could_be_misheard
 from auto_lorebook.curation.entities import rename_entity
 from auto_lorebook.curation.merge import merge_entities
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.corrections import Correction, Corrections, CorrectionsFile
 from auto_lorebook.lore.entity import Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
@@ -19,7 +19,7 @@ from auto_lorebook.lore.wording import ORDINARY
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import CORRECTIONS
 from auto_lorebook.wiki.entity_draft import EntityDrafts
-from auto_lorebook.wiki.settling import rewrite_pending
+from auto_lorebook.wiki.pending_edits import rewrite_pending
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -27,7 +27,7 @@ from auto_lorebook.wiki.wiki import Wiki
 class Affected:
     """Where the canon has the wrong spelling."""
 
-    facts: list[Held]
+    facts: list[OwnedFact]
     summaries: list[str]  # entity ids
     names: list[Entity]
 
@@ -35,7 +35,7 @@ class Affected:
         return bool(self.facts or self.summaries or self.names)
 
 
-class Fix:
+class NameFix:
     def __init__(self, wiki: Wiki, wrongs: Sequence[str], right: str) -> None:
         self._wiki, self.right = wiki, one_line(right)
         self.wrongs = [one_line(wrong) for wrong in wrongs]
@@ -67,7 +67,9 @@ class Fix:
 
     def affected(self) -> Affected:
         index, mend = self._wiki.index, self.mend
-        saying = {(e, fact.id): Held(e, fact) for w in self.wrongs for e, fact in index.saying(w)}
+        saying = {
+            (e, fact.id): OwnedFact(e, fact) for w in self.wrongs for e, fact in index.saying(w)
+        }
         listing = index.listing()
         summaries = {e.id: e.head.get("summary", "") for e in listing}
         named = (index.entity(e.id) for e in listing if mend(e.name) != e.name)

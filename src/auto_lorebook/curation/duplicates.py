@@ -9,7 +9,7 @@ from pydantic import Field
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from auto_lorebook.index.rows import Listed
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.names import digest, name_key
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.sounds import nicknames, skeleton, sound_alike
@@ -29,8 +29,8 @@ class Distinct(Record):
 
 @dataclass(frozen=True)
 class Pair:
-    duplicate: Listed  # the one with fewer facts
-    survivor: Listed
+    duplicate: EntityRow  # the one with fewer facts
+    survivor: EntityRow
     reason: str
     score: float
 
@@ -126,14 +126,14 @@ def _nicknamed_keys(keys: list[str]) -> Iterator[tuple[str, str, float, str]]:
 
 def find_duplicates(wiki: Wiki) -> list[Pair]:
     """The likeliest first."""
-    owners: dict[str, list[Listed]] = defaultdict(list)
+    owners: dict[str, list[EntityRow]] = defaultdict(list)
     for listed in wiki.index.listing():
         for key in dict.fromkeys(map(name_key, (listed.name, *listed.aliases))):
             owners[key].append(listed)
     dismissed = set(map(frozenset, _dismissals(wiki).values()))
     best: dict[frozenset[str], Pair] = {}
 
-    def offer(one: Listed, other: Listed, score: float, reason: str) -> None:
+    def offer(one: EntityRow, other: EntityRow, score: float, reason: str) -> None:
         ids = frozenset((one.id, other.id))
         score -= 15 * (one.category != other.category)
         is_best = ids not in best or (best[ids].score, best[ids].reason) < (score, reason)

@@ -12,7 +12,7 @@ from auto_lorebook.curation.references import (
     refuse_scenes_outside_events,
     repoint,
 )
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Alias, Category, Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
@@ -20,7 +20,7 @@ from auto_lorebook.lore.record import one_line
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import prose_path, scene_draft_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
-from auto_lorebook.wiki.settling import finish_ingest, reject
+from auto_lorebook.wiki.pending_edits import finish_ingest, reject
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -86,7 +86,7 @@ def rename_entity(
         renamed.set("aliases", others)
     if keep_alias:
         renamed.add_alias(entity.name)
-    own = [Held(new_id, fact) for fact in renamed.entity.facts]
+    own = [OwnedFact(new_id, fact) for fact in renamed.entity.facts]
     repoint(wiki, entities, [*own, *wiki.index.referring(entity.id)], entity.id, new_id)
     follow(wiki, draft, entity, new_id, name)
     return new_id
@@ -97,7 +97,7 @@ def delete_entity(wiki: Wiki, draft: Draft, entity: Entity) -> Counter[str]:
     refuse_if_unreadable_files_mention(wiki, entity.id)
     entities = EntityDrafts(draft)
     for fact in entity.facts:
-        retract_fact(wiki, draft, entities, Held(entity.id, fact))
+        retract_fact(wiki, draft, entities, OwnedFact(entity.id, fact))
     links = repoint(wiki, entities, wiki.index.referring(entity.id), entity.id, None)
     draft.delete(entity_path(entity.id))
     draft.delete(prose_path(entity.id))

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Entity, Fact, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
-from auto_lorebook.wiki.settling import never_again
+from auto_lorebook.wiki.pending_edits import never_again
 from auto_lorebook.wiki.wiki import Wiki
 
 
-def find_fact(wiki: Wiki, wanted: str) -> Held:
+def find_fact(wiki: Wiki, wanted: str) -> OwnedFact:
     """By its id, or the start of it. `ENTITY:ID` settles an id that two entities have."""
     holder, _, start = wanted.rpartition(":")
     found = wiki.index.facts_starting(start) if start else []
@@ -28,7 +28,7 @@ def find_fact(wiki: Wiki, wanted: str) -> Held:
     return found[0]
 
 
-def with_copies(wiki: Wiki, held: Held) -> list[Held]:
+def with_copies(wiki: Wiki, held: OwnedFact) -> list[OwnedFact]:
     """A fact, and the copies of it that an earlier wiki keeps under other entities."""
     key = held.fact.copy_key
     peers = wiki.index.citing(held.fact.source_id or "") if key else []
@@ -61,7 +61,7 @@ def add_fact(wiki: Wiki, draft: Draft, entity: Entity, fields: dict[str, Any]) -
     return fact
 
 
-def edit_fact(wiki: Wiki, draft: Draft, held: Held, fields: dict[str, Any]) -> None:
+def edit_fact(wiki: Wiki, draft: Draft, held: OwnedFact, fields: dict[str, Any]) -> None:
     fact, changes = held.fact, _stored(wiki, fields)
     if changes.get("text", fact.text) != fact.text:
         first = fact.text_source or fact.text
@@ -76,7 +76,7 @@ def edit_fact(wiki: Wiki, draft: Draft, held: Held, fields: dict[str, Any]) -> N
     EntityDraft(draft, held.entity_id).set_on_fact(fact.id, **changes)
 
 
-def move_fact(wiki: Wiki, draft: Draft, held: Held, target: Entity) -> None:
+def move_fact(wiki: Wiki, draft: Draft, held: OwnedFact, target: Entity) -> None:
     if held.entity_id == target.id:
         raise LoreError(f"That fact is {target.name}'s already.")
     giver, taker = EntityDraft(draft, held.entity_id), EntityDraft(draft, target.id)
@@ -90,7 +90,7 @@ def move_fact(wiki: Wiki, draft: Draft, held: Held, target: Entity) -> None:
         taker.set_on_fact(fact.id, secret=True)
 
 
-def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: Held) -> None:
+def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: OwnedFact) -> None:
     """Removes a fact for good, with what was drawn from it. What it superseded stands again."""
     if entities[held.entity_id].has_fact(held.fact.id):
         entities[held.entity_id].remove_fact(held.fact.id)

@@ -21,7 +21,7 @@ _ASSIGNMENT = re.compile(r"(?:activation\.)?([a-z][\w-]*?)([+-]?)=(.*)", re.DOTA
 
 
 @dataclass(frozen=True)
-class Assignment:
+class FieldEdit:
     field: str
     operator: str  # "" sets; "+" and "-" add to a list and take from it
     value: Any  # None puts the field back to its default
@@ -31,7 +31,7 @@ def is_assignment(text: str) -> bool:
     return bool(_ASSIGNMENT.fullmatch(text))
 
 
-def parse_assignment(text: str) -> Assignment:
+def parse_assignment(text: str) -> FieldEdit:
     found = _ASSIGNMENT.fullmatch(text)
     if not found:
         raise LoreError(f'"{text}" sets nothing. Write FIELD=VALUE, such as priority=80.')
@@ -44,9 +44,9 @@ def parse_assignment(text: str) -> Assignment:
         hint = did_you_mean(field, FIELDS) or f" Use one of: {', '.join(FIELDS)}."
         raise LoreError(f'An entity has no field "{field}".{hint}')
     if field in _LISTS:
-        return Assignment(field, operator, split_list(value))
+        return FieldEdit(field, operator, split_list(value))
     if field == "date" and not operator:  # read later, by the wiki's calendar
-        return Assignment(field, "", value or None)
+        return FieldEdit(field, "", value or None)
     if operator:
         raise LoreError(f"{field} is not a list. Write {field}=VALUE.")
     if field == "summary" and len(value) > MAX_SUMMARY:
@@ -54,21 +54,21 @@ def parse_assignment(text: str) -> Assignment:
     return _checked(field, value or None)
 
 
-def _checked(field: str, value: str | None) -> Assignment:
+def _checked(field: str, value: str | None) -> FieldEdit:
     try:
         if field == "tier":
             return _checked("priority", str(TIERS[one_of("tier", list(TIERS))(value)]))
         if field in SETTABLE:
             stub = {"entity": "-", "category": "events", "slug": "-", field: value}
-            return Assignment(field, "", Entity.model_validate(stub).data().get(field))
-        return Assignment(field, "", Activation.model_validate({field: value}).data().get(field))
+            return FieldEdit(field, "", Entity.model_validate(stub).data().get(field))
+        return FieldEdit(field, "", Activation.model_validate({field: value}).data().get(field))
     except ValidationError as error:
         raise LoreError(f"{field} was not set: {explain(error)}") from None
     except ValueError as error:
         raise LoreError(str(error)) from None
 
 
-def assign(wiki: Wiki, entity: EntityDraft, assignment: Assignment) -> None:
+def assign(wiki: Wiki, entity: EntityDraft, assignment: FieldEdit) -> None:
     field, value = assignment.field, assignment.value
     holder = entity.data if field in SETTABLE else dict(entity.data.get("activation") or {})
     if field in _LISTS:
@@ -91,7 +91,7 @@ def assign(wiki: Wiki, entity: EntityDraft, assignment: Assignment) -> None:
         entity.set("activation", changed or None)
 
 
-def _combined(stored: list[Any], assignment: Assignment) -> list[Any]:
+def _combined(stored: list[Any], assignment: FieldEdit) -> list[Any]:
     """Entries that stay are left as they were written."""
 
     def key(entry: Any) -> str:

@@ -7,7 +7,7 @@ from auto_lorebook.index.scan import is_entity_path
 from auto_lorebook.lore.change import Change
 from auto_lorebook.lore.entity import entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
-from auto_lorebook.store.journal import Entry
+from auto_lorebook.store.journal import JournalEntry
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -15,7 +15,7 @@ from auto_lorebook.wiki.wiki import Wiki
 @dataclass(frozen=True)
 class Past:
     number: int  # 1 is the latest
-    entry: Entry
+    entry: JournalEntry
     undone: bool
 
     @property

@@ -9,7 +9,7 @@ from auto_lorebook.curation.references import (
     repoint,
     scenes_with,
 )
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.change import Comment
 from auto_lorebook.lore.entity import Entity, Fact, fact_id
 from auto_lorebook.lore.errors import LoreError
@@ -60,8 +60,8 @@ def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity
     draft.delete(prose_path(duplicate.id))
 
 
-def _as_stored(entity: EntityDraft, facts: list[Held]) -> list[Held]:
-    return [Held(entity.id, Fact.model_validate(entity.fact(fact.id))) for _, fact in facts]
+def _as_stored(entity: EntityDraft, facts: list[OwnedFact]) -> list[OwnedFact]:
+    return [OwnedFact(entity.id, Fact.model_validate(entity.fact(fact.id))) for _, fact in facts]
 
 
 def _carry_names(giver: EntityDraft, taker: EntityDraft, hide: bool) -> None:
@@ -73,7 +73,7 @@ def _carry_names(giver: EntityDraft, taker: EntityDraft, hide: bool) -> None:
             taker.set("aliases", [*items(taker.data, "aliases"), carried])
 
 
-def _carry_facts(giver: EntityDraft, taker: EntityDraft, hide: bool) -> list[Held]:
+def _carry_facts(giver: EntityDraft, taker: EntityDraft, hide: bool) -> list[OwnedFact]:
     moved = []
     for fact in giver.entity.facts:
         if taker.has_fact(fact.id) and taker.fact(fact.id) == giver.fact(fact.id):
@@ -83,7 +83,7 @@ def _carry_facts(giver: EntityDraft, taker: EntityDraft, hide: bool) -> list[Hel
         giver.give_fact(fact.id, taker)
         if hide:
             taker.set_on_fact(fact.id, secret=True)
-        moved.append(Held(taker.id, fact))
+        moved.append(OwnedFact(taker.id, fact))
     return moved
 
 

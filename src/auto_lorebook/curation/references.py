@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import cast
 
 from auto_lorebook.curation.duplicates import follow_dismissals
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Category, Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.entity_draft import EntityDrafts
-from auto_lorebook.wiki.settling import rewrite_pending
+from auto_lorebook.wiki.pending_edits import rewrite_pending
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -39,7 +39,7 @@ def scenes_with(wiki: Wiki, entity_id: str) -> list[tuple[str, Scene]]:
 
 
 def repoint(
-    wiki: Wiki, entities: EntityDrafts, facts: Iterable[Held], old_id: str, new_id: str | None
+    wiki: Wiki, entities: EntityDrafts, facts: Iterable[OwnedFact], old_id: str, new_id: str | None
 ) -> int:
     """Points these facts and all scenes at `new_id`, or with None at nothing. Counts them."""
     spellings, changed = wiki.index.spellings(), 0

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from auto_lorebook.index.rows import Listed
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import entity_path, tier
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.wording import stems
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 Order = Literal["name", "priority", "position", "created", "changed"]
@@ -26,14 +26,14 @@ class Filter:
         return any(vars(self).values())
 
 
-def select(canon: Canon, wanted: Filter) -> list[Listed]:
+def select(canon: Canon, wanted: Filter) -> list[EntityRow]:
     """The entities that meet every condition, by name."""
     said = " ".join(stems(wanted.search or ""))
     found = filter(None, map(canon.fact, canon.wiki.index.saying(wanted.search or "")))
     saying = {holder for holder, fact in found if said in " ".join(stems(fact.text))}
     phrase = " ".join(words(wanted.search or "")) or wanted.search
 
-    def fits(listed: Listed) -> bool:
+    def fits(listed: EntityRow) -> bool:
         tags = listed.head.get("tags", [])
         if phrase and listed.id not in saying:
             texts = [listed.name, *listed.aliases, *tags, listed.head.get("summary", "")]
@@ -48,18 +48,18 @@ def select(canon: Canon, wanted: Filter) -> list[Listed]:
     return list(filter(fits, canon.listing()))
 
 
-def in_order(wiki: Wiki, found: list[Listed], order: Order) -> list[Listed]:
+def in_order(wiki: Wiki, found: list[EntityRow], order: Order) -> list[EntityRow]:
     """Names and positions rise; priorities and times fall, so the first is the most or latest."""
 
-    def saved(listed: Listed) -> str:
+    def saved(listed: EntityRow) -> str:
         seconds = (wiki.root / entity_path(listed.id)).stat().st_mtime
         return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
-    def position(listed: Listed) -> tuple[bool, int]:
+    def position(listed: EntityRow) -> tuple[bool, int]:
         place = listed.head.get("activation", {}).get("position")
         return place is None, place or 0
 
-    keys: dict[Order, Callable[[Listed], Any]] = {
+    keys: dict[Order, Callable[[EntityRow], Any]] = {
         "name": lambda listed: 0,
         "priority": lambda listed: -listed.priority,
         "position": position,

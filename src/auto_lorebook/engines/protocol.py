@@ -49,7 +49,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Stranger:
+class UnmatchedName:
     """A name that is not exactly in the wiki, beside those that it may be another name for."""
 
     who: Candidate
@@ -77,8 +77,8 @@ class Engine(Protocol):
     def read(self, assignment: Assignment) -> Findings:
         """Cut the source into segments, and find the claims in each."""
 
-    def identify(self, strangers: Sequence[Stranger]) -> list[int | None]:
-        """For each stranger, the position of the candidate that it is, or None if it is new."""
+    def identify(self, unmatched_names: Sequence[UnmatchedName]) -> list[int | None]:
+        """For each name, the position of the candidate that it is, or None if it is new."""
 
     def compare(self, comparisons: Sequence[Comparison]) -> list[Verdict | None]:
         """For each claim, the fact that it repeats or contradicts, or None if it is news."""

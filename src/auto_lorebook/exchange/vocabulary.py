@@ -4,7 +4,7 @@ from auto_lorebook.lore.corrections import CorrectionsFile
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.store.layout import CORRECTIONS
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 
 def vocabulary(canon: Canon) -> list[str]:

@@ -8,7 +8,7 @@ from auto_lorebook.lore.record import printable
 from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import DECISIONS, SOURCES
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 _MOST_LINES = 200

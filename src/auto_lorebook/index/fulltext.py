@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from auto_lorebook.index.index import Index
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.wording import stems
 
 Kind = Literal["entity", "fact", "passage"]
@@ -82,7 +82,7 @@ class FullText:
     def entity_id(self, n: int) -> str:
         return str(self._index.rows("SELECT id FROM entities WHERE rowid = ?", n)[0][0])
 
-    def fact(self, n: int) -> Held:
+    def fact(self, n: int) -> OwnedFact:
         return self._index.held("WHERE n = ?", n)[0]
 
     def passage(self, n: int) -> Passage:

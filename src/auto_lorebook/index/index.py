@@ -8,7 +8,7 @@ from typing import Any
 
 from auto_lorebook.index import scan
 from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, IS_IMPORTED, connect
-from auto_lorebook.index.rows import Held, Listed
+from auto_lorebook.index.rows import EntityRow, OwnedFact
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.lore.bindings import Cast
 from auto_lorebook.lore.entity import Entity, Fact
@@ -57,9 +57,9 @@ class Index:
             self._rebuild()
             return self._db.execute(sql, values).fetchall()
 
-    def held(self, where: str, *values: object) -> list[Held]:
+    def held(self, where: str, *values: object) -> list[OwnedFact]:
         rows = self.rows(f"SELECT entity, data FROM facts {where}", *values)
-        return [Held(entity, Fact.model_validate_json(data)) for entity, data in rows]
+        return [OwnedFact(entity, Fact.model_validate_json(data)) for entity, data in rows]
 
     def entity(self, entity_id: str) -> Entity | None:
         for (head,) in self.rows("SELECT head FROM entities WHERE id = ?", entity_id):
@@ -73,19 +73,21 @@ class Index:
         rows = self.rows("SELECT name FROM entities WHERE id = ?", entity_id)
         return rows[0][0] if rows else None
 
-    def _listed(self, where: str = "", *values: object) -> list[Listed]:
+    def _listed(self, where: str = "", *values: object) -> list[EntityRow]:
         columns = "id, name, category, fact_count, head, first_approved, last_approved"
         rows = self.rows(f"SELECT {columns} FROM entities {where}", *values)
         heads = json.loads(f"[{','.join(row[4] for row in rows)}]")
-        return [Listed._make((*r[:4], head, *r[5:])) for r, head in zip(rows, heads, strict=True)]
+        return [
+            EntityRow._make((*r[:4], head, *r[5:])) for r, head in zip(rows, heads, strict=True)
+        ]
 
-    def listing(self) -> list[Listed]:
+    def listing(self) -> list[EntityRow]:
         return self._listed("ORDER BY sort_name, id")
 
-    def listed(self, entity_id: str) -> Listed | None:
+    def listed(self, entity_id: str) -> EntityRow | None:
         return next(iter(self._listed("WHERE id = ?", entity_id)), None)
 
-    def marked(self) -> list[Listed]:
+    def marked(self) -> list[EntityRow]:
         """The entities with tags, activation settings, a binding or any secrecy: usually few."""
         return self._listed("WHERE is_marked ORDER BY id")
 
@@ -124,7 +126,7 @@ class Index:
         )
         return [entity_id for (entity_id,) in rows]
 
-    def neighbours_by_name(self, listed: Listed) -> tuple[str | None, str | None]:
+    def neighbours_by_name(self, listed: EntityRow) -> tuple[str | None, str | None]:
         """The ids just before and just after an entity, among those of its category."""
         found = []
         for side, order in (("<", "DESC"), (">", "ASC")):
@@ -187,29 +189,29 @@ class Index:
     def spellings(self) -> Spellings:
         return Spellings(lambda sql, values: self.rows(sql, *values))
 
-    def fact(self, fact_id: str) -> Held | None:
+    def fact(self, fact_id: str) -> OwnedFact | None:
         return next(iter(self.held("WHERE id = ? ORDER BY entity", fact_id)), None)
 
-    def facts_starting(self, start: str) -> list[Held]:
+    def facts_starting(self, start: str) -> list[OwnedFact]:
         return self.held(
             "WHERE id >= ? AND id < ? ORDER BY id LIMIT 9", start, f"{start}\U0010ffff"
         )
 
-    def superseding(self, fact_id: str) -> list[Held]:
+    def superseding(self, fact_id: str) -> list[OwnedFact]:
         return [held for held in self._refers_to(fact_id) if fact_id in held.fact.supersedes]
 
-    def drawn_from(self, fact_id: str) -> list[Held]:
+    def drawn_from(self, fact_id: str) -> list[OwnedFact]:
         return [held for held in self._refers_to(fact_id) if fact_id in held.fact.drawn_from]
 
-    def _refers_to(self, fact_id: str) -> list[Held]:
+    def _refers_to(self, fact_id: str) -> list[OwnedFact]:
         return self.held("WHERE refers AND instr(data, ?)", json.dumps(fact_id, ensure_ascii=False))
 
-    def citing(self, source_id: str) -> list[Held]:
+    def citing(self, source_id: str) -> list[OwnedFact]:
         """The facts that cite a source, or that its ingest added."""
         where = "JOIN cites ON n = fact WHERE source = ? ORDER BY entity, position"
         return self.held(where, source_id)
 
-    def guarded(self, source_id: str) -> list[Held]:
+    def guarded(self, source_id: str) -> list[OwnedFact]:
         """The facts that cite a source and could be secret, by their marks or an entity's."""
         veiled = "SELECT id FROM entities WHERE is_marked AND (instr(head, ?2) OR instr(head, ?3))"
         linked = f"EXISTS (SELECT 1 FROM links l WHERE l.fact = n AND target IN ({veiled}))"
@@ -224,20 +226,20 @@ class Index:
     def citation_counts(self) -> dict[str, int]:
         return dict(self.rows("SELECT source, count(*) FROM cites GROUP BY source"))
 
-    def about(self, entity_id: str) -> list[Held]:
+    def about(self, entity_id: str) -> list[OwnedFact]:
         """Other entities' facts that name this one in `about` or in a relation."""
         where = (
             "JOIN links ON n = fact WHERE target = ? AND kind = 'about' ORDER BY entity, position"
         )
         return self.held(where, entity_id)
 
-    def referring(self, entity_id: str) -> list[Held]:
+    def referring(self, entity_id: str) -> list[OwnedFact]:
         """Other entities' facts that point at this one or mention it, in any way."""
         return self.held(
             "JOIN links ON n = fact WHERE target = ? ORDER BY entity, position", entity_id
         )
 
-    def saying(self, text: str) -> list[Held]:
+    def saying(self, text: str) -> list[OwnedFact]:
         """The facts that hold these words in this order, in some inflection."""
         where = "WHERE n IN (SELECT rowid FROM fact_words(?)) ORDER BY entity, position"
         return self.held(where, '"' + " ".join(stems(text)) + '"')

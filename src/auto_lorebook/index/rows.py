@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 from auto_lorebook.lore.entity import DEFAULT_PRIORITY, Entity, Fact
 
 
-class Held(NamedTuple):
+class OwnedFact(NamedTuple):
     """A fact, and the entity whose file holds it."""
 
     entity_id: str
     fact: Fact
 
 
-class Listed(NamedTuple):
+class EntityRow(NamedTuple):
     """An entity without its facts."""
 
     id: str
@@ -24,7 +24,7 @@ class Listed(NamedTuple):
     last_approved: str
 
     @classmethod
-    def of(cls, entity: Entity) -> "Listed":
+    def of(cls, entity: Entity) -> "EntityRow":
         head = entity.data(exclude={"facts"})
         times = sorted(fact.approved_at for fact in entity.facts if fact.approved_at) or [""]
         return cls(

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS
-from auto_lorebook.index.rows import Listed
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.lore.bindings import MARK, Cast
 from auto_lorebook.lore.entity import Entity
@@ -65,7 +65,7 @@ class Update:
             self._db.execute("DELETE FROM entities WHERE rowid = ?", (old_row,))
             self._db.execute("DELETE FROM entity_words WHERE rowid = ?", (old_row,))
         if entity:
-            listed = Listed.of(entity)
+            listed = EntityRow.of(entity)
             marked = bool({"tags", "activation", "visibility", "secret", "binding"} & data.keys())
             row = (*listed[:4], head, *listed[5:], entity.name.casefold(), marked)
             insert = "INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"

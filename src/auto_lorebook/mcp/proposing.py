@@ -10,8 +10,8 @@ from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.readers.detect import read_document
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.store.skeleton import keep_pending_ignored
-from auto_lorebook.wiki.canon import Canon
-from auto_lorebook.wiki.settling import save_proposal
+from auto_lorebook.wiki.pending_edits import save_proposal
+from auto_lorebook.wiki.view.canon import Canon
 
 MAX_WAITING = 100
 MAX_NAME = 100

@@ -13,12 +13,17 @@ from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.lore.entity import Category
 from auto_lorebook.lore.wording import tokens
 from auto_lorebook.mcp.proposing import MAX_NAME, MAX_TEXT, propose
-from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, Wishes, gather_context
+from auto_lorebook.recall.context import (
+    DEFAULT_BUDGET,
+    DEFAULT_DEPTH,
+    ContextOptions,
+    gather_context,
+)
 from auto_lorebook.recall.messages import split_messages
 from auto_lorebook.recall.query import KINDS
 from auto_lorebook.recall.search import search
-from auto_lorebook.wiki.canon import Canon
-from auto_lorebook.wiki.dossier import dossier, dossier_json
+from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.dossier import dossier, dossier_json
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
@@ -84,8 +89,8 @@ class Tools:
             memory = Memory(self._agent, canon)
             recalled = recollect(memory, "\n".join(messages[-2:]), min(MEMORY_BUDGET, budget // 4))
             noted = memory_text(recalled, memory.scene(), memory.notes("pin"))
-            wishes = Wishes(max(budget - tokens(noted), 0), depth, semantic=self._semantic)
-            lore = gather_context({"": canon}, messages, wishes)
+            options = ContextOptions(max(budget - tokens(noted), 0), depth, semantic=self._semantic)
+            lore = gather_context({"": canon}, messages, options)
         return lore.as_json() | {
             "pinned": [entry.as_json() for entry in lore.pinned],
             "selected": [entry.as_json() for entry in lore.selected],

@@ -1,11 +1,11 @@
 """`index.md`: every entity, by category."""
 
-from auto_lorebook.index.rows import Listed
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.markdown import escape
 from auto_lorebook.pages.entity_page import MARKER, link
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -26,7 +26,7 @@ def contents_page(wiki: Wiki) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _row(listed: Listed) -> str:
+def _row(listed: EntityRow) -> str:
     row = f"- {link(listed.name, f'{listed.id}.md')}"
     row += f" ({escape(', '.join(listed.aliases))})" if listed.aliases else ""
     row += " **Secret**" if listed.head.get("secret") else ""

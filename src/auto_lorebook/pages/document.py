@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from auto_lorebook.curation.selection import Filter, select
 from auto_lorebook.lore.entity import CATEGORIES, Entity
 from auto_lorebook.story.graph import Graph, edges_of
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.pages.document import Chosen
 from auto_lorebook.story.graph_formats import graph_json
 from auto_lorebook.story.timeline import timeline
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 Data = dict[str, Any]
 

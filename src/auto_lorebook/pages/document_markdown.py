@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.record import one_line
@@ -12,7 +12,7 @@ from auto_lorebook.pages.document import Chosen
 from auto_lorebook.pages.document_text import DocumentText, anchor
 from auto_lorebook.pages.parts import markdown_fact, unnamed
 from auto_lorebook.story.timeline import timeline
-from auto_lorebook.wiki.dossier import dossier, section_title
+from auto_lorebook.wiki.view.dossier import dossier, section_title
 
 
 def markdown_document(chosen: Chosen) -> str:
@@ -101,7 +101,7 @@ class _Document:
             parts.append(f"binding {entity.binding}")
         return " · ".join(parts)
 
-    def _fact(self, held: Held, here: str) -> str:
+    def _fact(self, held: OwnedFact, here: str) -> str:
         fact, seen = held.fact, {here}
         text = self._writer.text(fact.text, seen, "  ", "~~" if fact.status == "disproven" else "")
         see = self._links(unnamed(self._canon, held, seen))

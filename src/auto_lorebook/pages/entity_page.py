@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Citation, Entity, Fact, Scene
 from auto_lorebook.lore.markdown import escape, escape_piece
 from auto_lorebook.lore.names import digest
@@ -17,9 +17,9 @@ from auto_lorebook.pages.parts import (
     unnamed,
     web_link,
 )
-from auto_lorebook.pages.prose import standing_prose
-from auto_lorebook.wiki.canon import Canon
-from auto_lorebook.wiki.dossier import Dossier, dossier, section_title
+from auto_lorebook.pages.summaries import standing_prose
+from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.dossier import Dossier, dossier, section_title
 from auto_lorebook.wiki.wiki import Wiki
 
 MARKER = "<!-- Made by auto-lorebook from the YAML files. Edit those: this page is overwritten. -->"
@@ -77,10 +77,10 @@ class EntityPages:
         blocks += [f"[^{label}]: {note}" for label, note in notes.items()]
         return "\n\n".join(blocks) + "\n"
 
-    def _by_source(self, facts: list[Held]) -> list[tuple[str, list[Held]]]:
+    def _by_source(self, facts: list[OwnedFact]) -> list[tuple[str, list[OwnedFact]]]:
         """A long section is cut up by game, in the order of the story. Facts with none go first."""
         infos = [self._canon.source(held.fact.source_id) for held in facts]
-        runs: dict[tuple[tuple[str, ...], str], list[Held]] = {}
+        runs: dict[tuple[tuple[str, ...], str], list[OwnedFact]] = {}
         for info, held in zip(infos, facts, strict=True):
             runs.setdefault((info.story_order, info.title) if info else ((), ""), []).append(held)
         if len(facts) <= _LONG_SECTION or len(runs) == 1 or len(facts) < 2 * len(runs):
@@ -114,7 +114,7 @@ class EntityPages:
             sentences.append(self._linked(sentence.text, seen) + cites)
         return [f"> {' '.join(sentences)}\n>\n> {_GENERATED}"] if sentences else []
 
-    def _bullet(self, held: Held, here: str) -> str:
+    def _bullet(self, held: OwnedFact, here: str) -> str:
         fact, seen = held.fact, {here}
         lines = [self._linked(line, seen) for line in fact.text.split("\n") if line.strip()]
         strike = "~~" if fact.status == "disproven" else ""

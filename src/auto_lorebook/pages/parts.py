@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Citation, Fact
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.source import SourceInfo, moment_url
 from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 
 def first_mentions(canon: Canon, text: str, seen: set[str]) -> list[tuple[str, str | None]]:
@@ -24,7 +24,7 @@ def first_mentions(canon: Canon, text: str, seen: set[str]) -> list[tuple[str, s
     return [*runs, (text[done:], None)]
 
 
-def unnamed(canon: Canon, held: Held, seen: set[str]) -> list[str]:
+def unnamed(canon: Canon, held: OwnedFact, seen: set[str]) -> list[str]:
     """The entities that a fact concerns, less those that its text has linked."""
     fact = held.fact
     references = [*fact.about, fact.relation.to] if fact.relation else fact.about

@@ -10,13 +10,13 @@ from auto_lorebook.lore.proposal import Linked, Proposal
 from auto_lorebook.lore.source import SourceInfo, person_behind
 from auto_lorebook.lore.transcript import locator, turns_at
 from auto_lorebook.lore.wording import key_words, particulars
-from auto_lorebook.pipeline.claims import ReadClaim
 from auto_lorebook.pipeline.plan import Plan, PlannedClaim
+from auto_lorebook.pipeline.reading_claims import ReadClaim
 from auto_lorebook.pipeline.routing import Route
 from auto_lorebook.pipeline.stages import Inputs
 from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.pending_edits import finish_ingest
 from auto_lorebook.wiki.quotes import Quote, Quotes
-from auto_lorebook.wiki.settling import finish_ingest
 from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
 

@@ -6,8 +6,8 @@ from typing import Literal
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.pipeline.read import drafted_marks
-from auto_lorebook.pipeline.reading import (
+from auto_lorebook.pipeline.read_stage import drafted_marks
+from auto_lorebook.pipeline.reading_file import (
     Part,
     approved_text,
     load_approved,

@@ -13,9 +13,9 @@ from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, overlap
-from auto_lorebook.pipeline.claims import ReadClaim, claims_of, guess_subject
-from auto_lorebook.pipeline.read import drafted_marks
-from auto_lorebook.pipeline.reading import Reading, load_approved
+from auto_lorebook.pipeline.read_stage import drafted_marks
+from auto_lorebook.pipeline.reading_claims import ReadClaim, claims_of, guess_subject
+from auto_lorebook.pipeline.reading_file import Reading, load_approved
 from auto_lorebook.pipeline.routing import Route, Router
 from auto_lorebook.pipeline.stages import corrections_digest
 from auto_lorebook.store.layout import SourcePaths

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pydantic import Field
 from rapidfuzz import fuzz, process
 
-from auto_lorebook.engines.protocol import Candidate, Engine, Stranger
+from auto_lorebook.engines.protocol import Candidate, Engine, UnmatchedName
 from auto_lorebook.lore.claim import Claim, Name
 from auto_lorebook.lore.names import NameFinder, name_key
 from auto_lorebook.lore.sounds import nicknames
@@ -116,11 +116,11 @@ class Router:
             if options := [self._existing(o) if isinstance(o, str) else o for o in near]:
                 asked.append((route, options))
             pool.add([route.name, *route.aliases], route)
-        strangers = [
-            Stranger(self._candidate(route, said), [self._candidate(o, said) for o in options])
+        unmatched_names = [
+            UnmatchedName(self._candidate(route, said), [self._candidate(o, said) for o in options])
             for route, options in asked
         ]
-        answers = engine.identify(strangers) if strangers else []
+        answers = engine.identify(unmatched_names) if unmatched_names else []
         for (route, options), answer in zip(asked, answers, strict=True):
             if answer is not None:
                 same = options[answer]

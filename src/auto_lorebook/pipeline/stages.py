@@ -29,7 +29,7 @@ class Inputs(Record):
 
 
 @dataclass(frozen=True)
-class Standing:
+class SourceStatus:
     stage: Stage
     step: Step | None  # what moves it on, or mends it
     stale: str | None = None
@@ -41,15 +41,15 @@ def corrections_digest(wiki: Wiki, info: SourceInfo) -> str:
     return digest(repr(sorted(wiki.sources.corrections(info).pairs.items())))
 
 
-def standing(wiki: Wiki, info: SourceInfo) -> Standing:
+def source_status(wiki: Wiki, info: SourceInfo) -> SourceStatus:
     if info.is_imported:
-        return Standing("imported", None)
+        return SourceStatus("imported", None)
     folder, paths = wiki.folder, SourcePaths(info.source_id)
     waiting = len(wiki.pending.ids(info.source_id))
     reading = folder.read(paths.reading)
     if wiki.pending.has_open_segments(info.source_id) or not (reading or waiting):
         started = folder.names(paths.segments)
-        now = Standing("reading" if started else "ingested", "read", None, waiting)
+        now = SourceStatus("reading" if started else "ingested", "read", None, waiting)
         read_from = folder.record(Inputs, paths.structure).source_digest
     else:
         now = _after_reading(wiki, info, content_digest(reading), waiting)
@@ -57,31 +57,35 @@ def standing(wiki: Wiki, info: SourceInfo) -> Standing:
         read_from = front.source_digest
         if unread := body.count(f"\n{FAILED}"):
             stale = now.stale or f"{counted(unread, 'segment')} could not be read"
-            now = Standing(now.stage, now.step or "read", stale, waiting, unread)
+            now = SourceStatus(now.stage, now.step or "read", stale, waiting, unread)
     if read_from and read_from != content_digest(wiki.sources.content(info)):
-        return Standing(now.stage, "read --again", "the source changed after it was read", waiting)
+        return SourceStatus(
+            now.stage, "read --again", "the source changed after it was read", waiting
+        )
     return now
 
 
-def _after_reading(wiki: Wiki, info: SourceInfo, reading: str, waiting: int) -> Standing:
+def _after_reading(wiki: Wiki, info: SourceInfo, reading: str, waiting: int) -> SourceStatus:
     folder, paths = wiki.folder, SourcePaths(info.source_id)
     planned = folder.record(Inputs, paths.plan)
     if not planned.reading_digest:
         return (
-            Standing("review", "review", None, waiting) if waiting else _idle(wiki, info, reading)
+            SourceStatus("review", "review", None, waiting)
+            if waiting
+            else _idle(wiki, info, reading)
         )
     stage: Stage = "review" if waiting else "planned"
     if planned.reading_digest != reading and folder.exists(paths.reading):
-        return Standing(stage, "plan", "the reading changed after it was planned", waiting)
+        return SourceStatus(stage, "plan", "the reading changed after it was planned", waiting)
     are_new = planned.corrections_digest != corrections_digest(wiki, info)
     if are_new and not (waiting and _are_mended(wiki, info)):
-        return Standing(stage, "plan", "the corrections changed after it was planned", waiting)
+        return SourceStatus(stage, "plan", "the corrections changed after it was planned", waiting)
     if not waiting:
-        return Standing(stage, "extract")
+        return SourceStatus(stage, "extract")
     extracted = folder.record(Inputs, paths.extraction).plan_digest
     if extracted != content_digest(folder.read(paths.plan)):
-        return Standing(stage, "extract", "the plan changed after it was extracted", waiting)
-    return Standing(stage, "review", None, waiting)
+        return SourceStatus(stage, "extract", "the plan changed after it was extracted", waiting)
+    return SourceStatus(stage, "review", None, waiting)
 
 
 def _are_mended(wiki: Wiki, info: SourceInfo) -> bool:
@@ -91,14 +95,14 @@ def _are_mended(wiki: Wiki, info: SourceInfo) -> bool:
     return all(mend(text) == text for p in proposals for text in (p.entity, p.text))
 
 
-def _idle(wiki: Wiki, info: SourceInfo, reading: str) -> Standing:
+def _idle(wiki: Wiki, info: SourceInfo, reading: str) -> SourceStatus:
     """A source with a reading, and neither a plan of ours nor a proposal."""
     decisions = wiki.pending.decisions(info.source_id)
     reviewed = decisions.reviewed
     if reviewed and reviewed != reading:
-        return Standing("done", "plan", "the reading changed after it was reviewed")
+        return SourceStatus("done", "plan", "the reading changed after it was reviewed")
     # Earlier wikis keep no record of decisions: that a source has facts shows it was reviewed.
     recorded = decisions.drafted or decisions.approved
     if reviewed or (not recorded and wiki.index.is_cited(info.source_id)):
-        return Standing("done", None)
-    return Standing("read", "plan")
+        return SourceStatus("done", None)
+    return SourceStatus("read", "plan")

@@ -21,7 +21,7 @@ from auto_lorebook.providers.server import Price, Server
 
 
 @dataclass(frozen=True)
-class Listing:
+class ModelListing:
     """What a server says of a model, where it says anything."""
 
     context_window: int | None = None
@@ -117,7 +117,7 @@ class Connection:
             raise TransientError(f"{self.server.host} did not send one vector for each text.")
         return vectors
 
-    def listing(self) -> Listing:
+    def listing(self) -> ModelListing:
         try:
             models = self._body(lambda: self._client.models.with_raw_response.list(timeout=15))[
                 "data"
@@ -128,13 +128,15 @@ class Connection:
             window = row.get("context_length") or (row.get("meta") or {}).get("n_ctx")
             parameters, pricing = row.get("supported_parameters"), row.get("pricing")
             price = pricing and Price(float(pricing["prompt"]), float(pricing["completion"]))
-            return Listing(
+            return ModelListing(
                 int(window) if window else None,
                 price if price and price.prompt >= 0 else None,  # routers list a price of -1
                 not parameters or "structured_outputs" in parameters,
             )
         except (LoreError, LookupError, TypeError, ValueError, AttributeError):
-            return Listing()  # it only refines the settings; a real fault shows in the first call
+            return (
+                ModelListing()
+            )  # it only refines the settings; a real fault shows in the first call
 
 
 def content_of(server: Server, body: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from auto_lorebook.lore.wording import tokens
 from auto_lorebook.providers.cache import ReplyCache
-from auto_lorebook.providers.connection import Connection, Listing, content_of
+from auto_lorebook.providers.connection import Connection, ModelListing, content_of
 from auto_lorebook.providers.faults import (
     CallError,
     RefusedError,
@@ -63,7 +63,7 @@ class Model:
         self.limit_name = "max_completion_tokens" if server.is_openai else "max_tokens"
 
     @cached_property
-    def _listing(self) -> Listing:
+    def _listing(self) -> ModelListing:
         return self.connection.listing()
 
     @property

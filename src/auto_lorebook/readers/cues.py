@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.inline import unescape
-from auto_lorebook.readers.labels import Cast, Labelled, split_label
+from auto_lorebook.readers.labels import Labelled, SpeakerLabels, split_label
 from auto_lorebook.readers.limits import SAMPLE_LINES
 from auto_lorebook.readers.lines import Line, collapse
 from auto_lorebook.readers.loops import flag_loops
@@ -141,19 +141,19 @@ def _parts(row: str) -> list[str]:
     return _CHANGE.split(row) if ">>" in row or "[" in row else [row]
 
 
-def _cast(cues: Sequence[Cue]) -> Cast | None:
+def _cast(cues: Sequence[Cue]) -> SpeakerLabels | None:
     """The speakers, unless the few labels look like accidents of wording."""
     rows = [part.strip() for cue in cues for row in cue.rows for part in _parts(row)]
     # Zoom names the speaker of every cue, in whatever style each person chose.
     always = len(cues) > 2 and all(split_label(cue.rows[0]) for cue in cues[:SAMPLE_LINES])
-    cast = Cast(rows, always_named=always)
+    cast = SpeakerLabels(rows, always_named=always)
     if len(cast.regulars) > 1 or any(cast.split(row) for row in rows[:2]):
         return cast
     labels = [found.label for found in map(cast.split, rows) if found]
     return cast if any(map(str.isupper, labels)) or len(labels) * 3 > len(cues) else None
 
 
-def _pieces(cue: Cue, cast: Cast | None) -> Iterator[tuple[bool, str | None, str]]:
+def _pieces(cue: Cue, cast: SpeakerLabels | None) -> Iterator[tuple[bool, str | None, str]]:
     """Each run of words, with whether the speaker changes before it and to whom."""
     for position, row in enumerate(cue.rows):
         for marks, part in enumerate(_parts(row)):
@@ -161,7 +161,7 @@ def _pieces(cue: Cue, cast: Cast | None) -> Iterator[tuple[bool, str | None, str
             yield (True, *found) if found else (marks > 0, None, part)
 
 
-def _label(text: str, cast: Cast | None, *, wrapped: bool) -> Labelled | None:
+def _label(text: str, cast: SpeakerLabels | None, *, wrapped: bool) -> Labelled | None:
     if cast is None or not (found := cast.split(text)):
         return None
     # Wrapping can leave any word and its colon at the start of a row.

@@ -22,7 +22,7 @@ _BROKEN_CHARACTER = re.compile("[\ud800-\udfff\ufffd]")
 _LONGEST_TIME = 1e9
 
 
-class Node(dict[str, Any]):
+class JsonNode(dict[str, Any]):
     """A JSON object, whose getters answer a missing or mistyped field with nothing."""
 
     __slots__ = ("last_line", "line")
@@ -43,16 +43,16 @@ class Node(dict[str, Any]):
             return None
         return max(0.0, value) if math.isfinite(value) and value < _LONGEST_TIME else None
 
-    def child(self, key: str) -> "Node":
+    def child(self, key: str) -> "JsonNode":
         value = self.get(key)
-        return value if isinstance(value, Node) else Node()
+        return value if isinstance(value, JsonNode) else JsonNode()
 
-    def children(self, key: str) -> list["Node"]:
+    def children(self, key: str) -> list["JsonNode"]:
         return nodes(self.get(key))
 
 
-def nodes(value: object) -> list[Node]:
-    return [item for item in value if isinstance(item, Node)] if isinstance(value, list) else []
+def nodes(value: object) -> list[JsonNode]:
+    return [item for item in value if isinstance(item, JsonNode)] if isinstance(value, list) else []
 
 
 def clean(text: str) -> str:
@@ -69,10 +69,10 @@ def looks_like_json(file: SourceFile) -> bool:
     return bool(_OPENS.match(text) or _ARRAY.match(text) or (named and _MAY_OPEN.match(text)))
 
 
-def root(file: SourceFile) -> Node:
+def root(file: SourceFile) -> JsonNode:
     """The file's one object; an empty one if it is not JSON of that shape."""
     found = values(file) if looks_like_json(file) else []
-    return found[0] if len(found) == 1 and isinstance(found[0], Node) else Node()
+    return found[0] if len(found) == 1 and isinstance(found[0], JsonNode) else JsonNode()
 
 
 def values(file: SourceFile) -> list[Any]:
@@ -85,8 +85,8 @@ def values(file: SourceFile) -> list[Any]:
 def parse(text: str, name: str) -> list[Any]:
     spans = iter(list(_object_spans(text, name)))
 
-    def located(fields: dict[str, Any]) -> Node:
-        node = Node(fields)
+    def located(fields: dict[str, Any]) -> JsonNode:
+        node = JsonNode(fields)
         node.line, node.last_line = next(spans)
         return node
 

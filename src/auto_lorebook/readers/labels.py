@@ -66,7 +66,7 @@ def _recurs(label: str, count: int) -> bool:
     return count > (1 if _is_capitalised(label) or " " not in label else 4)
 
 
-class Cast:
+class SpeakerLabels:
     """The speakers of one file."""
 
     def __init__(self, texts: Iterable[str], *, always_named: bool = False) -> None:

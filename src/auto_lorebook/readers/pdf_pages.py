@@ -28,14 +28,14 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 @dataclass
-class Page:
+class PdfPage:
     rows: list[str] = field(default_factory=list)
     sizes: dict[str, int] = field(default_factory=dict)  # of the type, by the words set in it
     letters: Counter[int] = field(default_factory=Counter)  # how many in each size
     pictured: bool = False
 
 
-def open_pdf(file: SourceFile) -> tuple[list[Page], str | None, list[Mark]]:
+def open_pdf(file: SourceFile) -> tuple[list[PdfPage], str | None, list[Mark]]:
     """The pages, the title and the bookmarks."""
     from pypdf import PdfReader
     from pypdf.errors import LimitReachedError
@@ -72,8 +72,8 @@ def _check_size(file: SourceFile, pages: Sequence["PageObject"]) -> None:
             raise FileError(file.name, problem)
 
 
-def _page(file: SourceFile, source: "PageObject", number: int) -> Page:
-    page = Page()
+def _page(file: SourceFile, source: "PageObject", number: int) -> PdfPage:
+    page = PdfPage()
 
     def note(text: str, outer: list[float], inner: list[float], font: Any, size: float) -> None:
         points = round(size * math.hypot(*inner[2:4]) * math.hypot(*outer[2:4]))

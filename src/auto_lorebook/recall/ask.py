@@ -13,7 +13,7 @@ from auto_lorebook.lore.wording import stem, tokens
 from auto_lorebook.recall.documents import Hit
 from auto_lorebook.recall.query import parse_query
 from auto_lorebook.recall.search import search
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.providers.model import Model
@@ -27,7 +27,7 @@ _SUPPORT = 0.5
 
 
 @dataclass(frozen=True)
-class Statement:
+class AnswerSentence:
     text: str
     cites: list[int]  # places in `Reply.evidence`, from 1
 
@@ -37,7 +37,7 @@ class Reply:
     question: str
     evidence: list[Hit]
     known: bool | None = None  # None where no model judged the evidence
-    sentences: list[Statement] = field(default_factory=list)
+    sentences: list[AnswerSentence] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)  # the question's words that none of it has
     warnings: list[str] = field(default_factory=list)
     error: str | None = None  # why the model gave no answer
@@ -144,7 +144,7 @@ def _answer(canon: Canon, model: "Model", reply: Reply, hits: Sequence[Hit]) -> 
     for sentence in sentences:
         text = _qualified(one_line(sentence.text), [given[n - 1] for n in sentence.facts])
         reply.sentences.append(
-            Statement(text, sorted({cited.index(n) + 1 for n in sentence.facts}))
+            AnswerSentence(text, sorted({cited.index(n) + 1 for n in sentence.facts}))
         )
 
 

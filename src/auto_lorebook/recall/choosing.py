@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from auto_lorebook.index.fulltext import Kind
-from auto_lorebook.index.rows import Listed
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import TIERS, Activation, Entity
 from auto_lorebook.lore.names import name_key, without_articles
 from auto_lorebook.lore.wording import is_common
 from auto_lorebook.recall.documents import document
-from auto_lorebook.recall.keywords import Scanner
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.recall.keywords import KeywordScanner
+from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
@@ -37,18 +37,18 @@ class Choice:
         return min(_STRENGTH.index(reason.partition(":")[0]) for reason in self.reasons), self.hops
 
 
-def keywords_of(listed: Listed) -> list[str]:
+def keywords_of(listed: EntityRow) -> list[str]:
     """A name is known with or without its article."""
     own = listed.head.get("activation", {}).get("keywords")
     names = [listed.name, *listed.aliases]
     return list(own or [*names, *without_articles(names), *listed.head.get("tags", ())])
 
 
-def is_pinned(listed: Listed) -> bool:
+def is_pinned(listed: EntityRow) -> bool:
     return bool(listed.head.get("activation", {}).get("pinned")) or listed.priority >= TIERS["core"]
 
 
-def is_enabled(listed: Listed) -> bool:
+def is_enabled(listed: EntityRow) -> bool:
     return bool(listed.head.get("activation", {}).get("enabled", True))
 
 
@@ -90,7 +90,7 @@ class Chooser:
         return direct
 
     def _scan(self, text: str, hops: int, where: str) -> list[str]:
-        scanner, index, fired = Scanner(text, self._warnings), self.canon.wiki.index, []
+        scanner, index, fired = KeywordScanner(text, self._warnings), self.canon.wiki.index, []
         marked = {listed.id for listed in self._marked}
         named = {spelling.target for spelling in index.spellings().all_named(text)}
         named |= set(index.names_starting(_hangul_starts(scanner.words)))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.recall.choosing import Choice, Chooser
-from auto_lorebook.recall.packing import Entry, Packer
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.recall.packing import ContextEntry, Packer
+from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.providers.model import Model
@@ -19,7 +19,7 @@ DEFAULT_DEPTH = 6
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ContextOptions:
     budget: int = DEFAULT_BUDGET
     depth: int = DEFAULT_DEPTH
     recursive: bool = False
@@ -29,9 +29,11 @@ class Wishes:
 
 @dataclass(frozen=True)
 class Context:
-    pinned: list[Entry]  # the same bytes whatever is said, so that a prompt cache can hold them
-    selected: list[Entry]
-    dropped: list[Entry]
+    pinned: list[
+        ContextEntry
+    ]  # the same bytes whatever is said, so that a prompt cache can hold them
+    selected: list[ContextEntry]
+    dropped: list[ContextEntry]
     warnings: list[str]
 
     @property
@@ -61,32 +63,34 @@ class Context:
         }
 
 
-def gather_context(canons: Mapping[str, Canon], messages: Sequence[str], wishes: Wishes) -> Context:
+def gather_context(
+    canons: Mapping[str, Canon], messages: Sequence[str], options: ContextOptions
+) -> Context:
     """`canons` are by nickname. If vectors or the director fail, the rest still works."""
-    recent = list(messages[-wishes.depth :]) if wishes.depth else []
+    recent = list(messages[-options.depth :]) if options.depth else []
     talk = "\n".join(recent)
     warnings: dict[str, None] = {}
     choosers = {nickname: Chooser(canon, warnings) for nickname, canon in canons.items()}
     in_play = {}
     for nickname, chooser in choosers.items():
         chooser.by_pins()
-        in_play[nickname] = chooser.by_keywords(talk, wishes.recursive)
+        in_play[nickname] = chooser.by_keywords(talk, options.recursive)
     try:
-        if wishes.director:
+        if options.director:
             from auto_lorebook.recall.director import direct
 
-            direct(wishes.director, choosers, recent)
+            direct(options.director, choosers, recent)
     except LoreError as error:
         warnings[f"The director was not used. {error}"] = None
     for nickname, chooser in choosers.items():
         try:
-            if semantic := talk and wishes.semantic(chooser.canon):
+            if semantic := talk and options.semantic(chooser.canon):
                 chooser.by_meaning("\n".join(recent[-2:]), semantic)
         except LoreError as error:
             warnings[f"Vectors were not used. {error}"] = None
         picked = [e for e, choice in chooser.chosen.items() if "director" in choice.reasons]
         chooser.by_relations([*in_play[nickname], *picked])
-    return _packed(choosers, talk, wishes.budget, warnings)
+    return _packed(choosers, talk, options.budget, warnings)
 
 
 def _packed(
@@ -110,7 +114,7 @@ def _packed(
         warnings[f"Pinned entries alone exceed the budget of {budget}: {left_out} left out."] = None
     selected = packer.pack([pair for pair in chosen if "pinned" not in pair[1].reasons], talk)
     blocked = [
-        Entry(name, entity_id, why, nickname)
+        ContextEntry(name, entity_id, why, nickname)
         for nickname, chooser in choosers.items()
         for entity_id, (name, why) in chooser.blocked.items()
         if entity_id not in chooser.chosen

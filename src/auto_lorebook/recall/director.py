@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from auto_lorebook.engines.llm import fenced, prompt
-from auto_lorebook.index.rows import Listed
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import is_common
@@ -27,7 +27,7 @@ def direct(model: Model, choosers: Mapping[str, Chooser], messages: Sequence[str
     """Adds the model's picks. With nothing left to choose, no call is made."""
     room = min(MAX_CATALOGUE, model.prompt_budget // (3 * _ROW_TOKENS)) // len(choosers)
     talk = "\n".join(map(one_line, messages))[-min(model.prompt_budget * 2, 6000) :]
-    offered: list[tuple[Chooser, Listed]] = []
+    offered: list[tuple[Chooser, EntityRow]] = []
     lines = []
     for nickname, chooser in choosers.items():
         for number, listed in enumerate(_catalogue(chooser, talk, room)):
@@ -46,7 +46,7 @@ def direct(model: Model, choosers: Mapping[str, Chooser], messages: Sequence[str
         chooser.add(listed.id, "director")
 
 
-def _catalogue(chooser: Chooser, talk: str, room: int) -> list[Listed]:
+def _catalogue(chooser: Chooser, talk: str, room: int) -> list[EntityRow]:
     """When there are too many: those that a search finds, in turn with the most important."""
     canon = chooser.canon
     open_to_choice = {

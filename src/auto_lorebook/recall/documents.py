@@ -6,7 +6,7 @@ from typing import Any
 from auto_lorebook.index.fulltext import FullText, Kind, Passage
 from auto_lorebook.lore.entity import Fact
 from auto_lorebook.recall.passages import as_seen
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 SNIPPET = 220
 

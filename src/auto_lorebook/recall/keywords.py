@@ -19,7 +19,7 @@ def _normal(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split(" "))
 
 
-class Scanner:
+class KeywordScanner:
     def __init__(self, text: str, warnings: dict[str, None]) -> None:
         self._text = _normal(text)
         self._flat = " ".join(self._text.split())

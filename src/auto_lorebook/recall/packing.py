@@ -12,7 +12,7 @@ from auto_lorebook.recall.choosing import Choice
 
 
 @dataclass
-class Entry:
+class ContextEntry:
     entity: str
     id: str
     reason: str
@@ -71,18 +71,18 @@ class Packer:
     def __init__(self, budget: int) -> None:
         self._budget = budget
         self.used = 0
-        self.dropped: list[Entry] = []
+        self.dropped: list[ContextEntry] = []
         self._said: set[tuple[str, ...]] = set()
 
-    def pack(self, choices: Sequence[tuple[str, Choice]], talk: str) -> list[Entry]:
+    def pack(self, choices: Sequence[tuple[str, Choice]], talk: str) -> list[ContextEntry]:
         """Takes them in order. With no `talk`, the result does not depend on the conversation."""
         topic = key_words(talk)
-        placed: list[tuple[Entry, list[Fact]]] = []
+        placed: list[tuple[ContextEntry, list[Fact]]] = []
         for nickname, choice in choices:
             entity = choice.entity
             reason, priority = "; ".join(choice.reasons), entity.activation.priority
             entry, queue = (
-                Entry(entity.name, entity.id, reason, nickname, priority),
+                ContextEntry(entity.name, entity.id, reason, nickname, priority),
                 _facts(choice, topic),
             )
             twin = next(
@@ -98,12 +98,12 @@ class Packer:
                     entry.left_out += 1
         return [entry for entry, _ in placed]
 
-    def _key(self, entry: Entry, fact: Fact) -> tuple[str, ...]:
+    def _key(self, entry: ContextEntry, fact: Fact) -> tuple[str, ...]:
         """A short line such as "He is tall" under two entities is two facts."""
         is_shared = fact.about or fact.relation or fact.claim_group_id or len(fact.text) > 80
         return gist(fact.text if is_shared else f"{entry.entity} {fact.text}")
 
-    def _open(self, entry: Entry, opening: list[str], queue: list[Fact]) -> bool:
+    def _open(self, entry: ContextEntry, opening: list[str], queue: list[Fact]) -> bool:
         queue[:] = [fact for fact in queue if self._key(entry, fact) not in self._said]
         entry.lines, room = opening, self._budget - self.used
         self.used += entry.tokens
@@ -121,7 +121,7 @@ class Packer:
         self.dropped.append(entry)
         return False
 
-    def _extend(self, entry: Entry, fact: Fact) -> bool:
+    def _extend(self, entry: ContextEntry, fact: Fact) -> bool:
         key, before = self._key(entry, fact), entry.tokens
         if key in self._said:
             return True

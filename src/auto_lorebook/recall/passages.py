@@ -11,7 +11,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.transcript import Turn, locator
 from auto_lorebook.store import layout
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 MAX_PASSAGE = 1500

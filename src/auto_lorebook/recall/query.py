@@ -9,7 +9,7 @@ from auto_lorebook.index.fulltext import FullText, Kind
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import UNSPACED, name_key, word_spans, words
 from auto_lorebook.lore.wording import is_common, stem, stems
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 MAX_QUERY_WORDS = 300
 KINDS: tuple[Kind, ...] = ("entity", "fact", "passage")

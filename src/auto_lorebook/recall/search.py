@@ -11,7 +11,7 @@ from auto_lorebook.lore.source import moment_url
 from auto_lorebook.recall.documents import Hit, document
 from auto_lorebook.recall.passages import refresh_passages
 from auto_lorebook.recall.query import KINDS, Query, parse_query
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic

@@ -9,7 +9,7 @@ from auto_lorebook.index.vectors import VectorStore, text_key
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.providers.embeddings import Embedder, Vectors
 from auto_lorebook.recall.documents import document
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 # A small model blurs a long text, so a passage is embedded in parts and scored by its best.
 _PART = 500

@@ -12,7 +12,7 @@ from auto_lorebook.review.approval import entity_of
 from auto_lorebook.review.decisions import Amend
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.entity_draft import EntityDraft
-from auto_lorebook.wiki.settling import rename_waiting, save_proposal
+from auto_lorebook.wiki.pending_edits import rename_waiting, save_proposal
 from auto_lorebook.wiki.wiki import Wiki
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Fact, entity_path
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import (
@@ -18,7 +18,7 @@ from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
-from auto_lorebook.wiki.settling import settle
+from auto_lorebook.wiki.pending_edits import settle
 from auto_lorebook.wiki.wiki import Wiki
 
 # How a claim stands to the fact that it repeats or contradicts. "separate": both hold.
@@ -51,7 +51,7 @@ def _by_a_shorter_name(wiki: Wiki, proposal: Proposal) -> list[str]:
     return [*ids] if len(ids) == 1 else []
 
 
-def counterpart(wiki: Wiki, proposal: Proposal) -> Held | None:
+def counterpart(wiki: Wiki, proposal: Proposal) -> OwnedFact | None:
     """The fact that a proposal repeats or contradicts, if it is still there."""
     if fact_id := proposal.contradicts or proposal.repeats:
         return wiki.index.fact(fact_id)
@@ -66,7 +66,7 @@ def counterpart(wiki: Wiki, proposal: Proposal) -> Held | None:
             and fact.status == proposal.status
             and not is_secret_fact(fact)
         ):
-            return Held(entity.id, fact)
+            return OwnedFact(entity.id, fact)
     return None
 
 
@@ -169,14 +169,14 @@ class Approval:
             if link.relation and not held.fact.relation:
                 holder.set_on_fact(link.fact, relation=link.relation.data() | {"to": entity_id})
 
-    def _cite_again(self, other: Held) -> None:
+    def _cite_again(self, other: OwnedFact) -> None:
         holder = EntityDraft(self._draft, other.entity_id)
         cited = (self._proposal.citation, *self._proposal.also_cited)
         fresh = [citation.data() for citation in cited if citation not in other.fact.citations]
         earlier = items(holder.fact(other.fact.id), "also_cited")
         holder.set_on_fact(other.fact.id, also_cited=[*earlier, *fresh])
 
-    def _disprove(self, other: Held) -> None:
+    def _disprove(self, other: OwnedFact) -> None:
         if other.fact.status != "disproven":
             EntityDraft(self._draft, other.entity_id).set_on_fact(
                 other.fact.id,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
@@ -18,7 +18,7 @@ _NEIGHBOURS = 4
 
 
 @dataclass(frozen=True)
-class Line:
+class QuotedLine:
     """A turn of the source, cut where the quote begins and ends."""
 
     speaker: str | None
@@ -33,8 +33,8 @@ class Card:
     entity: Entity | None  # None while it is new
     source_title: str
     link: str | None  # to the moment: a URL, or a file and line
-    lines: Sequence[Line]
-    counterpart: Held | None
+    lines: Sequence[QuotedLine]
+    counterpart: OwnedFact | None
     suggested_aliases: Sequence[str]
     upcoming: Sequence[Proposal]  # the entity's other undecided proposals
 
@@ -75,11 +75,11 @@ class Cards:
         return self._sources[source_id]
 
 
-def _lines(quotes: Quotes, proposal: Proposal) -> tuple[list[Line], int | None]:
+def _lines(quotes: Quotes, proposal: Proposal) -> tuple[list[QuotedLine], int | None]:
     cited, span = turns_at(quotes.turns, proposal.locator), proposal.raw_transcript_span or ""
     quote = quotes.find(span, cited)
     if not quote and span:
-        return [Line(proposal.speaker, "", span)], None
+        return [QuotedLine(proposal.speaker, "", span)], None
     shown = quote.turns if quote else cited
     if not shown:
         return [], None
@@ -88,5 +88,7 @@ def _lines(quotes: Quotes, proposal: Proposal) -> tuple[list[Line], int | None]:
         start = end = len(turn.text)
         if quote and number in shown:
             start, end = quote.span_in(number, turn)
-        lines.append(Line(turn.speaker, turn.text[:start], turn.text[start:end], turn.text[end:]))
+        lines.append(
+            QuotedLine(turn.speaker, turn.text[:start], turn.text[start:end], turn.text[end:])
+        )
     return lines, quotes.turns[shown.start].line

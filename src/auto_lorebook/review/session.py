@@ -13,7 +13,7 @@ from auto_lorebook.review.approval import Approval, counterpart
 from auto_lorebook.review.card import Card, Cards
 from auto_lorebook.store.draft import Draft, items, place
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.settling import finish_ingest, reject
+from auto_lorebook.wiki.pending_edits import finish_ingest, reject
 from auto_lorebook.wiki.wiki import Wiki
 
 

@@ -45,7 +45,7 @@ def is_denial(error: OSError) -> bool:
 
 
 @dataclass(frozen=True)
-class Entry:
+class JournalEntry:
     id: str
     label: str
     undoes: str | None
@@ -119,7 +119,7 @@ class Journal:
                 if not change.derived:
                     left = {edit.path: _digest(edit.after) for edit in change.edits}
                     old = {edit.path: edit.before for edit in change.edits}
-                    self._record(Entry("open", change.label, change.undoes, left), old)
+                    self._record(JournalEntry("open", change.label, change.undoes, left), old)
                 self._apply(change.edits, staged)
                 if not change.derived:
                     swap_in(self._open, self._home / f"{entry_id}.zip")
@@ -140,7 +140,7 @@ class Journal:
         stems = (name.removesuffix(".zip") for name in self._folder.names(HISTORY))
         return [stem for stem in stems if stem.isdigit()]
 
-    def entry(self, entry_id: str) -> Entry:
+    def entry(self, entry_id: str) -> JournalEntry:
         return self._read(entry_id, with_files=False)[0]
 
     def squash(self, entry_ids: Sequence[str], label: str) -> None:
@@ -150,7 +150,7 @@ class Journal:
             left: dict[str, str | None] = {}
             for entry, files in map(self._read, entry_ids):
                 old, left = files | old, left | entry.left
-            self._record(Entry(entry_ids[-1], label, None, left), old)
+            self._record(JournalEntry(entry_ids[-1], label, None, left), old)
             for entry_id in entry_ids[:-1]:
                 (self._home / f"{entry_id}.zip").unlink()
 
@@ -195,7 +195,7 @@ class Journal:
                     shutil.copymode(self._folder.root / path, staged[path])
         return staged
 
-    def _record(self, entry: Entry, old: dict[str, bytes | None]) -> None:
+    def _record(self, entry: JournalEntry, old: dict[str, bytes | None]) -> None:
         import io
         import zipfile
 
@@ -229,13 +229,13 @@ class Journal:
 
     def _read(
         self, entry_id: str, with_files: bool = True
-    ) -> tuple[Entry, dict[str, bytes | None]]:
+    ) -> tuple[JournalEntry, dict[str, bytes | None]]:
         import zipfile
 
         path = f"{HISTORY}/{entry_id}.zip"
         try:
             with zipfile.ZipFile(self._folder.root / path) as archive:
-                entry = Entry(entry_id, **json.loads(archive.read("manifest.json")))
+                entry = JournalEntry(entry_id, **json.loads(archive.read("manifest.json")))
                 kept = set(archive.namelist() if with_files else ())
                 return entry, {
                     name: archive.read(str(number)) if str(number) in kept else None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from auto_lorebook.engines.telling import Teller
+from auto_lorebook.engines.story_protocol import StoryEngine
 from auto_lorebook.lore.entity import ACCOUNT, Citation, Entity, Fact, Scene, fact_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
@@ -16,8 +16,8 @@ from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import ACCOUNT_DRAFTS
 from auto_lorebook.story.recap import all_scenes
-from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 _PARAGRAPH = 900  # characters of summaries
@@ -58,9 +58,9 @@ class Compilation:
         found = self._wiki.folder.record(Compiled, draft_path(self._event))
         return found if found.basis == self._basis else None
 
-    def compile(self, teller: Teller, attempt: int = 0) -> Compiled:
+    def compile(self, story_engine: StoryEngine, attempt: int = 0) -> Compiled:
         summaries = [[scene.summary or "" for scene in run] for run in self._runs]
-        texts = teller.join(summaries, "account", attempt)
+        texts = story_engine.join(summaries, "account", attempt)
         paragraphs = [_paragraph(run, text) for run, text in zip(self._runs, texts, strict=True)]
         return Compiled(basis=self._basis, attempt=attempt, paragraphs=paragraphs)
 

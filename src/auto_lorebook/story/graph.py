@@ -7,7 +7,7 @@ from functools import cached_property
 
 from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Relation
 from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 # The type of an edge that stands for a weak link.
 LINKED = "named with"

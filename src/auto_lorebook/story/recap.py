@@ -3,18 +3,20 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import ACCOUNT, Entity, Scene
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import locator_start
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 
 @dataclass(frozen=True)
 class Recap:
     source: SourceInfo
     scenes: list[tuple[Entity, Scene]] = field(default_factory=list)  # each with its event
-    learned: list[Held] = field(default_factory=list)  # the facts that it was the first to give
+    learned: list[OwnedFact] = field(
+        default_factory=list
+    )  # the facts that it was the first to give
 
     @property
     def summaries(self) -> list[str]:
@@ -23,7 +25,7 @@ class Recap:
         told = [scene for scene in told if scene.name.partition(":")[0] != "Recap"] or told
         return [scene.summary or "" for scene in told]
 
-    def highlights(self, most: int) -> list[Held]:
+    def highlights(self, most: int) -> list[OwnedFact]:
         """What was learned: a first fact about each entity, those with the most facts first."""
         counts = Counter(held.entity_id for held in self.learned)
         firsts = {held.entity_id: held for held in reversed(self.learned)}

@@ -6,8 +6,8 @@ from auto_lorebook.lore.entity import RELATIONSHIPS, Entity, Fact, Relation, fac
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.story.graph import Edge, edges_of
-from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 

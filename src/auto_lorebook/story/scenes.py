@@ -13,8 +13,8 @@ from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import scene_draft_path
 from auto_lorebook.story.recap import all_scenes
-from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 

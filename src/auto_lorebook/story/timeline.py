@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from auto_lorebook.lore.calendar import Calendar
 from auto_lorebook.lore.entity import Entity, WorldDate
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 
 @dataclass(frozen=True)

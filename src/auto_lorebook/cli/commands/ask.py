@@ -6,7 +6,7 @@ import typer
 
 from auto_lorebook.cli.options import As, EngineName, Json, MaxCost, Until, argument, new_app
 from auto_lorebook.cli.output import Piece, fail, say, show, show_indented, show_json, warn
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.cli.viewing import semantic_for, viewed
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.recall.ask import Reply, ask, marks
@@ -33,9 +33,9 @@ def answer(
         raise typer.BadParameter("the question is empty.")
     with (
         viewed(ctx, audience, until) as canon,
-        Spender(canon.wiki, Terms(engine, max_cost=max_cost)) as spender,
+        CostGuard(canon.wiki, ModelOptions(engine, max_cost=max_cost)) as guard,
     ):
-        reply = ask(canon, asked, spender.model, semantic_for(canon))
+        reply = ask(canon, asked, guard.model, semantic_for(canon))
         for warning in reply.warnings:
             warn(warning)
         if reply.error:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from auto_lorebook.chat.agent import NARRATOR, find_agent, find_character
-from auto_lorebook.cli.agents import forgetful_spender
+from auto_lorebook.cli.agents import forgetful_guard
 from auto_lorebook.cli.completion import character_slugs
 from auto_lorebook.cli.options import (
     As,
@@ -17,9 +17,9 @@ from auto_lorebook.cli.options import (
     Until,
     new_app,
 )
-from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.spending import ModelOptions
 from auto_lorebook.cli.viewing import semantic_for, viewed
-from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, Wishes
+from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, ContextOptions
 
 app = new_app()
 
@@ -55,12 +55,14 @@ def chat(
             agent = find_character(canon, character, audience, until)
         else:
             agent = find_agent(canon, None, audience, until)
-        spender = forgetful_spender(canon.wiki, Terms("llm", max_cost=max_cost))
+        guard = forgetful_guard(canon.wiki, ModelOptions("llm", max_cost=max_cost))
     from auto_lorebook.cli.chatting import Chat
 
-    with spender:
-        model = spender.model
+    with guard:
+        model = guard.model
         assert model
-        wishes = Wishes(budget, depth, recursive, model if director else None, semantic_for)
-        if not Chat(agent, model, wishes).run():
+        options = ContextOptions(
+            budget, depth, recursive, model if director else None, semantic_for
+        )
+        if not Chat(agent, model, options).run():
             raise typer.Exit(1)

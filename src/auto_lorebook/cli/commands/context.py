@@ -34,11 +34,11 @@ from auto_lorebook.recall.context import (
     DEFAULT_BUDGET,
     DEFAULT_DEPTH,
     Context,
-    Wishes,
+    ContextOptions,
     gather_context,
 )
 from auto_lorebook.recall.messages import MAX_LOG_BYTES, split_messages
-from auto_lorebook.wiki.canon import Canon, make_view
+from auto_lorebook.wiki.view.canon import Canon, make_view
 from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def context(
             canons[nickname] = _through(other, audience)
         model = _director(stack, canon.wiki) if director else None
         found = gather_context(
-            canons, messages, Wishes(budget, depth, recursive, model, semantic_for)
+            canons, messages, ContextOptions(budget, depth, recursive, model, semantic_for)
         )
     for warning in found.warnings:
         warn(warning)
@@ -120,10 +120,10 @@ def _through(wiki: Wiki, audience: str | None) -> Canon:
 
 
 def _director(stack: ExitStack, wiki: Wiki) -> "Model | None":
-    from auto_lorebook.cli.spending import Spender, Terms
+    from auto_lorebook.cli.spending import CostGuard, ModelOptions
 
     try:
-        return stack.enter_context(Spender(wiki, Terms("llm"))).model
+        return stack.enter_context(CostGuard(wiki, ModelOptions("llm"))).model
     except LoreError as error:
         warn(f"The director was not used. {error}")
         return None

@@ -9,7 +9,7 @@ from auto_lorebook.cli.changing import apply
 from auto_lorebook.cli.opening import opened, suggestion
 from auto_lorebook.cli.options import DryRun, Yes, argument, new_app
 from auto_lorebook.cli.output import say
-from auto_lorebook.curation.correct import Affected, Fix
+from auto_lorebook.curation.correct import Affected, NameFix
 from auto_lorebook.lore.wording import counted
 
 app = new_app()
@@ -33,14 +33,14 @@ def correct(
     asking = has_terminal() and not yes and not dry_run
     with opened(ctx) as wiki:
         wrongs = [wrong]
-        for spelling, times in Fix(wiki, wrongs, right).sound_alikes():
+        for spelling, times in NameFix(wiki, wrongs, right).sound_alikes():
             often = "once" if times == 1 else f"{times:,} times"
             heard = f'The sources also say "{spelling}" {often}.'
             if not asking:
                 say(f"{heard} If that is wrong too: {suggestion(ctx, 'correct', spelling, right)}")
             elif agrees(f"{heard} Is that {right} too?"):
                 wrongs.append(spelling)
-        fix = Fix(wiki, wrongs, right)
+        fix = NameFix(wiki, wrongs, right)
         draft = wiki.draft(f"Correct {wrong} to {right}")
         if affected := fix.affected():
             _describe(fix, affected)
@@ -53,7 +53,7 @@ def correct(
         apply(wiki, draft.change(), dry_run, yes)
 
 
-def _describe(fix: Fix, affected: Affected) -> None:
+def _describe(fix: NameFix, affected: Affected) -> None:
     say("The canon has it too:")
     for entity in affected.names:
         other = fix.namesake(entity)

@@ -12,7 +12,7 @@ from auto_lorebook.cli.driver import Driver
 from auto_lorebook.cli.opening import refresh_pages, register
 from auto_lorebook.cli.options import Yes, new_app, path_argument
 from auto_lorebook.cli.output import command_line, say, show, show_indented
-from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.spending import ModelOptions
 from auto_lorebook.config.registry import Registry
 from auto_lorebook.config.settings import Home
 from auto_lorebook.lore.entity import CATEGORIES
@@ -55,7 +55,7 @@ def demo(
             with wiki.changing("Describe the setting") as draft:
                 draft.edit(CONTEXT)["setting"] = fixture.setting.data()
         info = intake.take_in(wiki, upload, fixture.source_info(_SOURCE_ID), yes=True)
-        Driver(ctx, wiki, Terms("offline", yes=automatic)).run(info)
+        Driver(ctx, wiki, ModelOptions("offline", yes=automatic)).run(info)
         refresh_pages(wiki)
         _show_what_was_written(wiki, nickname)
 

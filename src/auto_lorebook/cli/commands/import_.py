@@ -31,7 +31,7 @@ from auto_lorebook.wiki.wiki import Wiki
 if TYPE_CHECKING:
     from auto_lorebook.exchange.books.editions import Edition
     from auto_lorebook.exchange.books.importing import Import, Outcome
-    from auto_lorebook.exchange.books.shelf import Arrival
+    from auto_lorebook.exchange.books.stored_books import Arrival
 
 app = new_app()
 
@@ -74,7 +74,7 @@ def import_book(
         return
     from auto_lorebook.exchange.books.editions import earlier_edition
     from auto_lorebook.exchange.books.importing import Import, Outcome
-    from auto_lorebook.exchange.books.shelf import arrive
+    from auto_lorebook.exchange.books.stored_books import arrive
 
     if path.is_dir() and (path / ".wiki-context.yaml").exists():
         raise LoreError(

@@ -41,7 +41,7 @@ def ingest(
     Example: auto-lorebook ingest session-01.srt --date 2026-03-11
     """
     given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
-    how = intake.Opening(format, encoding, tracks, offsets, chapters, language, allow_private)
+    how = intake.ReadOptions(format, encoding, tracks, offsets, chapters, language, allow_private)
     uploads = intake.uploads(files, how)
     intake.check_one_id(uploads, given)
     with opened(ctx, yes) as wiki:

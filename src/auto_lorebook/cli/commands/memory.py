@@ -11,7 +11,7 @@ from auto_lorebook.chat.memory import Memory, all_memories
 from auto_lorebook.chat.notes import LAYERS, Kind, Note
 from auto_lorebook.chat.recollect import matching
 from auto_lorebook.cli import intake
-from auto_lorebook.cli.agents import AgentName, forgetful_spender, remembering
+from auto_lorebook.cli.agents import AgentName, forgetful_guard, remembering
 from auto_lorebook.cli.asking import confirm
 from auto_lorebook.cli.completion import words
 from auto_lorebook.cli.opening import opened, suggestion
@@ -30,7 +30,7 @@ from auto_lorebook.cli.options import (
     option,
 )
 from auto_lorebook.cli.output import say, show, show_indented, show_json, show_table, warn
-from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.spending import ModelOptions
 from auto_lorebook.lore.record import one_of
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import counted
@@ -206,13 +206,15 @@ def import_log(
     """
     from auto_lorebook.chat.logs import new_turns
 
-    uploads = intake.uploads([file], intake.Opening(format, encoding))
+    uploads = intake.uploads([file], intake.ReadOptions(format, encoding))
     with remembering(ctx, agent, audience, until) as memory:
         before = {note.id for note in _notes(memory)}
         turns = {turn.id: turn for upload in uploads for turn in new_turns(memory, upload)}
         for warning in (warning for upload in uploads for warning in upload.document.warnings):
             warn(warning)
-        distiller = _take_in(memory, list(turns.values()), Terms(engine, estimate, max_cost, yes))
+        distiller = _take_in(
+            memory, list(turns.values()), ModelOptions(engine, estimate, max_cost, yes)
+        )
     if estimate:
         return
     added = [note for note in _notes(memory) if note.id not in before]
@@ -225,13 +227,13 @@ def import_log(
         raise typer.Exit(1)
 
 
-def _take_in(memory: Memory, turns: list[Note], terms: Terms) -> Distiller:
+def _take_in(memory: Memory, turns: list[Note], terms: ModelOptions) -> Distiller:
     """Nothing is stored until the cost is accepted."""
-    with forgetful_spender(memory.canon.wiki, terms) as spender:
-        model = spender.model
+    with forgetful_guard(memory.canon.wiki, terms) as guard:
+        model = guard.model
         distiller = Distiller(memory, model)
         batches = distiller.batches(turns)
-        found = spender.spend(
+        found = guard.spend(
             "Finding facts (summaries are extra)",
             lambda: model.each(distiller.sift, batches) if model else [None] * len(batches),
         )

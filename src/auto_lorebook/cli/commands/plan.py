@@ -5,7 +5,7 @@ import typer
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import EngineName, Estimate, MaxCost, WaitingSource, Yes, new_app
-from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.spending import ModelOptions
 
 app = new_app()
 
@@ -23,7 +23,7 @@ def plan(
 
     Example: auto-lorebook plan session-01
     """
-    terms = Terms(engine, estimate, max_cost, yes)
+    terms = ModelOptions(engine, estimate, max_cost, yes)
     with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
         for info in chosen_sources(wiki, source, "plan"):
             driver.plan(info)

@@ -20,8 +20,8 @@ from auto_lorebook.cli.options import (
     parse_numbers,
     parse_span,
 )
-from auto_lorebook.cli.spending import Terms
-from auto_lorebook.pipeline.read import Request
+from auto_lorebook.cli.spending import ModelOptions
+from auto_lorebook.pipeline.read_stage import Request
 
 app = new_app()
 
@@ -57,7 +57,7 @@ def read(
     whole = again or bool((hint or focus) and source and not segments and not lines)
     numbers = list(map(str, parse_numbers(segments))) if segments else []
     request = Request(whole, numbers, parse_span(lines) if lines else None, hint, focus)
-    terms = Terms(engine, estimate, max_cost, yes)
+    terms = ModelOptions(engine, estimate, max_cost, yes)
     with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
         for info in chosen_sources(wiki, source, "read"):
             if driver.read(info, request):

@@ -7,11 +7,11 @@ import typer
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import Estimate, Json, MaxCost, Yes, flag, new_app
 from auto_lorebook.cli.output import fail, say, show_json, track, warn
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.pages.prose import save_prose, write_prose
 from auto_lorebook.pages.render import render_all
+from auto_lorebook.pages.summaries import save_prose, write_prose
 from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app()
@@ -33,7 +33,7 @@ def render(
     if estimate and not prose:
         raise typer.BadParameter("--estimate goes with --prose. Plain pages cost nothing.")
     with opened(ctx, yes) as wiki:
-        complete = not prose or _summarise(wiki, Terms("llm", estimate, max_cost, yes))
+        complete = not prose or _summarise(wiki, ModelOptions("llm", estimate, max_cost, yes))
         if estimate:
             return
         result = render_all(wiki, track)
@@ -49,12 +49,12 @@ def render(
         raise typer.Exit(1)
 
 
-def _summarise(wiki: Wiki, terms: Terms) -> bool:
+def _summarise(wiki: Wiki, terms: ModelOptions) -> bool:
     """Returns whether every summary that was due got written."""
-    with Spender(wiki, terms) as spender:
-        model = spender.model
+    with CostGuard(wiki, terms) as guard:
+        model = guard.model
         assert model
-        written = spender.spend("Summarising", lambda: write_prose(wiki, model))
+        written = guard.spend("Summarising", lambda: write_prose(wiki, model))
     if written is None:
         return True
     save_prose(wiki, written)

@@ -6,7 +6,7 @@ from auto_lorebook.cli.changing import opened_to_commit
 from auto_lorebook.cli.driver import Driver, pending_proposals
 from auto_lorebook.cli.options import Commit, WaitingSource, Yes, new_app
 from auto_lorebook.cli.output import say
-from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.spending import ModelOptions
 
 app = new_app()
 
@@ -21,7 +21,10 @@ def review(
 
     Example: auto-lorebook review
     """
-    with opened_to_commit(ctx, yes, commit) as wiki, Driver(ctx, wiki, Terms(yes=yes)) as driver:
+    with (
+        opened_to_commit(ctx, yes, commit) as wiki,
+        Driver(ctx, wiki, ModelOptions(yes=yes)) as driver,
+    ):
         if proposals := pending_proposals(wiki, source):
             driver.review(proposals)
         else:

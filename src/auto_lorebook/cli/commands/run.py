@@ -12,7 +12,7 @@ from auto_lorebook.cli.completion import source_ids
 from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.options import Commit, EngineName, Estimate, MaxCost, Yes, flag, new_app
 from auto_lorebook.cli.output import say
-from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.spending import ModelOptions
 from auto_lorebook.lore.errors import NotFoundError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.wording import counted
@@ -62,11 +62,13 @@ def run(
     if again and not targets:
         raise typer.BadParameter("name the SOURCE to read again.")
     given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
-    terms = Terms(engine, estimate, max_cost, yes)
+    terms = ModelOptions(engine, estimate, max_cost, yes)
     with opened_to_commit(ctx, yes, commit) as wiki, Driver(ctx, wiki, terms) as driver:
         known = {target: _source(wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
-        how = intake.Opening(format, encoding, tracks, offsets, chapters, language, allow_private)
+        how = intake.ReadOptions(
+            format, encoding, tracks, offsets, chapters, language, allow_private
+        )
         uploads = intake.uploads(files, how) if files else []
         intake.check_one_id(uploads, given)
         infos = [info for info in known.values() if info] if targets else chosen_sources(wiki, None)

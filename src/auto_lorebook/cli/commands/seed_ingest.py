@@ -10,10 +10,10 @@ from auto_lorebook.cli.driver import Driver
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import Json, Yes, argument, new_app
 from auto_lorebook.cli.output import show, show_json
-from auto_lorebook.cli.spending import Terms
+from auto_lorebook.cli.spending import ModelOptions
 from auto_lorebook.pipeline.fixtures import load_fixture
-from auto_lorebook.pipeline.read import Request
-from auto_lorebook.pipeline.stages import standing
+from auto_lorebook.pipeline.read_stage import Request
+from auto_lorebook.pipeline.stages import source_status
 
 app = new_app()
 
@@ -39,7 +39,7 @@ def seed(
     sample, upload = load_fixture(fixture)
     with opened(ctx, yes) as wiki:
         info = intake.take_in(wiki, upload, sample.source_info(source_id), yes=True)
-        driver = Driver(ctx, wiki, Terms("offline", yes=True))
+        driver = Driver(ctx, wiki, ModelOptions("offline", yes=True))
         stages = {
             "read": lambda info: driver.read(info, Request()),
             "plan": driver.plan,
@@ -48,7 +48,7 @@ def seed(
         for name, stage in stages.items():
             if name == at:
                 break
-            if standing(wiki, info).step == name:
+            if source_status(wiki, info).step == name:
                 stage(info)
         driver.say_next(info)
     if as_json:

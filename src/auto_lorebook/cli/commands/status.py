@@ -10,7 +10,7 @@ from auto_lorebook.cli.output import show, show_json, show_table, warn
 from auto_lorebook.gitwork.repository import lacks_driver
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.pipeline.stages import standing
+from auto_lorebook.pipeline.stages import source_status
 from auto_lorebook.store.layout import ACCOUNT_DRAFTS, RELATION_DRAFTS, SCENE_DRAFTS
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -80,7 +80,7 @@ def _report(ctx: typer.Context, wiki: Wiki) -> dict[str, Any]:
     sources = []
     for info in infos:
         try:
-            now = standing(wiki, info)
+            now = source_status(wiki, info)
         except LoreError as problem:
             problems.append(problem)
             continue

@@ -26,7 +26,7 @@ from auto_lorebook.cli.options import (
     option,
 )
 from auto_lorebook.cli.output import say, show, show_indented, show_json, warn
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.word_diff import word_diff
 from auto_lorebook.curation.selection import Filter, select
@@ -36,8 +36,8 @@ from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.story import accounts
 from auto_lorebook.story.events import find_event, new_event
 from auto_lorebook.story.timeline import Timeline, timeline
-from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app("List and date events, and compile their scenes.", default="list")
@@ -210,14 +210,17 @@ def compile_event(
 
     Example: auto-lorebook timeline compile "The crossing"
     """
-    with opened(ctx) as wiki, Spender(wiki, Terms(engine, estimate, max_cost, yes)) as spender:
+    with (
+        opened(ctx) as wiki,
+        CostGuard(wiki, ModelOptions(engine, estimate, max_cost, yes)) as guard,
+    ):
         event = find_event(wiki, name)
         job = accounts.Compilation(wiki, event)
         for scene in job.skipped:
             say(f'Skipped the scene "{scene.name}" ({scene.id}), which has no summary.')
 
         def made(attempt: int) -> accounts.Compiled | None:
-            return spender.spend("Compiling", lambda: job.compile(spender.teller, attempt))
+            return guard.spend("Compiling", lambda: job.compile(guard.story_engine, attempt))
 
         compiled = (None if estimate else job.awaiting()) or made(0)
         while compiled:

@@ -7,7 +7,7 @@ from auto_lorebook.cli.screens.page import Page, Piece, styled
 from auto_lorebook.lore.entity import Fact
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import key_words
-from auto_lorebook.review.card import Card, Line
+from auto_lorebook.review.card import Card, QuotedLine
 
 _QUOTE = "bold yellow"
 _LABEL_WIDTH = 12
@@ -96,7 +96,7 @@ def _draw_list(page: Page, title: str, texts: Sequence[str], rows: int) -> None:
             page.add_cut(("• ", "dim"), one_line(text))
 
 
-def _draw_passage(page: Page, lines: Sequence[Line], rows: int) -> None:
+def _draw_passage(page: Page, lines: Sequence[QuotedLine], rows: int) -> None:
     """The whole quote, with as much on either side as there is room for."""
     lines = _joined(lines)
     width = min(max((len(line.speaker or "") for line in lines), default=0), _LABEL_WIDTH)
@@ -122,9 +122,9 @@ def _draw_passage(page: Page, lines: Sequence[Line], rows: int) -> None:
     page.lines += shown
 
 
-def _joined(lines: Sequence[Line]) -> list[Line]:
+def _joined(lines: Sequence[QuotedLine]) -> list[QuotedLine]:
     """Caption cues from one speaker read better as one paragraph."""
-    joined: list[Line] = []
+    joined: list[QuotedLine] = []
     for line in lines:
         if not joined or joined[-1].speaker != line.speaker:
             joined.append(line)

@@ -17,8 +17,8 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.markdown import unescape
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pipeline.gate import Gate
-from auto_lorebook.pipeline.read import Request
-from auto_lorebook.pipeline.reading import Part
+from auto_lorebook.pipeline.read_stage import Request
+from auto_lorebook.pipeline.reading_file import Part
 
 
 class GateScreen(Screen):

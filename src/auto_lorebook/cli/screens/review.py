@@ -8,7 +8,7 @@ from typing import cast
 from auto_lorebook.cli.screens.card import draw_card
 from auto_lorebook.cli.screens.page import Page
 from auto_lorebook.cli.screens.screen import Key, Screen
-from auto_lorebook.curation.correct import Fix
+from auto_lorebook.curation.correct import NameFix
 from auto_lorebook.lore.entity import CATEGORIES, SECTIONS, STATUSES, Category, Status
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.pages.render import render_stale
@@ -142,7 +142,7 @@ class ReviewScreen(Screen):
 
     def _correct(self, card: Card) -> None:
         def fix(wrong: str, right: str) -> str:
-            correction = Fix(self._wiki, [wrong], right)
+            correction = NameFix(self._wiki, [wrong], right)
             label = f"Correct {wrong} to {right}"
             self._then(lambda: self._session.alongside(label, correction.remember))
             if affected := correction.affected():

@@ -28,7 +28,7 @@ def _or(parse: Callable[[object], str], cautious: str) -> Callable[[object], str
     return lenient
 
 
-class Tie(Answer):
+class ClaimedRelation(Answer):
     to: str
     type: str
 
@@ -54,7 +54,7 @@ class FoundClaim(Answer):
     reason: str | None = None
     speaker: str | None = None
     secret: bool = False
-    relation: Tie | None = None
+    relation: ClaimedRelation | None = None
     date: When | None = None
 
 
@@ -103,10 +103,10 @@ class Comparisons(Answer):
     findings: list[Finding]
 
 
-class Sentence(Answer):
+class FoundSentence(Answer):
     text: str
     facts: list[int]
 
 
 class Paragraph(Answer):
-    sentences: list[Sentence]
+    sentences: list[FoundSentence]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from auto_lorebook.engines.llm import fenced, prompt
 from auto_lorebook.engines.llm.answers import Comparisons, Identities
-from auto_lorebook.engines.protocol import Candidate, Comparison, Stranger, Verdict
+from auto_lorebook.engines.protocol import Candidate, Comparison, UnmatchedName, Verdict
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import tokens
@@ -64,23 +64,25 @@ def _described(candidate: Candidate) -> str:
     return one_line(f"{name.name} ({name.category}{aliases}): {said}")
 
 
-def _stranger_lines(number: int, stranger: Stranger) -> list[str]:
-    options = (f"  {n}. {_described(c)}" for n, c in enumerate(stranger.candidates, 1))
-    return [f"New name {number}: {_described(stranger.who)}", *options]
+def _unmatched_lines(number: int, unmatched: UnmatchedName) -> list[str]:
+    options = (f"  {n}. {_described(c)}" for n, c in enumerate(unmatched.candidates, 1))
+    return [f"New name {number}: {_described(unmatched.who)}", *options]
 
 
-def identify(model: Model, strangers: Sequence[Stranger]) -> list[int | None]:
-    def ask(batch: Sequence[Stranger]) -> list[int | None]:
-        lines = [line for n, s in enumerate(batch, 1) for line in _stranger_lines(n, s)]
+def identify(model: Model, unmatched_names: Sequence[UnmatchedName]) -> list[int | None]:
+    def ask(batch: Sequence[UnmatchedName]) -> list[int | None]:
+        lines = [line for n, s in enumerate(batch, 1) for line in _unmatched_lines(n, s)]
         user, reply = fenced("names", lines), 15 * len(batch)
         question = Question(prompt("identify"), user, Identities, reply, can_split=len(batch) > 1)
         said = {answer.name: answer.same_as or 0 for answer in model.ask(question).answers}
         return [
-            said[n] - 1 if 1 <= said.get(n, 0) <= len(stranger.candidates) else None
-            for n, stranger in enumerate(batch, 1)
+            said[n] - 1 if 1 <= said.get(n, 0) <= len(unmatched.candidates) else None
+            for n, unmatched in enumerate(batch, 1)
         ]
 
-    return _in_batches(model, strangers, lambda s: tokens("".join(_stranger_lines(0, s))), ask)
+    return _in_batches(
+        model, unmatched_names, lambda s: tokens("".join(_unmatched_lines(0, s))), ask
+    )
 
 
 def compare(model: Model, comparisons: Sequence[Comparison]) -> list[Verdict | None]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from auto_lorebook.engines.llm import fenced, prompt
 from auto_lorebook.engines.llm.answers import WindowReading
 from auto_lorebook.engines.llm.briefing import Glossary, background
-from auto_lorebook.engines.llm.windows import Line, cut, lead_in, lines_of
+from auto_lorebook.engines.llm.windows import PromptLine, cut, lead_in, lines_of
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import tokens
@@ -22,8 +22,8 @@ MAX_HALVINGS = 4
 
 @dataclass(frozen=True)
 class Window:
-    lines: Sequence[Line]
-    before: Sequence[Line]
+    lines: Sequence[PromptLine]
+    before: Sequence[PromptLine]
     passage: int = 0  # which of the assignment's passages it is from
 
     @property
@@ -34,7 +34,7 @@ class Window:
 Outcome = tuple[Window, WindowReading | CallError]
 
 
-class Reader:
+class WindowReader:
     def __init__(self, model: Model, assignment: Assignment) -> None:
         self._model, self._assignment = model, assignment
         self._background, self._glossary = background(assignment), Glossary(assignment)

@@ -11,7 +11,7 @@ from auto_lorebook.lore.wording import tokens
 _BREAK = re.compile(r".*[.!?。]\s*|.*\s", re.DOTALL)
 
 
-class Line(NamedTuple):
+class PromptLine(NamedTuple):
     """A turn as the model sees it, or a piece of one that is too long."""
 
     turn: int
@@ -19,7 +19,7 @@ class Line(NamedTuple):
     size: int  # in tokens
 
 
-def lines_of(turns: Sequence[Turn], span: range, longest: int) -> list[Line]:
+def lines_of(turns: Sequence[Turn], span: range, longest: int) -> list[PromptLine]:
     lines = []
     for number in span:
         turn = turns[number]
@@ -27,7 +27,7 @@ def lines_of(turns: Sequence[Turn], span: range, longest: int) -> list[Line]:
         label = f"{turn.speaker}: " if turn.speaker else ""
         for piece in pieces(turn.text, longest):
             text = f"[{number + 1}] {marks}{label}{piece}"
-            lines.append(Line(number, text, tokens(text) + 1))
+            lines.append(PromptLine(number, text, tokens(text) + 1))
     return lines
 
 
@@ -42,7 +42,7 @@ def pieces(text: str, longest: int) -> Iterator[str]:
     yield text[at:]
 
 
-def cut(lines: Sequence[Line], size: int) -> list[range]:
+def cut(lines: Sequence[PromptLine], size: int) -> list[range]:
     """As few runs of lines as fit `size`, and about equal, so that none is a scrap."""
     total = sum(line.size for line in lines)
     even = total / max(math.ceil(total / (0.95 * size)), 1)
@@ -56,9 +56,9 @@ def cut(lines: Sequence[Line], size: int) -> list[range]:
     return [range(low, high) for low, high in zip(starts, [*starts[1:], len(lines)], strict=True)]
 
 
-def lead_in(earlier: Sequence[Line], size: int) -> list[Line]:
+def lead_in(earlier: Sequence[PromptLine], size: int) -> list[PromptLine]:
     """The last lines before a window; or the end of the last, if it alone is too long."""
-    taken: list[Line] = []
+    taken: list[PromptLine] = []
     for line in reversed(earlier):
         if line.size > size:
             tail = line._replace(text=f"[{line.turn + 1}] …{line.text[-size * 2 :]}")

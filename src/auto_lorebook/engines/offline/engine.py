@@ -6,14 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from auto_lorebook.engines.offline import matching
-from auto_lorebook.engines.offline.census import Census
-from auto_lorebook.engines.offline.claims import Proposer, mishearing
-from auto_lorebook.engines.offline.lexicon import Lexicon, commonness, is_given_name, unknown_lists
-from auto_lorebook.engines.offline.sentences import Script
-from auto_lorebook.engines.offline.subjects import Subject
-from auto_lorebook.engines.offline.table import Table
-from auto_lorebook.engines.offline.topics import Topics
-from auto_lorebook.engines.protocol import Assignment, Comparison, Findings, Stranger, Verdict
+from auto_lorebook.engines.offline.claims.proposer import Proposer, mishearing
+from auto_lorebook.engines.offline.names.name_finder import SourceNames
+from auto_lorebook.engines.offline.names.subjects import Subject
+from auto_lorebook.engines.offline.text.lexicon import (
+    Lexicon,
+    commonness,
+    is_given_name,
+    unknown_lists,
+)
+from auto_lorebook.engines.offline.text.sentences import Script
+from auto_lorebook.engines.offline.text.speakers import Speakers
+from auto_lorebook.engines.offline.text.topics import Topics
+from auto_lorebook.engines.protocol import Assignment, Comparison, Findings, UnmatchedName, Verdict
 from auto_lorebook.lore.claim import Claim, Name, Segment
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.sounds import SoundIndex
@@ -26,20 +31,23 @@ class OfflineEngine:
         lexicon = Lexicon(assignment.context.word_lists)
         script = Script(assignment.turns, assignment.passages)
         speakers = [*assignment.speakers, *assignment.context.recurring_speakers]
-        table = Table(script, speakers, lexicon)
-        census = Census(assignment, script, table, lexicon)
-        claims = Proposer(assignment, script, table, census, lexicon).claims()
+        table = Speakers(script, speakers, lexicon)
+        source_names = SourceNames(assignment, script, table, lexicon)
+        claims = Proposer(assignment, script, table, source_names, lexicon).claims()
         return Findings(
             segments=_segments(
-                assignment, Topics(script, table, census, lexicon), claims, _doubts(script, census)
+                assignment,
+                Topics(script, table, source_names, lexicon),
+                claims,
+                _doubts(script, source_names),
             ),
-            names=_names(census.subjects, claims, assignment.ignored),
+            names=_names(source_names.subjects, claims, assignment.ignored),
             warnings=unknown_lists(assignment.context.word_lists),
         )
 
-    def identify(self, strangers: Sequence[Stranger]) -> list[int | None]:
+    def identify(self, unmatched_names: Sequence[UnmatchedName]) -> list[int | None]:
         lexicon = Lexicon()
-        return [matching.identify(stranger, lexicon) for stranger in strangers]
+        return [matching.identify(unmatched, lexicon) for unmatched in unmatched_names]
 
     def compare(self, comparisons: Sequence[Comparison]) -> list[Verdict | None]:
         return [matching.compare(comparison) for comparison in comparisons]
@@ -62,12 +70,12 @@ def _segments(
     ]
 
 
-def _doubts(script: Script, census: Census) -> dict[int, list[str]]:
+def _doubts(script: Script, source_names: SourceNames) -> dict[int, list[str]]:
     doubts: dict[int, list[str]] = defaultdict(list)
-    for subject, other in _twins(census.subjects):
+    for subject, other in _twins(source_names.subjects):
         turn = script.sentences[subject.uses[0].sentence].turn
         doubts[turn].append(f'"{subject.name}" and "{other.name}" sound alike, and may be one name')
-    for number, uses in census.uses.items():
+    for number, uses in source_names.uses.items():
         doubts[script.sentences[number].turn] += filter(None, map(mishearing, uses))
     return doubts
 

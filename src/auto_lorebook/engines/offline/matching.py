@@ -2,9 +2,9 @@
 
 from itertools import dropwhile
 
-from auto_lorebook.engines.offline.lexicon import Lexicon, commonness
-from auto_lorebook.engines.offline.variants import is_courtesy
-from auto_lorebook.engines.protocol import Comparison, Stranger, Verdict
+from auto_lorebook.engines.offline.names.variants import is_courtesy
+from auto_lorebook.engines.offline.text.lexicon import Lexicon, commonness
+from auto_lorebook.engines.protocol import Comparison, UnmatchedName, Verdict
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.sounds import nicknames
@@ -18,12 +18,12 @@ _SLIGHT = frozenset(
 )
 
 
-def identify(stranger: Stranger, lexicon: Lexicon) -> int | None:
-    """The one candidate whose name is the stranger's, but for a title, a surname or a nickname."""
+def identify(unmatched: UnmatchedName, lexicon: Lexicon) -> int | None:
+    """The one candidate with the same name, but for a title, a surname or a nickname."""
     fits = [
         at
-        for at, candidate in enumerate(stranger.candidates)
-        if _same(stranger.who.name, candidate.name, lexicon)
+        for at, candidate in enumerate(unmatched.candidates)
+        if _same(unmatched.who.name, candidate.name, lexicon)
     ]
     return fits[0] if len(fits) == 1 else None
 

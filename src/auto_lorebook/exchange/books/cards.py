@@ -5,12 +5,12 @@ from typing import Any
 
 from auto_lorebook.exchange.books.containers import repacked, unpack
 from auto_lorebook.exchange.books.detect import is_card
-from auto_lorebook.exchange.books.shelf import read_file
 from auto_lorebook.exchange.books.slots import at, rows_at
+from auto_lorebook.exchange.books.stored_books import read_file
 from auto_lorebook.lore.errors import FileError
 
 
-class Card:
+class CharacterCard:
     def __init__(self, path: Path) -> None:
         self._name, self._data = str(path), read_file(path)
         self._found = unpack(self._data, self._name)
@@ -33,6 +33,6 @@ class Card:
 
 def holds_a_card(path: Path) -> bool:
     try:
-        return path.is_file() and bool(Card(path))
+        return path.is_file() and bool(CharacterCard(path))
     except FileError:
         return False

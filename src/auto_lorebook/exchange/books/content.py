@@ -9,7 +9,7 @@ from auto_lorebook.exchange.books.entities import name_of
 from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, Entity, Fact
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 _ALSO_CALLED = "Also called "
 _LABELS = re.compile(f"^(?:{'|'.join(map(re.escape, [SECRET_LABEL, *STATUS_LABELS.values()]))})+")

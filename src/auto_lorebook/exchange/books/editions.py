@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from auto_lorebook.exchange.books.book import Entry
-from auto_lorebook.exchange.books.shelf import Arrival, shelved
+from auto_lorebook.exchange.books.stored_books import Arrival, shelved
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.wiki.wiki import Wiki

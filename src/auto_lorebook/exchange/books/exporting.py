@@ -18,11 +18,11 @@ from auto_lorebook.exchange.books.entities import (
 from auto_lorebook.exchange.books.format import Format, is_default
 from auto_lorebook.exchange.books.formats import FORMATS
 from auto_lorebook.exchange.books.formats.serene import SerenePub
-from auto_lorebook.exchange.books.shelf import shelved
+from auto_lorebook.exchange.books.stored_books import shelved
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 _BOOK_SETTINGS = (
     "description scan_depth scanDepth token_budget tokenBudget recursive_scanning".split()

@@ -9,7 +9,7 @@ from auto_lorebook.exchange.books.content import is_an_echo, without_ours
 from auto_lorebook.exchange.books.editions import Edition, paired
 from auto_lorebook.exchange.books.entities import as_entity, as_imported, is_named_for, name_of
 from auto_lorebook.exchange.books.revising import Revision, is_untouched
-from auto_lorebook.exchange.books.shelf import Arrival, shelve
+from auto_lorebook.exchange.books.stored_books import Arrival, shelve
 from auto_lorebook.lore.bindings import numbers_in, token
 from auto_lorebook.lore.entity import Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
@@ -17,8 +17,8 @@ from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import SourcePaths, prose_path
-from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 

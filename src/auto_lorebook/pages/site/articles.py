@@ -3,21 +3,21 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import ACCOUNT, Entity
-from auto_lorebook.pages.site.catalogue import Card, Catalogue
-from auto_lorebook.pages.site.statements import Paragraph, Statement, Statements, Told
+from auto_lorebook.pages.site.catalogue import Catalogue, Tile
+from auto_lorebook.pages.site.statements import Paragraph, ShownScene, Statement, Statements
 from auto_lorebook.pages.site.web import Star, Web
 from auto_lorebook.story.graph import Edge
-from auto_lorebook.wiki.dossier import dossier, section_title
+from auto_lorebook.wiki.view.dossier import dossier, section_title
 
 
 @dataclass(frozen=True)
-class Tie:
-    other: Card
+class ShownRelation:
+    other: Tile
     outgoing: bool
     edge: Edge
-    event: Card | None
+    event: Tile | None
     secret: bool
     history: list[tuple[str, bool]]  # each step's words, and whether it is secret
 
@@ -25,16 +25,16 @@ class Tie:
 @dataclass(frozen=True)
 class Article:
     entity: Entity
-    card: Card
+    card: Tile
     date: str
     summary: list[Paragraph]
     account: list[Statement]
     sections: list[tuple[str, list[Statement]]]
-    scenes: list[Told]
-    appearances: list[Told]
-    ties: list[Tie]
+    scenes: list[ShownScene]
+    appearances: list[ShownScene]
+    ties: list[ShownRelation]
     orbit: list[Star]
-    backlinks: list[Card]
+    backlinks: list[Tile]
 
 
 class Articles:
@@ -43,7 +43,7 @@ class Articles:
 
     def all(self, events: list[Entity]) -> list[Article]:
         """`events` gives the order in which an entity's scenes are listed."""
-        appearances: dict[Card, list[Told]] = defaultdict(list)
+        appearances: dict[Tile, list[ShownScene]] = defaultdict(list)
         for event in events:
             for told in self._scenes(event):
                 for card in told.present:
@@ -53,10 +53,10 @@ class Articles:
             self._article(e, appearances[cards[e.id]]) for e in self._catalogue.entities.values()
         ]
 
-    def _scenes(self, event: Entity) -> list[Told]:
+    def _scenes(self, event: Entity) -> list[ShownScene]:
         return [self._statements.scene(event.id, scene) for scene in event.scenes]
 
-    def _article(self, entity: Entity, appearances: list[Told]) -> Article:
+    def _article(self, entity: Entity, appearances: list[ShownScene]) -> Article:
         shown = dossier(self._catalogue.canon, entity)
         account: list[Statement] = []
         sections: dict[str, list[Statement]] = defaultdict(list)
@@ -79,9 +79,11 @@ class Articles:
             backlinks=self._catalogue.cards_of([e for e, _ in shown.backlinks if e != entity.id]),
         )
 
-    def _tie(self, edge: Edge, here: str) -> Tie:
+    def _tie(self, edge: Edge, here: str) -> ShownRelation:
         cards, outgoing = self._catalogue.cards, edge.source == here
         other = cards[edge.other(here)]
-        history = [(f.text, self._catalogue.is_secret(Held(edge.source, f))) for f in edge.steps]
+        history = [
+            (f.text, self._catalogue.is_secret(OwnedFact(edge.source, f))) for f in edge.steps
+        ]
         event = cards.get(edge.event or "")
-        return Tie(other, outgoing, edge, event, self._web.is_secret(edge), history)
+        return ShownRelation(other, outgoing, edge, event, self._web.is_secret(edge), history)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Entity, Scene, WorldDate
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import PLAYERS, is_secret_entity, is_secret_fact
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 _BLURB = 200
 
 
 @dataclass(frozen=True)
-class Card:
+class Tile:
     name: str
     category: str
     path: str
@@ -59,7 +59,7 @@ class Catalogue:
         spelt = (self.canon.safe(self._calendar.spell(date)) or str(date)) if date else ""
         return f"Year {spelt}" if spelt.lstrip("-").isdigit() else spelt
 
-    def is_secret(self, held: Held) -> bool:
+    def is_secret(self, held: OwnedFact) -> bool:
         """Also true of a fact that players lose for naming something hidden."""
         return is_secret_fact(held.fact) or bool(self._players and not self._players.fact(held))
 
@@ -71,20 +71,20 @@ class Catalogue:
             (seen.name, seen.summary) for seen in known.scenes
         ]
 
-    def cards_of(self, ids: list[str]) -> list[Card]:
+    def cards_of(self, ids: list[str]) -> list[Tile]:
         return [self.cards[found] for found in dict.fromkeys(ids) if found in self.cards]
 
-    def _card(self, entity: Entity) -> Card:
+    def _card(self, entity: Entity) -> Tile:
         secret = is_secret_entity(entity) or bool(
             self._players and not self._players.shows(entity.id)
         )
         blurb = shortened(entity.summary or next(self._plain_facts(entity, secret), ""), _BLURB)
         path = self.paths.new(entity.category, entity.name)
-        return Card(one_line(entity.name), entity.category, path, blurb, secret)
+        return Tile(one_line(entity.name), entity.category, path, blurb, secret)
 
     def _plain_facts(self, entity: Entity, even_secrets: bool) -> Iterator[str]:
         """A blurb carries no labels, so it is never a rumour, or a secret on a public card."""
-        own = (Held(entity.id, fact) for fact in (*entity.account, *entity.facts))
+        own = (OwnedFact(entity.id, fact) for fact in (*entity.account, *entity.facts))
         for held in chain(own, self.canon.about(entity.id)):
             is_sure = held.fact.status in ("authoritative", "trustworthy")
             if is_sure and (even_secrets or not self.is_secret(held)):

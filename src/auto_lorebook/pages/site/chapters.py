@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.pages.site.catalogue import Card, Catalogue, shortened
-from auto_lorebook.pages.site.statements import Statement, Statements, Told
+from auto_lorebook.pages.site.catalogue import Catalogue, Tile, shortened
+from auto_lorebook.pages.site.statements import ShownScene, Statement, Statements
 from auto_lorebook.story.recap import Recap, recaps
 
 _SUBJECTS = 8
@@ -16,29 +16,29 @@ _NAMED = 5
 
 
 @dataclass(frozen=True)
-class Chapter:
+class RecapPage:
     title: str
     played: str | None
     path: str
     teaser: str
-    scenes: list[Told]
-    learned: list[tuple[Card, list[Statement]]]
-    others: list[Card]  # the rest of those that something was learned about
+    scenes: list[ShownScene]
+    learned: list[tuple[Tile, list[Statement]]]
+    others: list[Tile]  # the rest of those that something was learned about
 
     @property
     def url(self) -> str:
         return quote(self.path)
 
 
-def chapters(catalogue: Catalogue, statements: Statements) -> list[Chapter]:
+def chapters(catalogue: Catalogue, statements: Statements) -> list[RecapPage]:
 
     return [_chapter(catalogue, statements, recap) for recap in recaps(catalogue.canon)]
 
 
-def _chapter(catalogue: Catalogue, statements: Statements, recap: Recap) -> Chapter:
+def _chapter(catalogue: Catalogue, statements: Statements, recap: Recap) -> RecapPage:
     title = one_line(statements.title_of(recap.source.title, recap.source.source_id)) or "Untitled"
     scenes = [statements.scene(event.id, scene) for event, scene in recap.scenes]
-    by_subject: dict[str, list[Held]] = {}
+    by_subject: dict[str, list[OwnedFact]] = {}
     for held in sorted(recap.learned, key=lambda held: held.fact.status != "authoritative"):
         by_subject.setdefault(held.entity_id, []).append(held)
     subjects = sorted(by_subject, key=lambda subject: -len(by_subject[subject]))
@@ -51,7 +51,7 @@ def _chapter(catalogue: Catalogue, statements: Statements, recap: Recap) -> Chap
     # A teaser carries no labels, so it holds no secret.
     told = " ".join(summary for summary, secret in summaries if summary and not secret)
     names = [card.name for card in catalogue.cards_of(subjects) if not card.secret]
-    return Chapter(
+    return RecapPage(
         title=title,
         played=recap.source.session_date,
         path=catalogue.paths.new("recaps", title),

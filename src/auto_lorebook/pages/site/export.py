@@ -7,7 +7,7 @@ from auto_lorebook.lore.errors import FileError
 from auto_lorebook.pages.site.catalogue import Catalogue
 from auto_lorebook.pages.site.output import write_site
 from auto_lorebook.pages.site.render import site_files
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from typing import Any
 
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.pages.site.articles import Article
-from auto_lorebook.pages.site.chapters import Chapter
+from auto_lorebook.pages.site.chapters import RecapPage
 
 
-def search_data(articles: list[Article], chapters: list[Chapter]) -> list[dict[str, Any]]:
+def search_data(articles: list[Article], chapters: list[RecapPage]) -> list[dict[str, Any]]:
     return [*map(_of_article, articles), *map(_of_chapter, chapters)]
 
 
@@ -40,5 +40,5 @@ def _label(is_secret: bool) -> str:
     return "secret" if is_secret else ""
 
 
-def _of_chapter(chapter: Chapter) -> dict[str, Any]:
+def _of_chapter(chapter: RecapPage) -> dict[str, Any]:
     return {"name": chapter.title, "category": "recaps", "url": chapter.url, "texts": []}

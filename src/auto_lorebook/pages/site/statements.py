@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from auto_lorebook.index.rows import Held
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Citation, Scene
 from auto_lorebook.lore.names import digest
 from auto_lorebook.pages.parts import first_mentions, quotation, status_reason, unnamed, web_link
-from auto_lorebook.pages.site.catalogue import Card, Catalogue
+from auto_lorebook.pages.site.catalogue import Catalogue, Tile
 
-Paragraph = list[tuple[str, Card | None]]  # runs of text, each with the page that it links to
+Paragraph = list[tuple[str, Tile | None]]  # runs of text, each with the page that it links to
 
 _DOUBTED = ("hearsay", "speculation", "disproven")
 
@@ -37,20 +37,20 @@ class Statement:
     doubt: str
     reason: str
     secret: bool
-    known_to: list[Card]
-    see: list[Card]  # the entities that it concerns and does not name
+    known_to: list[Tile]
+    see: list[Tile]  # the entities that it concerns and does not name
     cites: list[Cite]
 
 
 @dataclass(frozen=True)
-class Told:
+class ShownScene:
     """A scene."""
 
     name: str
-    event: Card
+    event: Tile
     paragraphs: list[Paragraph]
-    present: list[Card]
-    mentioned: list[Card]
+    present: list[Tile]
+    mentioned: list[Tile]
     cite: Cite
     secret: bool
 
@@ -68,7 +68,7 @@ class Statements:
         runs = first_mentions(self._canon, text, seen)
         return [(run, self._catalogue.cards.get(target or "")) for run, target in runs]
 
-    def fact(self, held: Held, here: str = "") -> Statement:
+    def fact(self, held: OwnedFact, here: str = "") -> Statement:
         fact, seen = held.fact, {here}
         paragraphs = self.paragraphs(fact.text, seen)
         return Statement(
@@ -84,9 +84,9 @@ class Statements:
             cites=[c for c in map(self._cite, fact.citations) if c.title or c.locator or c.quote],
         )
 
-    def scene(self, event_id: str, scene: Scene) -> Told:
+    def scene(self, event_id: str, scene: Scene) -> ShownScene:
         event = self._catalogue.cards[event_id]
-        return Told(
+        return ShownScene(
             name=scene.name,
             event=event,
             paragraphs=self.paragraphs(scene.summary, {event_id}),

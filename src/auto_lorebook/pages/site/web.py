@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from auto_lorebook.index.rows import Held
-from auto_lorebook.pages.site.catalogue import Card, Catalogue
+from auto_lorebook.index.rows import OwnedFact
+from auto_lorebook.pages.site.catalogue import Catalogue, Tile
 from auto_lorebook.pages.site.layout import layout
 from auto_lorebook.story.graph import Edge, graph_of
 
@@ -19,7 +19,7 @@ _ORBIT = 8
 
 @dataclass(frozen=True)
 class Star:
-    card: Card
+    card: Tile
     x: float
     y: float
     size: float
@@ -76,7 +76,7 @@ class Web:
     def is_secret(self, edge: Edge) -> bool:
         if edge.is_secret or self._cards[edge.target].secret:
             return True
-        return any(self._catalogue.is_secret(Held(edge.source, f)) for f in edge.steps[-1:])
+        return any(self._catalogue.is_secret(OwnedFact(edge.source, f)) for f in edge.steps[-1:])
 
     def data(self) -> dict[str, Any]:
         """What `graph.js` reads. Nodes come in order of importance, and ties give their numbers."""

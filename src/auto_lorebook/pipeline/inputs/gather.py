@@ -10,7 +10,7 @@ from auto_lorebook.lore.errors import FileError
 from auto_lorebook.pipeline.inputs.chapters import chapters_of
 from auto_lorebook.pipeline.inputs.files import files_in, read_file, read_stream
 from auto_lorebook.pipeline.inputs.tracks import merged_tracks
-from auto_lorebook.pipeline.inputs.upload import Notify, Opening, Upload
+from auto_lorebook.pipeline.inputs.upload import Notify, ReadOptions, Upload
 from auto_lorebook.pipeline.inputs.youtube import captions, video_id
 
 _STANDARD_INPUT = "standard input"
@@ -18,7 +18,7 @@ _LINK = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
 def gather(
-    names: Sequence[str], how: Opening, notify: Notify, stdin: Callable[[], BinaryIO]
+    names: Sequence[str], how: ReadOptions, notify: Notify, stdin: Callable[[], BinaryIO]
 ) -> list[Upload]:
     """`notify` hears of each file in a folder that is passed over."""
     if how.tracks and names:
@@ -31,7 +31,7 @@ def gather(
 
 
 def _uploads(
-    name: str, how: Opening, notify: Notify, stdin: Callable[[], BinaryIO]
+    name: str, how: ReadOptions, notify: Notify, stdin: Callable[[], BinaryIO]
 ) -> list[Upload]:
     if name == "-":
         data = read_stream(stdin())
@@ -50,12 +50,12 @@ def _uploads(
     return found
 
 
-def _file(path: Path, how: Opening) -> Upload:
+def _file(path: Path, how: ReadOptions) -> Upload:
     data = read_file(path)
     return Upload(path.name, data, how.read(data, str(path)))
 
 
-def _folder(folder: Path, how: Opening, notify: Notify) -> Iterator[Upload]:
+def _folder(folder: Path, how: ReadOptions, notify: Notify) -> Iterator[Upload]:
     for path in files_in(folder, notify):
         try:
             yield replace(_file(path, how), in_bulk=True)

@@ -11,7 +11,7 @@ from auto_lorebook.lore.source import Track
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.pipeline.inputs.files import files_in, natural_key, read_file
 from auto_lorebook.pipeline.inputs.offsets import RECORDING_INFO, Recorded, track_offsets
-from auto_lorebook.pipeline.inputs.upload import Notify, Opening, Upload
+from auto_lorebook.pipeline.inputs.upload import Notify, ReadOptions, Upload
 from auto_lorebook.readers.detect import read_document
 from auto_lorebook.readers.formats.vtt import DOUBT_NOTE
 from auto_lorebook.readers.source_file import NoTextError
@@ -36,7 +36,7 @@ class _Heard:
     encoding: str | None = None
 
 
-def merged_tracks(paths: Sequence[Path], how: Opening, notify: Notify) -> Upload:
+def merged_tracks(paths: Sequence[Path], how: ReadOptions, notify: Notify) -> Upload:
     files = [
         file for path in paths for file in (_tracks_in(path, notify) if path.is_dir() else [path])
     ]
@@ -92,7 +92,7 @@ def _preference(path: Path) -> int:
     return (*_BEST_FIRST, path.suffix.lower()).index(path.suffix.lower())
 
 
-def _hear(path: Path, how: Opening) -> _Heard:
+def _hear(path: Path, how: ReadOptions) -> _Heard:
     data = read_file(path)
     try:
         document = how.read(data, str(path))

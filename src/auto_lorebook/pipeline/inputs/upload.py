@@ -22,7 +22,7 @@ class Offset:
 
 
 @dataclass(frozen=True)
-class Opening:
+class ReadOptions:
     """How to read what is given."""
 
     format: str | None = None

@@ -15,7 +15,7 @@ from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.pipeline.inputs.addresses import connect
-from auto_lorebook.pipeline.inputs.upload import Opening, Upload
+from auto_lorebook.pipeline.inputs.upload import ReadOptions, Upload
 from auto_lorebook.readers.decoding import web_encoding
 from auto_lorebook.readers.detect import read_document
 from auto_lorebook.readers.limits import MAX_SOURCE_BYTES, TOO_LARGE
@@ -43,7 +43,7 @@ class _Reply:
     moved_to: str | None = None
 
 
-def web_page(url: str, how: Opening) -> Upload:
+def web_page(url: str, how: ReadOptions) -> Upload:
     reply, address = _fetch(url, how.allow_private)
     parts = urlsplit(address)
     name = PurePosixPath(unquote(parts.path)).name or parts.hostname or "page"

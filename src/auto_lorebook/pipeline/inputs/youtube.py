@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.pipeline.inputs.files import read_file
-from auto_lorebook.pipeline.inputs.upload import Opening, Upload
+from auto_lorebook.pipeline.inputs.upload import ReadOptions, Upload
 
 _SITE = re.compile(
     r"(?:https?://)?(?:(?:www|m|music)\.)?(youtube(?:-nocookie)?\.com|youtu\.be)/(.*)", re.I
@@ -57,7 +57,7 @@ def video_id(link: str) -> str | None:
     return found[1]
 
 
-def captions(video: str, how: Opening) -> Upload:
+def captions(video: str, how: ReadOptions) -> Upload:
     url, log = f"https://www.youtube.com/watch?v={video}", _Log()
     with TemporaryDirectory() as folder:
         listing = _extract(url, folder, log, None)

@@ -1,7 +1,7 @@
 """DiscordChatExporter's JSON: a turn for each message, cited by its id."""
 
 from auto_lorebook.lore.transcript import Turn
-from auto_lorebook.readers.json_text import Node, root
+from auto_lorebook.readers.json_text import JsonNode, root
 from auto_lorebook.readers.messages import message_words
 from auto_lorebook.readers.source_file import SourceFile
 
@@ -31,7 +31,7 @@ def read(file: SourceFile) -> list[Turn]:
     return turns
 
 
-def _numbers(messages: list[Node]) -> list[int]:
+def _numbers(messages: list[JsonNode]) -> list[int]:
     """The ids, which rise with time, or else the positions."""
     ids = [str(message.get("id")) for message in messages]
     if all(each.isdecimal() and len(each) < 25 for each in ids):
@@ -39,7 +39,7 @@ def _numbers(messages: list[Node]) -> list[int]:
     return list(range(1, len(ids) + 1))
 
 
-def _embedded(message: Node) -> str:
+def _embedded(message: JsonNode) -> str:
     """What a bot posted as a card."""
     parts = []
     for embed in message.children("embeds"):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from auto_lorebook.lore.transcript import Turn, parse_clock
 from auto_lorebook.readers.cues import Cue, cue_turns
-from auto_lorebook.readers.labels import Cast
+from auto_lorebook.readers.labels import SpeakerLabels
 from auto_lorebook.readers.lines import Line, plain_lines
 from auto_lorebook.readers.markup import may_hide_secrets
 from auto_lorebook.readers.source_file import SourceFile
@@ -29,7 +29,7 @@ def recognises(file: SourceFile) -> bool:
     if len(cues) * 4 < len(lines) or not mostly_rising([cue.start for cue in cues]):
         return False
     rows = [cue.rows[0] for cue in cues if cue.rows]
-    cast = Cast(rows)
+    cast = SpeakerLabels(rows)
     # With a name on most entries, it is a script.
     unnamed = sum(bool(cast.split(row)) for row in rows) * 2 < len(rows)
     return unnamed and (opens_timed or len(rows) > 1) and not may_hide_secrets(file.text)

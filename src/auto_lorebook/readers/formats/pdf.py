@@ -10,7 +10,7 @@ from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.headings import chapter_name
 from auto_lorebook.readers.laid_out import laid_out_turns
 from auto_lorebook.readers.lines import Line
-from auto_lorebook.readers.pdf_pages import Page, open_pdf
+from auto_lorebook.readers.pdf_pages import PdfPage, open_pdf
 from auto_lorebook.readers.running_heads import running_heads
 from auto_lorebook.readers.source_file import SourceFile
 
@@ -37,7 +37,7 @@ def read(file: SourceFile) -> list[Turn]:
     return laid_out_turns(file, _rejoined(list(_lines(pages))), "page")
 
 
-def _lines(pages: Sequence[Page]) -> Iterator[Line]:
+def _lines(pages: Sequence[PdfPage]) -> Iterator[Line]:
     running, levels = running_heads([page.rows for page in pages]), _heading_levels(pages)
     for number, page in enumerate(pages, 1):
         above = None
@@ -52,7 +52,7 @@ def _lines(pages: Sequence[Page]) -> Iterator[Line]:
             yield above
 
 
-def _heading_levels(pages: Sequence[Page]) -> dict[int, int]:
+def _heading_levels(pages: Sequence[PdfPage]) -> dict[int, int]:
     """The type sizes that are larger than the body's, ranked from the largest."""
     written = Counter[int]()
     for page in pages:

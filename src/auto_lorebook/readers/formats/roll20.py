@@ -8,7 +8,7 @@ from typing import NamedTuple
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.elements import Element, parse_html, seen_lines
-from auto_lorebook.readers.json_text import Node, nodes, parse
+from auto_lorebook.readers.json_text import JsonNode, nodes, parse
 from auto_lorebook.readers.messages import message_words
 from auto_lorebook.readers.source_file import SourceFile
 
@@ -95,12 +95,12 @@ def _unpacked(file: SourceFile, packed: str) -> Iterator[_Message]:
             yield _Message(speaker, words, hidden or kind in _SECRET)
 
 
-def _priority(record: Node) -> float:
+def _priority(record: JsonNode) -> float:
     priority = record.get(".priority")
     return priority if isinstance(priority, int | float) else 0
 
 
-def _content(record: Node) -> str:
+def _content(record: JsonNode) -> str:
     content = record.raw("content")
     if record.words("type").endswith("rollresult"):
         return f"rolling {record.words('origRoll')} = {_total(content)}".removesuffix(" = ")

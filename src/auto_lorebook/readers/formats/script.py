@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from auto_lorebook.lore.transcript import Turn, parse_clock
 from auto_lorebook.readers.headings import chapter_name
-from auto_lorebook.readers.labels import Cast
+from auto_lorebook.readers.labels import SpeakerLabels
 from auto_lorebook.readers.lines import Line, paragraphs, plain_lines, unwrap
 from auto_lorebook.readers.markup import looks_marked_up, marked_up_lines, scan
 from auto_lorebook.readers.source_file import SourceFile
@@ -30,7 +30,7 @@ def read(file: SourceFile) -> list[Turn]:
 
 def fits(lines: Sequence[Line]) -> bool:
     lines = _take_times([replace(line) for line in lines])
-    cast = Cast(line.text for line in lines)
+    cast = SpeakerLabels(line.text for line in lines)
     sections = _labels_by_section(lines, cast)
     speeches = sum(section.total() for section in sections)
     blocks = sum(line.opens and not line.heading for line in unwrap(lines))
@@ -48,10 +48,10 @@ def fits(lines: Sequence[Line]) -> bool:
 
 def turns(lines: list[Line]) -> list[Turn]:
     lines = _take_times(lines)
-    return paragraphs(_attribute(lines, Cast(line.text for line in lines)))
+    return paragraphs(_attribute(lines, SpeakerLabels(line.text for line in lines)))
 
 
-def _labels_by_section(lines: Sequence[Line], cast: Cast) -> list[Counter[str]]:
+def _labels_by_section(lines: Sequence[Line], cast: SpeakerLabels) -> list[Counter[str]]:
     sections: list[Counter[str]] = [Counter()]
     for line in lines:
         if line.heading:
@@ -77,7 +77,7 @@ def _take_times(lines: list[Line]) -> list[Line]:
     return [line for line in lines if line.text]
 
 
-def _attribute(lines: Sequence[Line], cast: Cast) -> Iterator[Line]:
+def _attribute(lines: Sequence[Line], cast: SpeakerLabels) -> Iterator[Line]:
     speaker = None
     for line in lines:
         line.heading |= line.opens and bool(chapter_name(line.text))

@@ -4,7 +4,7 @@ import re
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.transcript import Turn
-from auto_lorebook.readers.json_text import Node, looks_like_json, nodes, parse, values
+from auto_lorebook.readers.json_text import JsonNode, looks_like_json, nodes, parse, values
 from auto_lorebook.readers.messages import message_words
 from auto_lorebook.readers.source_file import SourceFile
 
@@ -36,20 +36,20 @@ def read(file: SourceFile) -> list[Turn]:
     return turns
 
 
-def _listed(file: SourceFile) -> list[Node]:
+def _listed(file: SourceFile) -> list[JsonNode]:
     """The messages, where a tool has saved the chat as one JSON list."""
     is_list = file.text.lstrip().startswith("[") and looks_like_json(file)
     return nodes(values(file)[0]) if is_list else []
 
 
-def _records(row: str) -> list[Node] | None:
+def _records(row: str) -> list[JsonNode] | None:
     try:
         return nodes(parse(row.rstrip(", "), ""))
     except FileError:
         return None
 
 
-def _turn(message: Node, line: int) -> Turn | None:
+def _turn(message: JsonNode, line: int) -> Turn | None:
     said, name = message.raw("mes"), message.words("name")
     reasoning = _REASONING.match(said)
     text, secret = message_words(said[reasoning.end() :] if reasoning else said)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.cues import without_sounds
-from auto_lorebook.readers.json_text import Node, looks_like_json, nodes, root, values
+from auto_lorebook.readers.json_text import JsonNode, looks_like_json, nodes, root, values
 from auto_lorebook.readers.lines import collapse
 from auto_lorebook.readers.loops import LOOP, drop_loops
 from auto_lorebook.readers.source_file import SourceFile
@@ -35,19 +35,19 @@ def read(file: SourceFile) -> list[Turn]:
     return drop_loops(file, turns)
 
 
-def _segments(file: SourceFile) -> list[Node]:
+def _segments(file: SourceFile) -> list[JsonNode]:
     """Scripts around faster-whisper often write the bare list, or one segment a line."""
     found = values(file) if looks_like_json(file) else []
     listed = root(file).children("segments") or nodes(found[0] if len(found) == 1 else found)
     return listed if any("end" in segment for segment in listed[:20]) or root(file) else []
 
 
-def _joined_words(segment: Node) -> str:
+def _joined_words(segment: JsonNode) -> str:
     words = (word.raw("word") or word.raw("text") for word in segment.children("words"))
     return collapse(" ".join(words))
 
 
-def _speaker(segment: Node) -> str | None:
+def _speaker(segment: JsonNode) -> str | None:
     if isinstance(number := segment.get("speaker"), int):
         return f"speaker {number}"
     if named := segment.words("speaker"):
@@ -56,7 +56,7 @@ def _speaker(segment: Node) -> str | None:
     return heard.most_common(1)[0][0] if heard else None
 
 
-def _doubt(segment: Node) -> str | None:
+def _doubt(segment: JsonNode) -> str | None:
     if (segment.number("compression_ratio") or 0) > _LOOPING_RATIO:
         return LOOP
     likelihood = segment.get("avg_logprob")

@@ -2,7 +2,7 @@
 
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.cues import Cue, cue_turns
-from auto_lorebook.readers.json_text import Node, root
+from auto_lorebook.readers.json_text import JsonNode, root
 from auto_lorebook.readers.loops import drop_loops
 from auto_lorebook.readers.source_file import SourceFile
 from auto_lorebook.readers.timings import cue_times
@@ -27,7 +27,7 @@ def read(file: SourceFile) -> list[Turn]:
     return drop_loops(file, cue_turns(cues, flag=False))
 
 
-def _times(segment: Node) -> tuple[float, float] | None:
+def _times(segment: JsonNode) -> tuple[float, float] | None:
     offsets, stamps = segment.child("offsets"), segment.child("timestamps")
     if (start := offsets.number("from")) is not None:
         return start / 1000, max(start, offsets.number("to") or 0.0) / 1000

@@ -20,12 +20,12 @@ from auto_lorebook.cli.options import (
 from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
 from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.curation.selection import Filter, Order, in_order, select
-from auto_lorebook.index.rows import Held, Listed
+from auto_lorebook.index.rows import EntityRow, OwnedFact
 from auto_lorebook.lore.entity import tier
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import shortened
-from auto_lorebook.wiki.dossier import dossier, dossier_json, section_title
+from auto_lorebook.wiki.view.dossier import dossier, dossier_json, section_title
 
 
 def list_entities(
@@ -71,14 +71,14 @@ def list_entities(
         )
 
 
-def _tier(listed: Listed) -> str:
+def _tier(listed: EntityRow) -> str:
     activation = listed.head.get("activation", {})
     if not activation.get("enabled", True):
         return "disabled"
     return "pinned" if activation.get("pinned") else tier(listed.priority)
 
 
-def _listed_as_json(listed: Listed) -> dict[str, Any]:
+def _listed_as_json(listed: EntityRow) -> dict[str, Any]:
     return {
         "id": listed.id,
         "entity": listed.name,
@@ -124,7 +124,7 @@ def show_entity(
         show("\n", ("Mentioned by ", "bold"), ", ".join(name for _, name in shown.backlinks))
 
 
-def _fact_line(held: Held, here: str, titles: dict[str, str]) -> list[Piece]:
+def _fact_line(held: OwnedFact, here: str, titles: dict[str, str]) -> list[Piece]:
     fact = held.fact
     marks = ["secret"] * is_secret_fact(fact) + [fact.status] * (fact.status != "authoritative")
     home = None if held.entity_id == here else f"on {held.entity_id}"

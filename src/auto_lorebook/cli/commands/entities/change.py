@@ -27,7 +27,7 @@ from auto_lorebook.curation.selection import Filter, select
 from auto_lorebook.lore.entity import Category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 _PAIRS_SHOWN = 40
 

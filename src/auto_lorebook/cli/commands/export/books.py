@@ -27,7 +27,7 @@ from auto_lorebook.curation.selection import Filter, select
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.wiki.canon import Canon, find_source
+from auto_lorebook.wiki.view.canon import Canon, find_source
 
 # Each with its program's name, and the suffix that the program gives such a file.
 BOOKS = {
@@ -73,7 +73,7 @@ def _export(
     version: int | None = None,
     into: Path | None = None,
 ) -> None:
-    from auto_lorebook.exchange.books.cards import Card, holds_a_card
+    from auto_lorebook.exchange.books.cards import CharacterCard, holds_a_card
     from auto_lorebook.exchange.books.containers import as_json
     from auto_lorebook.exchange.books.exporting import Export
     from auto_lorebook.exchange.books.formats import FORMATS
@@ -85,7 +85,7 @@ def _export(
             f"{output} is a character card, which this would destroy. To put the book in it, use "
             "--into with `export card-book`."
         )
-    form, card = FORMATS[name](), Card(into) if into else None
+    form, card = FORMATS[name](), CharacterCard(into) if into else None
     if isinstance(form, SerenePub):
         form = SerenePub(bindings=choice.bindings, graph=choice.graph)
         canon = Canon(canon.wiki, canon.view, tokens=choice.bindings)

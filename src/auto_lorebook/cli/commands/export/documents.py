@@ -13,7 +13,7 @@ from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.cli.writing import deliver
 from auto_lorebook.curation.selection import Filter
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.pages.document import Chosen

@@ -7,7 +7,7 @@ from auto_lorebook.cli.options import flag
 from auto_lorebook.cli.output import say, warn
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 NoBindings = Annotated[bool, flag("--no-bindings", "Leave out the characters' binding numbers.")]
 NoGraph = Annotated[bool, flag("--no-graph", "Leave out the relations between entities.")]

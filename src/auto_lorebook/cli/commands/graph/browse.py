@@ -14,7 +14,7 @@ from auto_lorebook.lore.record import one_of
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.story.graph import LINKED, Edge, Graph, around, graph_of, related, steps_of
 from auto_lorebook.story.graph_formats import FORMATS, edge_json, graph_json
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 
 Centre = Annotated[
     str | None, entity_argument("NAME", "The entity at the centre. Left out: the whole graph.")

@@ -9,10 +9,10 @@ from auto_lorebook.cli.commands.graph.change import parse_status, parse_visibili
 from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import EngineName, Estimate, Json, MaxCost, Yes
 from auto_lorebook.cli.output import say, show, show_indented, show_json
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.lore.wording import counted, shortened
-from auto_lorebook.story import graphing
-from auto_lorebook.story.graphing import Suggestion, Survey
+from auto_lorebook.story import relation_proposals
+from auto_lorebook.story.relation_proposals import Suggestion, Survey
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -28,7 +28,7 @@ def extend(
 
     Example: auto-lorebook graph extend
     """
-    _grow(ctx, False, Terms(engine, estimate, max_cost, yes), as_json)
+    _grow(ctx, False, ModelOptions(engine, estimate, max_cost, yes), as_json)
 
 
 def build(
@@ -43,18 +43,18 @@ def build(
 
     Example: auto-lorebook graph build --engine llm
     """
-    _grow(ctx, True, Terms(engine, estimate, max_cost, yes), as_json)
+    _grow(ctx, True, ModelOptions(engine, estimate, max_cost, yes), as_json)
 
 
-def _grow(ctx: typer.Context, everything: bool, terms: Terms, as_json: bool) -> None:
-    with opened(ctx) as wiki, Spender(wiki, terms) as spender:
+def _grow(ctx: typer.Context, everything: bool, terms: ModelOptions, as_json: bool) -> None:
+    with opened(ctx) as wiki, CostGuard(wiki, terms) as guard:
         survey = Survey(wiki, everything)
-        found = spender.spend("Graphing", lambda: spender.teller.relate(survey.passages))
+        found = guard.spend("Graphing", lambda: guard.story_engine.relate(survey.passages))
         if found is None:
             return
         with wiki.changing("Propose relations") as draft:
             survey.propose(draft, found)
-        queue = graphing.waiting(wiki)
+        queue = relation_proposals.waiting(wiki)
         _report(survey, len(queue))
         if as_json:
             rows = [
@@ -96,7 +96,7 @@ def _show(wiki: Wiki, suggestion: Suggestion) -> None:
 
 def _approve(wiki: Wiki, queue: Sequence[Suggestion]) -> None:
     with wiki.changing("") as draft:
-        written = graphing.settle(wiki, draft, queue)
+        written = relation_proposals.settle(wiki, draft, queue)
         draft.label = f"Add {counted(written, 'relation')}"
     say(("Done: ", "green"), draft.label, ".")
     if written < len(queue):
@@ -121,11 +121,11 @@ def _review(wiki: Wiki, queue: list[Suggestion]) -> None:
                 _approve(wiki, [first])
             case "reject":
                 with wiki.changing("Reject a relation") as draft:
-                    graphing.settle(wiki, draft, [], [first])
+                    relation_proposals.settle(wiki, draft, [], [first])
             case "quit":
                 break
         del queue[0]
-    if left := len(graphing.waiting(wiki)):
+    if left := len(relation_proposals.waiting(wiki)):
         say(f"{counted(left, 'relation')} left to review: `auto-lorebook graph extend`.")
 
 

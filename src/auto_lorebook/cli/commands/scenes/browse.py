@@ -19,16 +19,16 @@ from auto_lorebook.cli.options import (
     source_argument,
 )
 from auto_lorebook.cli.output import say, show, show_json, show_table
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.engines.llm.grounding import hedged
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.story import recap as recaps
+from auto_lorebook.story.scene_summaries import awaiting
 from auto_lorebook.story.scenes import find_scene
-from auto_lorebook.story.summaries import awaiting
-from auto_lorebook.wiki.canon import Canon, find_source
+from auto_lorebook.wiki.view.canon import Canon, find_source
 
 SceneName = Annotated[str, argument("SCENE", "Its name, or the start of its id.", scene_ids)]
 
@@ -127,8 +127,8 @@ def recap(
 
     Example: auto-lorebook scenes recap session-01
     """
-    terms = Terms(engine, estimate, max_cost, yes)
-    with viewed(ctx, audience, until) as canon, Spender(canon.wiki, terms) as spender:
+    terms = ModelOptions(engine, estimate, max_cost, yes)
+    with viewed(ctx, audience, until) as canon, CostGuard(canon.wiki, terms) as guard:
         info = canon.source(find_source(canon.wiki, source, canon.view.audience).source_id)
         found = info and recaps.recap(canon, info, recaps.all_scenes(canon))
         if not found or not (found.summaries or found.learned):
@@ -139,8 +139,8 @@ def recap(
         learned = [hedged(f.text, [f.status]) for _, f in found.highlights(_FACTS_RECALLED)]
         notes = found.summaries or learned
         # With no model to weave them, each scene is better left a paragraph of its own.
-        runs = [notes] if spender.model else [[note] for note in notes]
-        told = spender.spend("Recalling", lambda: spender.teller.join(runs, "recap"))
+        runs = [notes] if guard.model else [[note] for note in notes]
+        told = guard.spend("Recalling", lambda: guard.story_engine.join(runs, "recap"))
         setting = canon.setting.name
     if told is None:
         return

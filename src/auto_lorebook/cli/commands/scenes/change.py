@@ -27,21 +27,21 @@ from auto_lorebook.cli.options import (
     parse_span,
 )
 from auto_lorebook.cli.output import command_line, say, show_table, warn
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import is_locator
 from auto_lorebook.lore.view import PLAYERS, View, is_secret_entity
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.pipeline.read import current_reading
+from auto_lorebook.pipeline.read_stage import current_reading
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.story import scenes
 from auto_lorebook.story.events import event_called, find_event, near_miss, new_event
 from auto_lorebook.story.scenes import Stretch
 from auto_lorebook.story.timeline import timeline
-from auto_lorebook.wiki.canon import Canon
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 Name = Annotated[str | None, option("--name", metavar="TEXT", help="The scene's name.")]
@@ -152,7 +152,7 @@ def add(
         raise typer.BadParameter("give only one of --segments, --lines and --at.")
     if each and (name or summary):
         raise typer.BadParameter("--name and --summary are for one scene, not --each.")
-    with opened(ctx) as wiki, Spender(wiki, Terms(engine, False, max_cost, yes)) as spender:
+    with opened(ctx) as wiki, CostGuard(wiki, ModelOptions(engine, False, max_cost, yes)) as guard:
         info, where, draft = wiki.sources.find_readable(source), _where(lines, at), wiki.draft("")
         holder, question = _event(wiki, draft, event, date)
         if where:
@@ -177,7 +177,7 @@ def add(
             and drafts_next
         ):
             filed = wiki.find(holder.id)
-            if Summariser(wiki, spender).run([(filed, scene) for scene in added]):
+            if Summariser(wiki, guard).run([(filed, scene) for scene in added]):
                 say("To approve the draft, run `auto-lorebook scenes summarise`, or add --yes.")
 
 

@@ -19,17 +19,17 @@ from auto_lorebook.cli.options import (
     flag,
 )
 from auto_lorebook.cli.output import say, show, warn
-from auto_lorebook.cli.spending import Spender, Terms
+from auto_lorebook.cli.spending import CostGuard, ModelOptions
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import split_list
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import scene_draft_path
-from auto_lorebook.story import summaries
+from auto_lorebook.story import scene_summaries
 from auto_lorebook.story.recap import all_scenes
+from auto_lorebook.story.scene_summaries import DraftedScene
 from auto_lorebook.story.scenes import find_scene
-from auto_lorebook.story.summaries import DraftedScene
-from auto_lorebook.wiki.canon import Canon
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 Scenes = Sequence[tuple[Entity, Scene]]
@@ -52,17 +52,20 @@ def summarise(
 
     Example: auto-lorebook scenes summarise "The night ferry"
     """
-    with opened(ctx) as wiki, Spender(wiki, Terms(engine, estimate, max_cost, yes)) as spender:
+    with (
+        opened(ctx) as wiki,
+        CostGuard(wiki, ModelOptions(engine, estimate, max_cost, yes)) as guard,
+    ):
         canon = Canon(wiki, tokens=True)
         scenes = [find_scene(canon, name) for name in names or ()] or [
             (event, scene)
             for event, scene in all_scenes(canon)
-            if (scene.locator and not scene.summary) or summaries.awaiting(wiki, scene)
+            if (scene.locator and not scene.summary) or scene_summaries.awaiting(wiki, scene)
         ]
         if not scenes:
             say("Every scene has its summary. Name one to redo it.")
             return
-        summariser = Summariser(wiki, spender)
+        summariser = Summariser(wiki, guard)
         if summariser.run(scenes, again or bool(hint), hint) and not has_terminal():
             stop_for_a_decision("A summary")
         if summariser.failures:
@@ -70,14 +73,14 @@ def summarise(
 
 
 class Summariser:
-    def __init__(self, wiki: Wiki, spender: Spender) -> None:
-        self._wiki, self._spender = wiki, spender
+    def __init__(self, wiki: Wiki, guard: CostGuard) -> None:
+        self._wiki, self._guard = wiki, guard
         self.failures = 0
 
     def run(self, scenes: Scenes, again: bool = False, hint: str | None = None) -> int:
         """Returns how many drafts are left to review."""
-        wiki, terms = self._wiki, self._spender.terms
-        drafts = {s.id: found for _, s in scenes if (found := summaries.awaiting(wiki, s))}
+        wiki, terms = self._wiki, self._guard.terms
+        drafts = {s.id: found for _, s in scenes if (found := scene_summaries.awaiting(wiki, s))}
         due = [(event, scene) for event, scene in scenes if again or scene.id not in drafts]
         tried = [drafts[s.id].attempt + 1 if s.id in drafts else bool(s.summary) for _, s in due]
         drafts |= self._drafted(due, int(max(tried, default=0)), hint)
@@ -89,10 +92,10 @@ class Summariser:
             with wiki.changing(f"Summarise {counted(len(queue), 'scene')}") as draft:
                 for event, _, drafted in queue:
                     self._show(event, drafted)
-                    summaries.approve(draft, event, drafted)
+                    scene_summaries.approve(draft, event, drafted)
             say(("Done: ", "green"), draft.label, ".")
             return 0
-        summaries.keep_for_review(wiki, list(drafts.values()))
+        scene_summaries.keep_for_review(wiki, list(drafts.values()))
         for done, (event, scene, drafted) in enumerate(queue):
             if not has_terminal():
                 self._show(event, drafted)
@@ -103,15 +106,15 @@ class Summariser:
                     f"{counted(len(queue) - done, 'draft')} left: `auto-lorebook scenes summarise`."
                 )
                 break
-        return sum(summaries.awaiting(wiki, scene) is not None for _, scene, _ in queue)
+        return sum(scene_summaries.awaiting(wiki, scene) is not None for _, scene, _ in queue)
 
     def _drafted(self, scenes: Scenes, attempt: int, hint: str | None) -> dict[str, DraftedScene]:
-        spender, jobs = self._spender, summaries.assignments(self._wiki, scenes, attempt, hint)
-        tellings = spender.spend("Summarising", lambda: spender.teller.summarise(jobs))
+        guard, jobs = self._guard, scene_summaries.assignments(self._wiki, scenes, attempt, hint)
+        tellings = guard.spend("Summarising", lambda: guard.story_engine.summarise(jobs))
         drafts = {}
         for (_, scene), telling in zip(scenes, tellings or (), strict=False):
             if telling.summary:
-                drafts[scene.id] = summaries.drafted(self._wiki, scene, telling, attempt)
+                drafts[scene.id] = scene_summaries.drafted(self._wiki, scene, telling, attempt)
             else:
                 self.failures += telling.failure is not None
                 why = telling.failure or "Nothing in it that may be told reads as story."
@@ -125,7 +128,7 @@ class Summariser:
         wiki = self._wiki
         for info in map(wiki.sources.info, {scene.source_id or "" for _, scene in scenes}):
             speakers = [*info.context.speakers, *wiki.context().recurring_speakers]
-            if not self._spender.model and not any(speaker.character for speaker in speakers):
+            if not self._guard.model and not any(speaker.character for speaker in speakers):
                 remedy = f"auto-lorebook sources set {info.source_id} --speaker LABEL=:CHARACTER"
                 say((f"To count players' characters as present, run `{remedy}`.", "dim"))
 
@@ -144,15 +147,15 @@ class Summariser:
             if choice == "edit":
                 self._edit(drafted)
             elif choice == "redo":
-                hint = ask("A hint (optional)") if self._spender.model else None
+                hint = ask("A hint (optional)") if self._guard.model else None
                 again = self._drafted([(event, scene)], drafted.attempt + 1, hint)
                 drafted = again.get(scene.id, drafted)
             else:
                 break
-            summaries.keep_for_review(self._wiki, [drafted])
+            scene_summaries.keep_for_review(self._wiki, [drafted])
         with self._wiki.changing(f"{choice.capitalize()} a summary of {drafted.name}") as draft:
             if choice == "approve":
-                summaries.approve(draft, event, drafted)
+                scene_summaries.approve(draft, event, drafted)
             elif choice == "discard":
                 draft.delete(scene_draft_path(scene))
         return choice

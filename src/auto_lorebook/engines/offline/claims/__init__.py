@@ -1,0 +1,1 @@
+"""Picks what is worth proposing about each name."""

@@ -1,0 +1,181 @@
+"""Words the chosen passages as claims, each under one subject."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from string import capwords
+
+from auto_lorebook.engines.offline.claims import clauses, scoring, stance
+from auto_lorebook.engines.offline.claims.excerpts import Excerpt, Excerpts
+from auto_lorebook.engines.offline.claims.pronouns import Pronouns
+from auto_lorebook.engines.offline.claims.relations import relation
+from auto_lorebook.engines.offline.claims.shortlist import Shortlist, names_in
+from auto_lorebook.engines.offline.claims.surroundings import Surroundings
+from auto_lorebook.engines.offline.names.capitals import shortness
+from auto_lorebook.engines.offline.names.name_finder import SourceNames
+from auto_lorebook.engines.offline.names.subjects import Subject, Use
+from auto_lorebook.engines.offline.text.lexicon import Lexicon, fold
+from auto_lorebook.engines.offline.text.sentences import Script, Sentence
+from auto_lorebook.engines.offline.text.speakers import Speakers
+from auto_lorebook.engines.offline.text.tidying import finished, tidy, with_name
+from auto_lorebook.engines.protocol import Assignment
+from auto_lorebook.lore.claim import Claim
+from auto_lorebook.lore.names import name_key
+
+WORDS_PER_CLAIM = 330  # of play; a four-hour game has 25,000 to 45,000 words
+WORDS_PER_CLAIM_IN_NOTES = 40
+FEWEST_ALLOWED = 60
+TINY_SOURCE = 500  # words; anything said of a name in so few was meant to be kept
+PASSING = 2.0  # the score under which a passage does no more than name its subject
+FEWEST_UNFLAGGED = 20  # subjects
+OFTEN = 3  # uses of a spelling that make it worth offering as an alias
+PASSING_FLAG = "Only a passing mention."
+
+
+class Proposer:
+    def __init__(
+        self,
+        job: Assignment,
+        script: Script,
+        table: Speakers,
+        source_names: SourceNames,
+        lexicon: Lexicon,
+    ) -> None:
+        self._job, self._script, self._table = job, script, table
+        self._source_names, self._lexicon = source_names, lexicon
+        advice = fold(f"{job.hint or ''} {job.focus or ''}").split()
+        self._hinted = {word for word in advice if word not in lexicon.common_words}
+        self._turns = {turn for passage in job.passages for turn in passage}
+        known = {name_key(said) for name in job.known for said in (name.name, *name.aliases)}
+        said = Counter(
+            use.key for s in source_names.subjects for use in s.uses if use.key not in known
+        )
+        self._new_names = {key for key, times in said.items() if times >= OFTEN}
+        effort = min(job.attempt + bool(job.hint or job.focus), 3)
+        self._slack = 0.8 * effort + 0.7 * shortness(script) + script.is_notes
+        self._slack += 1.5 * (script.size < TINY_SOURCE)
+
+    def claims(self) -> list[Claim]:
+        """The claims, in the order of the source."""
+        ranked = sorted(self._passages(), key=lambda passage: -passage.score)
+        chosen = self._chosen(ranked)
+        bar = self._passing_bar(chosen)
+        if len(news := list(filter(self._is_news, ranked))) < len(ranked):
+            chosen = self._chosen(news)
+        covered = {passage.use.subject for passage in chosen}
+        return [self._claim(passage, covered, bar) for passage in sorted(chosen, key=self._quoted)]
+
+    def _chosen(self, ranked: Sequence[Excerpt]) -> list[Excerpt]:
+        return Shortlist(self._script, self._source_names, self._slack).make(
+            ranked, self._allowance()
+        )
+
+    def _is_news(self, passage: Excerpt) -> bool:
+        """A passing mention is only there to give a name its page, or its page another name."""
+        is_idle = passage.use.subject.known and passage.score < PASSING - self._slack
+        return not is_idle or passage.use.key in self._new_names or bool(shortness(self._script))
+
+    def _passing_bar(self, chosen: Sequence[Excerpt]) -> float:
+        """A long game that is thin on lore still gives its best subjects a page under `--yes`."""
+        best = {
+            p.use.subject: p.score for p in sorted(chosen, key=lambda p: p.score) if not p.doubt
+        }
+        scores = sorted(best.values(), reverse=True)[:FEWEST_UNFLAGGED]
+        thin = scores[-1:] if not shortness(self._script) else []
+        return min([PASSING - self._slack, *thin])
+
+    def _allowance(self) -> int:
+        size = sum(len(s.words) for s in self._script.sentences if self._is_assigned(s))
+        share = WORDS_PER_CLAIM_IN_NOTES if self._script.is_notes else WORDS_PER_CLAIM
+        return max(FEWEST_ALLOWED, size // share)
+
+    def _is_assigned(self, sentence: Sentence) -> bool:
+        return not self._job.passages or sentence.turn in self._turns
+
+    def _passages(self) -> Iterator[Excerpt]:
+        script, table, source_names, lexicon = (
+            self._script,
+            self._table,
+            self._source_names,
+            self._lexicon,
+        )
+        scene = Surroundings(script, table, lexicon)
+        named = Excerpts(script, scene, source_names, lexicon)
+        for passage in (*named, *Pronouns(script, table, scene, source_names, lexicon)):
+            sentences = [script.sentences[number] for number in passage.sentences]
+            if self._is_assigned(sentences[0]):
+                hits = self._hinted.intersection(word for s in sentences for word in s.words)
+                yield passage._replace(score=passage.score + 1.5 * min(len(hits), 2))
+
+    def _quoted(self, passage: Excerpt) -> tuple[int, int]:
+        """Whole sentences, so that a reviewer sees what was trimmed."""
+        if not self._script.punctuated:
+            return passage.kept[0][0], passage.kept[-1][1]
+        sentences = self._script.sentences
+        return sentences[passage.sentences[0]].start, sentences[passage.sentences[-1]].end
+
+    def _claim(self, passage: Excerpt, covered: set[Subject], bar: float) -> Claim:
+        script, lexicon, use = self._script, self._lexicon, passage.use
+        sentence = script.sentences[use.sentence]
+        start, end = self._quoted(passage)
+        first, last = script.turn_at(start), script.turn_at(end - 1)
+        turns = script.turns[first : last + 1]
+        uses = list(names_in(passage, script, self._source_names))
+        beside = [other for other in uses if other.sentence == use.sentence]
+        tie = relation(use, beside, sentence, lexicon)
+        about = [
+            other
+            for other in uses
+            # A name with no claim of its own is best served by the passage that mentions it.
+            if other.subject not in covered or self._tells_of(other, tie.to if tie else None)
+        ]
+        names = dict.fromkeys(other.subject.name for other in about)
+        status, reason = stance.status(use, sentence, self._table, lexicon)
+        label = self._table.label(sentence)
+        doubts = [*map(mishearing, [passage.naming or use, *about]), *(t.doubt for t in turns)]
+        doubts += [passage.doubt, PASSING_FLAG if passage.score < bar else None]
+        return Claim(
+            text=self._text(passage, uses),
+            subject=use.subject.name,
+            quote=script.text[start:end],
+            first_turn=first,
+            last_turn=last,
+            about=[name for name in names if name != use.subject.name],
+            relation=tie,
+            section=stance.section(use, sentence, lexicon),
+            status=status,
+            status_reason=reason,
+            speaker=label if label != turns[0].speaker else None,
+            secret=any(turn.secret for turn in turns),
+            flags=[doubt for doubt in dict.fromkeys(doubts) if doubt],
+            weight=round(passage.score, 2),
+        )
+
+    def _text(self, passage: Excerpt, uses: Sequence[Use]) -> str:
+        kept = "".join(self._recased(low, high, uses) for low, high in passage.kept)
+        text = tidy(kept, self._lexicon)
+        if naming := passage.naming:
+            said = self._script.sentences[naming.sentence].text
+            text = with_name(text, said[clauses.name_start(naming, said) : naming.end])
+        whole = passage.kept[-1][1] == self._quoted(passage)[1] and not kept.endswith("--")
+        return text if whole else finished(text)
+
+    def _recased(self, start: int, end: int, uses: Sequence[Use]) -> str:
+        """A part of the source, with capitals for its names where it has none."""
+        text = self._script.text[start:end]
+        for use in () if self._script.cased else reversed(uses):
+            shift = self._script.sentences[use.sentence].start - start
+            low, high = use.start + shift, use.end + shift
+            if low >= 0:
+                text = text[:low] + capwords(text[low:high]) + text[high:]
+        return text
+
+    def _tells_of(self, use: Use, related: str | None) -> bool:
+        if use.subject.name == related:
+            return True
+        return scoring.link(use, self._lexicon) >= 1 - shortness(self._script)
+
+
+def mishearing(use: Use) -> str | None:
+    if use.key not in use.subject.misheard:
+        return None
+    return f'"{use.subject.spellings[use.key]}" may be a mishearing of "{use.subject.name}"'

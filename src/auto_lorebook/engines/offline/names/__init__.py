@@ -1,0 +1,1 @@
+"""Finds the names in a source, and joins them to the wiki's."""

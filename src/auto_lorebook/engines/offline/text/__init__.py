@@ -1,0 +1,1 @@
+"""What the offline engine knows of words, sentences and speakers."""

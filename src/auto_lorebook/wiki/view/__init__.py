@@ -1,0 +1,1 @@
+"""The wiki as one audience may see it, at one point in the story."""

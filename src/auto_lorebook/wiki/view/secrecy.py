@@ -1,0 +1,203 @@
+"""What a view may know: which entities exist for it, and which names it must never see."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum, auto
+from functools import cached_property
+
+from auto_lorebook.index.index import Index
+from auto_lorebook.index.rows import OwnedFact
+from auto_lorebook.lore.entity import Entity, Fact, Scene
+from auto_lorebook.lore.names import Spelling
+from auto_lorebook.lore.view import View, is_secret_entity, is_secret_fact, sources_of
+from auto_lorebook.lore.wording import ORDINARY, sentences
+from auto_lorebook.wiki.view.retelling import retells
+
+
+class Presence(Enum):
+    SHOWN = auto()
+    ABSENT = auto()  # it has no entry in this view, but its name has been heard
+    FUTURE = auto()
+    SECRET = auto()
+
+
+class Secrecy:
+    """It looks only at the entities that it is asked about, and remembers each answer."""
+
+    def __init__(self, index: Index, view: View) -> None:
+        self._index, self._view = index, view
+        self._spellings, self._cast = index.spellings(), index.cast()
+        self._entities: dict[str, Entity | None] = {}
+        self._presences: dict[str, Presence] = {}
+        self._secret_copies: dict[str, set[object]] = {}  # by source
+        self._secrets_by_source: dict[str, list[Fact]] = {}
+        self._secrets_by_entity: dict[str, list[Fact]] = {}
+
+    def stored(self, entity_id: str) -> Entity | None:
+        if entity_id not in self._entities:
+            self._entities[entity_id] = self._index.entity(entity_id)
+        return self._entities[entity_id]
+
+    def is_veiled(self, entity_id: str) -> bool:
+        """Whether all that the entity's file holds is secret from this audience."""
+        if self._view.audience in (None, entity_id):
+            return False
+        entity = self.stored(entity_id)
+        return entity is not None and is_secret_entity(entity)
+
+    def is_told(self, fact: Fact) -> bool:
+        character = self._view.character
+        return character is not None and character in map(self._spellings.target, fact.known_to)
+
+    def may_know(self, held: OwnedFact) -> bool:
+        """By the fact's own marks and its date, before its words are looked at."""
+        return not self._is_withheld(held) and self._view.is_in_time(held.fact)
+
+    def _is_withheld(self, held: OwnedFact) -> bool:
+        secret = self._view.audience and (
+            self._is_secret(held.fact) or self.is_veiled(held.entity_id)
+        )
+        return bool(secret) and not self.is_told(held.fact)
+
+    def _is_secret(self, fact: Fact) -> bool:
+        """Where an earlier wiki has copies of a fact, a mark on one hides them all."""
+        if fact.copy_key and fact.source_id and fact.source_id not in self._secret_copies:
+            marked = (other for _, other in self._index.guarded(fact.source_id))
+            self._secret_copies[fact.source_id] = {f.copy_key for f in marked if is_secret_fact(f)}
+        copies = self._secret_copies.get(fact.source_id or "", ()) if fact.copy_key else ()
+        return is_secret_fact(fact) or fact.copy_key in copies
+
+    def is_visible(self, held: OwnedFact) -> bool:
+        if not self.may_know(held) or self.presence(held.entity_id) is not Presence.SHOWN:
+            return False
+        event = held.fact.relation and held.fact.relation.event
+        undated = event and not sources_of(held.fact)  # so its event dates it
+        if undated and self.presence(self._spellings.target(event or "") or "") is Presence.FUTURE:
+            return False
+        if held.fact.drawn_from and not self._may_draw(held.fact):
+            return False
+        return not self.gives_away(held.fact.text, dated=bool(sources_of(held.fact)))
+
+    def _may_draw(self, fact: Fact) -> bool:
+        bases = filter(None, map(self._index.fact, fact.drawn_from))
+        if not all(map(self.may_know, bases)) or self.hidden_scenes.keys() & fact.drawn_from:
+            return False
+        return not any(self._retells(said, fact.source_id) for said in sentences(fact.text))
+
+    @cached_property
+    def hidden_scenes(self) -> dict[str, Scene]:
+        events = self._index.with_scenes() if self._view.audience else ()
+        return {s.id: s for e in events for s in e.scenes if s.secret or is_secret_entity(e)}
+
+    def tellable(self, text: str | None, source_id: str | None) -> str | None:
+        """A summary of a source, less each sentence that has a hidden name or retells a secret."""
+        kept = (
+            said
+            for said in sentences(text or "")
+            if not self.gives_away(said, dated=bool(source_id))
+            and not self._retells(said, source_id)
+        )
+        return "".join(kept).strip() or None
+
+    def _retells(self, sentence: str, source_id: str | None) -> bool:
+        if not self._view.audience:
+            return False
+        sentence = self._cast.text(sentence)
+        secrets = list(self._secrets_citing(source_id or ""))
+        for mention in self._spellings.mentions(sentence):
+            secrets += self._secrets_about(mention.target)
+        return any(retells(sentence, secret, self._spellings.mentions) for secret in secrets)
+
+    def _secrets_citing(self, source_id: str) -> list[Fact]:
+        if source_id not in self._secrets_by_source:
+            self._secrets_by_source[source_id] = self._withheld(self._index.guarded(source_id))
+        return self._secrets_by_source[source_id]
+
+    def _secrets_about(self, entity_id: str) -> list[Fact]:
+        if entity_id not in self._secrets_by_entity:
+            entity = self.stored(entity_id)
+            own = [OwnedFact(entity_id, fact) for fact in entity.facts] if entity else []
+            self._secrets_by_entity[entity_id] = self._withheld(own + self._index.about(entity_id))
+        return self._secrets_by_entity[entity_id]
+
+    def _withheld(self, facts: Iterable[OwnedFact]) -> list[Fact]:
+        return [self._cast.fact(held.fact) for held in facts if self._is_withheld(held)]
+
+    def presence(self, entity_id: str) -> Presence:
+        if entity_id not in self._presences:
+            entity = self.stored(entity_id)
+            self._presences[entity_id] = self._judge(entity) if entity else Presence.ABSENT
+        return self._presences[entity_id]
+
+    def _judge(self, entity: Entity) -> Presence:
+        view, own = self._view, _firsthand(OwnedFact(entity.id, fact) for fact in entity.facts)
+        if entity.id == view.character:
+            return Presence.SHOWN
+        veiled, future = self.is_veiled(entity.id), self._is_future(entity)
+
+        def reveals(held: OwnedFact) -> bool:
+            dated = not future or bool(sources_of(held.fact))
+            return self.may_know(held) and dated and (not veiled or self.is_told(held.fact))
+
+        # An entity that an ingest made is known only through what is said of it.
+        needs_a_fact = veiled or future or (view.audience and entity.created_by_ingest)
+        if not needs_a_fact or any(map(reveals, own)):
+            return Presence.SHOWN
+        if not future and any(map(reveals, _firsthand(self._index.about(entity.id)))):
+            return Presence.SHOWN
+        others = _firsthand(self._index.referring(entity.id))
+        if any(map(reveals, others)):
+            return Presence.ABSENT
+        if future and not veiled and not (view.audience and self._only_secrets(own)):
+            return Presence.FUTURE
+        return Presence.SECRET if veiled or own or others else Presence.SHOWN
+
+    def _only_secrets(self, own: list[OwnedFact]) -> bool:
+        return bool(own) and all(is_secret_fact(fact) for _, fact in own)
+
+    def _is_future(self, entity: Entity) -> bool:
+        if entity.created_by_ingest:
+            return not self._view.has_happened(entity.created_by_ingest)
+        times = [self._view.has_happened(scene.source_id) for scene in entity.scenes]
+        times += map(self._view.is_in_time, entity.facts)
+        return bool(times) and not any(times)
+
+    def gives_away(self, text: str | None, *, dated: bool = False) -> bool:
+        """Whether `text` holds a hidden name. Words from a past source cannot spoil the future."""
+        if not text or (dated and not self._view.audience):
+            return False
+        hidden = {Presence.SECRET} if dated else {Presence.SECRET, Presence.FUTURE}
+        text = self._cast.text(text)
+        meant: dict[str, list[bool]] = {}
+        for spelling in self._spellings.all_named(text):
+            if not _is_an_ordinary_word(spelling.key, text):
+                owners = meant.setdefault(spelling.key, [])
+                owners.append(
+                    self.presence(spelling.target) in hidden or self._is_secret_alias(spelling)
+                )
+        return any(all(owners) for owners in meant.values())
+
+    def _is_secret_alias(self, spelling: Spelling) -> bool:
+        if self._view.audience in (None, spelling.target):
+            return False
+        entity = self.stored(spelling.target)
+        if entity is None or spelling.written == entity.name:
+            return False
+        marked = any(alias.secret for alias in entity.aliases if alias.name == spelling.written)
+        return marked or is_secret_entity(entity)
+
+
+def _firsthand(facts: Iterable[OwnedFact]) -> list[OwnedFact]:
+    """A summary that names someone is no sign that they may be named: it may predate the secret."""
+    return [held for held in facts if not held.fact.drawn_from]
+
+
+def _is_an_ordinary_word(key: str, text: str) -> bool:
+    """Whether text that uses capitals has, say, "hope" and not the name Hope."""
+    if " " in key or text.islower() or key not in text or not key.isascii():
+        return False
+    if not all(found.islower() for found in re.findall(re.escape(key), text, re.IGNORECASE)):
+        return False
+    from wordfreq import zipf_frequency
+
+    return zipf_frequency(key, "en") >= ORDINARY
