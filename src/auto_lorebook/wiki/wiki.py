@@ -31,6 +31,8 @@ class Wiki:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         progress: Progress | None = None,
     ) -> None:
+        # For the game master: what a write did beyond what was asked, or what recovery found.
+        self.notices: list[str] = []
         self.folder = Folder(root)
         self.root = self.folder.root
         self.journal = Journal(self.folder)
