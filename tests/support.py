@@ -197,3 +197,8 @@ class Terminal:
         self.process.close()
         assert b"Traceback" not in self.raw, self.raw.decode()
         return self.process.exitstatus
+
+
+def players_see(*view):
+    """Everything that the JSON export gives a view: the players', unless another is named."""
+    return cli("export", "json", *(view or ("--as", "players"))).out

@@ -308,7 +308,7 @@ def test_a_secret_repeated_or_a_name_split_between_captions_stays_hidden(table):
     secret = {"entity": "Pale Admiral", "secret": True, "facts": [cited(said[0], "one", 2)]}
     table.write("characters/admiral.yaml", yaml.safe_dump(secret))
     assert [hit["text"] for hit in cli("search", "sea", "--as", "players", "--json").json] == [
-        "Yes, […]\nCalm sea."
+        "Calm sea."
     ]
 
 

@@ -216,20 +216,6 @@ def test_a_scenes_name_cannot_retell_a_secret(game):
     assert [scene["name"] for scene in scenes("--as", "players")] == ["Scene"]
 
 
-@pytest.mark.parametrize(
-    "marked",
-    [
-        "scenes: [{name: A, visibility: secret}]",
-        "facts: [{text: A, visibility: hidden}]",
-        "facts: [{text: A, relation: {to: Wren, secret: true}}]",
-    ],
-)
-def test_a_mark_of_secrecy_in_the_wrong_form_is_refused(game, marked):
-    game.write("events/x.yaml", f"entity: X\n{marked}\n")
-    assert "is not read" in cli("check", code=1).out
-    cli("timeline", "--as", "players", code=1)
-
-
 def test_a_time_after_the_end_is_refused(game):
     game.ingest("timed", "1\n00:00:01,000 --> 00:00:05,000\nWe set out.\n")
     assert "0:00:01-0:00:05" in cli("scenes", "add", "timed", "--at", "1:00-2:00", code=1).err

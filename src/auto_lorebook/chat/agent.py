@@ -64,9 +64,10 @@ def find_character(canon: Canon, name: str, audience: str | None, until: str | N
     entity = canon.find(name)
     if entity.category != "characters":
         raise NotFoundError(f"{entity.name} is among the {entity.category}, not the characters.")
-    if audience is not None and canon.view.audience not in (PLAYERS, entity.id):
+    own = canon.stored_id(entity.id)
+    if audience is not None and canon.view.audience not in (PLAYERS, own):
         raise LoreError(
             f"{entity.name} knows only their own view. Leave out --as, or give --as players to "
             "keep their secrets out too."
         )
-    return Agent(canon.wiki.root, entity.name, entity.id, canon.view.audience or entity.id, until)
+    return Agent(canon.wiki.root, entity.name, own, canon.view.audience or own, until)

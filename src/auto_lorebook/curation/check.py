@@ -14,6 +14,7 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Decisions
 from auto_lorebook.lore.record import Record, one_line
 from auto_lorebook.lore.source import WikiContext
+from auto_lorebook.lore.stray_marks import stray_marks
 from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store import layout
@@ -88,6 +89,8 @@ class Checker:
             if stored.get(key) and str(stored[key]).lower() not in (value.lower(), value[:-1]):
                 problem = f'the file\'s place makes its {key} "{value}". Put that here, or move it.'
                 yield self._at(entity.id, (key,), problem)
+        for mark in stray_marks(stored):
+            yield self._at(entity.id, mark.at, mark.problem)
         if len(entity.summary or "") > MAX_SUMMARY:
             problem = f"the summary is over {MAX_SUMMARY} characters. Put the rest in facts."
             yield self._at(entity.id, ("summary",), problem)

@@ -13,6 +13,7 @@ from auto_lorebook.curation.references import (
     repoint,
 )
 from auto_lorebook.index.rows import OwnedFact
+from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Alias, Category, Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
@@ -83,6 +84,7 @@ def rename_entity(
     aliases = items(renamed.data, "aliases")
     others = [a for a in aliases if name_key(Alias.model_validate(a).name) != name_key(name)]
     if others != aliases:
+        draft.asked |= Asked.TO_SHOW_A_NAME  # a secret alias that becomes the name is unmasked
         renamed.set("aliases", others)
     if keep_alias:
         renamed.add_alias(entity.name)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from auto_lorebook.index.rows import OwnedFact
+from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Entity, Fact, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.wording import gist
@@ -63,6 +64,9 @@ def add_fact(wiki: Wiki, draft: Draft, entity: Entity, fields: dict[str, Any]) -
 
 def edit_fact(wiki: Wiki, draft: Draft, held: OwnedFact, fields: dict[str, Any]) -> None:
     fact, changes = held.fact, _stored(wiki, fields)
+    draft.asked |= Asked.to_mark(fields.get("secret"))
+    if any(fields.get("known_to", ())):
+        draft.asked |= Asked.TO_TELL_CHARACTERS | Asked.TO_HIDE
     if changes.get("text", fact.text) != fact.text:
         first = fact.text_source or fact.text
         changes["text_source"] = None if changes["text"] == first else first
@@ -86,8 +90,6 @@ def move_fact(wiki: Wiki, draft: Draft, held: OwnedFact, target: Entity) -> None
     giver.give_fact(fact.id, taker)
     if (about := [ref for ref in fact.about if spellings.target(ref) != target.id]) != fact.about:
         taker.set_on_fact(fact.id, about=about)
-    if giver.entity.secret and not target.secret:
-        taker.set_on_fact(fact.id, secret=True)
 
 
 def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: OwnedFact) -> None:

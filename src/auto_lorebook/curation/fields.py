@@ -7,10 +7,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from auto_lorebook.files.yaml_read import explain
+from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import MAX_SUMMARY, SETTABLE, TIERS, Activation, Entity
 from auto_lorebook.lore.errors import LoreError, did_you_mean
 from auto_lorebook.lore.names import name_key, split_list
 from auto_lorebook.lore.record import one_of
+from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.store.draft import items
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
@@ -82,6 +84,10 @@ def assign(wiki: Wiki, entity: EntityDraft, assignment: FieldEdit) -> None:
     if field == "binding" and (other := wiki.index.bindings().get(value, entity.id)) != entity.id:
         name = wiki.index.name_of(other)
         raise LoreError(f"Binding {value} is {name}'s already. Unset it there first.")
+    if field in ("secret", "visibility"):
+        entity.ask(Asked.to_mark(value in (True, "hidden")))
+    elif field == "aliases" and is_secret_entity(entity.entity):
+        entity.ask(Asked.TO_HIDE)  # whatever uses the new name
     if field in SETTABLE:
         entity.set(field, value)
     else:

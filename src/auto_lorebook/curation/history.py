@@ -1,10 +1,10 @@
 """Recent changes, and taking one back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from auto_lorebook.index.scan import is_entity_path
-from auto_lorebook.lore.change import Change
+from auto_lorebook.lore.change import Asked, Change
 from auto_lorebook.lore.entity import entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.store.journal import JournalEntry
@@ -49,7 +49,7 @@ def reversal(wiki: Wiki, number: int | None) -> Change:
     if chosen.undone or not change:
         raise LoreError(f'"{chosen.entry.label}" is undone already.')
     _refuse_to_strand(wiki, change)
-    return change
+    return replace(change, asked=Asked.TO_PUT_BACK)
 
 
 def _refuse_to_strand(wiki: Wiki, change: Change) -> None:

@@ -7,16 +7,17 @@ from auto_lorebook.curation.references import (
     refuse_if_unreadable_files_mention,
     refuse_scenes_outside_events,
     repoint,
-    scenes_with,
 )
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.change import Comment
 from auto_lorebook.lore.entity import Entity, Fact, fact_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.view import PLAYERS, View, is_secret_entity
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import prose_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 _CONDITIONS = ("secondary", "logic", "enabled", "case_sensitive", "whole_words")
@@ -39,23 +40,24 @@ def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity
     entities = EntityDrafts(draft)
     giver, taker = entities[duplicate.id], entities[survivor.id]
     # What only the game master knew of the duplicate, its name included, must stay that way.
-    hide = duplicate.secret and not survivor.secret
+    # The commit marks its facts and scenes.
+    players = None if wiki.index.problems() else Canon(wiki, View(PLAYERS))
+    is_unknown = is_secret_entity(duplicate) or bool(players and players.gives_away(duplicate.name))
+    hide = is_unknown and not is_secret_entity(survivor)
+    seen = players.entity(duplicate.id) if players and duplicate.summary else None
     _carry_names(giver, taker, hide)
-    _carry_fields(draft, giver, taker, hide)
-    moved = _carry_facts(giver, taker, hide)
+    _carry_fields(draft, giver, taker, hide, is_summary_seen=bool(seen and seen.summary))
+    moved = _carry_facts(giver, taker)
     for scene, stored in zip(duplicate.scenes, items(giver.data, "scenes"), strict=True):
-        taker.add_scene({"id": scene.id} | stored | ({"secret": True} if hide else {}))
+        taker.add_scene({"id": scene.id} | stored)
     loose = [c for c in giver.comments() if c.place[:1] != ("facts",) or len(c.place) < 2]
     draft.add_comments(taker.path, loose)
     pointing = wiki.index.referring(duplicate.id)
-    repoint(wiki, entities, [*moved, *pointing], duplicate.id, survivor.id)
+    # A link by a secret alias is followed only by those who know the alias.
+    spelt = duplicate.name if hide else None
+    repoint(wiki, entities, [*moved, *pointing], duplicate.id, survivor.id, spelt)
     repoint(wiki, entities, _as_stored(taker, moved), survivor.id, survivor.id)
-    for entity_id, fact in pointing if hide else ():
-        entities[entity_id].set_on_fact(fact.id, secret=True)
-    for event_id, scene in scenes_with(wiki, duplicate.id) if hide else ():
-        holder = taker if event_id == duplicate.id else entities[event_id]
-        holder.set_on_scene(scene.id, secret=True)
-    follow(wiki, draft, duplicate, survivor.id, survivor.name)
+    follow(wiki, draft, duplicate, survivor.id, survivor.name, hide=hide)
     draft.delete(giver.path)
     draft.delete(prose_path(duplicate.id))
 
@@ -73,7 +75,7 @@ def _carry_names(giver: EntityDraft, taker: EntityDraft, hide: bool) -> None:
             taker.set("aliases", [*items(taker.data, "aliases"), carried])
 
 
-def _carry_facts(giver: EntityDraft, taker: EntityDraft, hide: bool) -> list[OwnedFact]:
+def _carry_facts(giver: EntityDraft, taker: EntityDraft) -> list[OwnedFact]:
     moved = []
     for fact in giver.entity.facts:
         if taker.has_fact(fact.id) and taker.fact(fact.id) == giver.fact(fact.id):
@@ -81,20 +83,22 @@ def _carry_facts(giver: EntityDraft, taker: EntityDraft, hide: bool) -> list[Own
         if taker.has_fact(fact.id):
             raise LoreError(f"Both have a fact with the id {fact.id}. Give one another id first.")
         giver.give_fact(fact.id, taker)
-        if hide:
-            taker.set_on_fact(fact.id, secret=True)
         moved.append(OwnedFact(taker.id, fact))
     return moved
 
 
-def _carry_fields(draft: Draft, giver: EntityDraft, taker: EntityDraft, hide: bool) -> None:
+def _carry_fields(
+    draft: Draft, giver: EntityDraft, taker: EntityDraft, hide: bool, *, is_summary_seen: bool
+) -> None:
     """The survivor's value wins; the other becomes a fact if it is a summary, or a comment."""
     for key, value in giver.data.items():
         own = taker.data.get(key)
         if key in _NOT_CARRIED or value in (None, [], own):
             continue
         if key == "summary" and (own or hide):
-            summary = Fact(id=fact_id(giver.id, str(value)), text=str(value), secret=hide)
+            summary = Fact(
+                id=fact_id(giver.id, str(value)), text=str(value), secret=not is_summary_seen
+            )
             taker.add_fact(summary.data())
             continue
         if key == "activation" and not hide:

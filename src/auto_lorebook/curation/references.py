@@ -12,6 +12,7 @@ from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.entity_draft import EntityDrafts
 from auto_lorebook.wiki.pending_edits import rewrite_pending
+from auto_lorebook.wiki.removed_secrets import follow_entity
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -39,14 +40,32 @@ def scenes_with(wiki: Wiki, entity_id: str) -> list[tuple[str, Scene]]:
 
 
 def repoint(
-    wiki: Wiki, entities: EntityDrafts, facts: Iterable[OwnedFact], old_id: str, new_id: str | None
+    wiki: Wiki,
+    entities: EntityDrafts,
+    facts: Iterable[OwnedFact],
+    old_id: str,
+    new_id: str | None,
+    spelt: str | None = None,
 ) -> int:
-    """Points these facts and all scenes at `new_id`, or with None at nothing. Counts them."""
+    """Points these facts and all scenes at `new_id`, or with None at nothing. Counts them.
+
+    `spelt` is a name to write in place of the id.
+    """
     spellings, changed = wiki.index.spellings(), 0
 
+    old = wiki.index.listed(old_id)
+    masks = {
+        name_key(a["name"]) for a in (old.head.get("aliases", ()) if old else ()) if a.get("secret")
+    }
+
     def moved(references: Iterable[str], never: str | None = None) -> list[str]:
-        ids = (new_id if spellings.target(ref) == old_id else ref for ref in references)
-        return list(dict.fromkeys(ref for ref in ids if ref and ref != never))
+        found = []
+        for ref in references:
+            if spellings.target(ref) != old_id:
+                found.append(ref)
+            elif new_id and new_id != never:  # a secret alias must not give way to a public id
+                found.append(ref if name_key(ref.rpartition("/")[2]) in masks else spelt or new_id)
+        return list(dict.fromkeys(ref for ref in found if ref and ref != never))
 
     for holder_id, fact in facts:
         holder = entities[holder_id]
@@ -77,16 +96,21 @@ def is_for(wiki: Wiki, proposal: Proposal, entity: Entity) -> bool:
     return entity.id in wiki.index.named(proposal.entity)
 
 
-def follow(wiki: Wiki, draft: Draft, old: Entity, new_id: str, new_name: str) -> int:
-    """Makes pending proposals and dismissed duplicates follow an entity. Counts the proposals."""
+def follow(
+    wiki: Wiki, draft: Draft, old: Entity, new_id: str, new_name: str, *, hide: bool = False
+) -> int:
+    """Makes pending proposals and past decisions follow an entity. Counts the proposals."""
     keys = set(map(name_key, old.names))
 
     def mend(proposal: Proposal) -> None:
+        linked = {name_key(link.name) for link in proposal.about}
+        proposal.secret |= hide and (is_for(wiki, proposal, old) or bool(keys & linked))
         if is_for(wiki, proposal, old):
             proposal.entity, proposal.entity_id = new_name, new_id
             proposal.category = cast(Category, new_id.partition("/")[0])
 
     follow_dismissals(wiki, draft, old.id, new_id)
+    follow_entity(wiki.folder, draft, old.id, new_id)
     return rewrite_pending(
-        wiki.pending, draft, lambda n: new_name if name_key(n) in keys else n, mend
+        wiki.pending, draft, lambda n: new_name if name_key(n) in keys and not hide else n, mend
     )

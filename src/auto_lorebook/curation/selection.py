@@ -10,7 +10,6 @@ from auto_lorebook.lore.entity import entity_path, tier
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.wording import stems
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.wiki import Wiki
 
 Order = Literal["name", "priority", "position", "created", "changed"]
 
@@ -29,7 +28,7 @@ class Filter:
 def select(canon: Canon, wanted: Filter) -> list[EntityRow]:
     """The entities that meet every condition, by name."""
     said = " ".join(stems(wanted.search or ""))
-    found = filter(None, map(canon.fact, canon.wiki.index.saying(wanted.search or "")))
+    found = canon.saying(wanted.search or "")
     saying = {holder for holder, fact in found if said in " ".join(stems(fact.text))}
     phrase = " ".join(words(wanted.search or "")) or wanted.search
 
@@ -48,11 +47,11 @@ def select(canon: Canon, wanted: Filter) -> list[EntityRow]:
     return list(filter(fits, canon.listing()))
 
 
-def in_order(wiki: Wiki, found: list[EntityRow], order: Order) -> list[EntityRow]:
+def in_order(canon: Canon, found: list[EntityRow], order: Order) -> list[EntityRow]:
     """Names and positions rise; priorities and times fall, so the first is the most or latest."""
 
     def saved(listed: EntityRow) -> str:
-        seconds = (wiki.root / entity_path(listed.id)).stat().st_mtime
+        seconds = (canon.wiki.root / entity_path(canon.stored_id(listed.id))).stat().st_mtime
         return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
     def position(listed: EntityRow) -> tuple[bool, int]:

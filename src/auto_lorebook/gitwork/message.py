@@ -39,13 +39,21 @@ def what_was_learned(wiki: Wiki) -> str:
         lines[_MOST_LINES:] = ["", "And more."]
     lines += ["", f"Not listed, in case of secrets: {counted(secrets, 'fact')}."] if secrets else []
     subject = f"Learn {counted(told + secrets, 'fact')} from" if told + secrets else "Work on"
-    return printable("\n".join([f"{subject} {_sources(wiki)}", *lines]))
+    return printable("\n".join([f"{subject} {_sources(wiki, players)}", *lines]))
 
 
-def _sources(wiki: Wiki) -> str:
+def _sources(wiki: Wiki, players: Canon | None) -> str:
     ids = {p.split("/")[1] for p in wiki.originals if p.startswith(f"{SOURCES}/")}
     ids |= {
         p.split("/")[2].removesuffix(".yaml") for p in wiki.originals if p.startswith(DECISIONS)
     }
-    titles = [info.title for info in wiki.sources.all()[0] if info.source_id in ids]
-    return " and ".join(titles) if 0 < len(titles) < 3 else counted(len(titles), "source")
+    infos = [info for info in wiki.sources.all()[0] if info.source_id in ids]
+    seen = [players.source(info.source_id) if players else None for info in infos]
+    titles = [
+        info.title
+        for info, told in zip(infos, seen, strict=True)
+        if told and told.title == info.title
+    ]
+    return (
+        " and ".join(titles) if 0 < len(infos) == len(titles) < 3 else counted(len(infos), "source")
+    )

@@ -5,12 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 9
+VERSION = 10
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
 IS_IMPORTED = """instr(head, '"origin":')"""
 HAS_TOKENS = "instr(head, '{char:')"
+IS_VEILED = """(instr(head, '"secret": true') OR instr(head, '"hidden"'))"""  # or a part of it is
+# The same, on `facts`.
+IS_MARKED = """(
+    instr(data, '"secret":true') OR instr(data, '"known_to":') OR instr(data, '"visibility":'))"""
 BOUND_NAMES = "SELECT number, name FROM bindings ORDER BY entity DESC"
 
 _SCHEMA = f"""
@@ -25,6 +29,7 @@ CREATE INDEX IF NOT EXISTS entities_order ON entities (category, sort_name, id, 
 CREATE INDEX IF NOT EXISTS entities_marked ON entities (id) WHERE is_marked;
 CREATE INDEX IF NOT EXISTS entities_scenes ON entities (id) WHERE {HAS_SCENES};
 CREATE INDEX IF NOT EXISTS entities_tokens ON entities (id) WHERE {HAS_TOKENS};
+CREATE INDEX IF NOT EXISTS entities_veiled ON entities (id) WHERE {IS_VEILED};
 CREATE TABLE IF NOT EXISTS bindings (entity TEXT PRIMARY KEY, number INTEGER, name TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS entity_words USING fts5 (words, tokenize=ascii);
 CREATE TABLE IF NOT EXISTS names (
@@ -34,6 +39,7 @@ CREATE INDEX IF NOT EXISTS names_entity ON names (entity);
 CREATE TABLE IF NOT EXISTS facts (
     n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT, refers INTEGER);
 CREATE INDEX IF NOT EXISTS facts_referring ON facts (n) WHERE refers;
+CREATE INDEX IF NOT EXISTS facts_marked ON facts (n) WHERE {IS_MARKED};
 CREATE INDEX IF NOT EXISTS facts_entity ON facts (entity, position);
 CREATE INDEX IF NOT EXISTS facts_id ON facts (id);
 CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, source))

@@ -90,6 +90,10 @@ class FullText:
             *json.loads(self._index.rows("SELECT data FROM passages WHERE n = ?", n)[0][0])
         )
 
+    def passages(self, source_id: str) -> list[Passage]:
+        rows = self._index.rows("SELECT data FROM passages WHERE source = ?", source_id)
+        return [Passage(*json.loads(data)) for (data,) in rows]
+
     def rows_of(self, kind: Kind) -> list[int]:
         table = {"entity": "entities", "fact": "facts", "passage": "passages"}[kind]
         return [n for (n,) in self._index.rows(f"SELECT rowid FROM {table} ORDER BY 1")]

@@ -2,14 +2,23 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from auto_lorebook.index import scan
-from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, IS_IMPORTED, connect
+from auto_lorebook.index.database import (
+    BOUND_NAMES,
+    HAS_SCENES,
+    HAS_TOKENS,
+    IS_IMPORTED,
+    IS_MARKED,
+    IS_VEILED,
+    connect,
+)
 from auto_lorebook.index.rows import EntityRow, OwnedFact
 from auto_lorebook.index.spellings import Spellings
+from auto_lorebook.index.update import Update
 from auto_lorebook.lore.bindings import Cast
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError
@@ -17,6 +26,8 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.wording import stems
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import CACHE
+
+_VEILED = f"SELECT id FROM entities WHERE {IS_VEILED}"
 
 
 class Index:
@@ -171,6 +182,12 @@ class Index:
         )
         return list(dict.fromkeys(entity for is_alias, entity in rows if is_alias == rows[0][0]))
 
+    def is_secret_alias(self, name: str) -> bool:
+        """Whether whatever is said of this name would be said of someone's hidden self."""
+        heads = (row.head for row in map(self.listed, self.named(name)) if row)
+        aliases = (alias for head in heads for alias in head.get("aliases", ()))
+        return any(a.get("secret") and name_key(a["name"]) == name_key(name) for a in aliases)
+
     def all_names(self) -> list[str]:
         return [name for (name,) in self.rows("SELECT written FROM names ORDER BY is_alias, key")]
 
@@ -181,6 +198,11 @@ class Index:
             f"SELECT DISTINCT entity FROM names WHERE {where}", json.dumps([*first_words])
         )
         return [entity_id for (entity_id,) in rows]
+
+    def with_name_holding(self, name: str) -> list[str]:
+        """The entities that have this within a name or an alias."""
+        where, key = "instr(' ' || key || ' ', ?)", f" {name_key(name)} "
+        return [e for (e,) in self.rows(f"SELECT DISTINCT entity FROM names WHERE {where}", key)]
 
     def name_words(self) -> list[str]:
         [[keys]] = self.rows("SELECT group_concat(key, ' ') FROM names")
@@ -213,12 +235,41 @@ class Index:
 
     def guarded(self, source_id: str) -> list[OwnedFact]:
         """The facts that cite a source and could be secret, by their marks or an entity's."""
-        veiled = "SELECT id FROM entities WHERE is_marked AND (instr(head, ?2) OR instr(head, ?3))"
-        linked = f"EXISTS (SELECT 1 FROM links l WHERE l.fact = n AND target IN ({veiled}))"
-        own = "instr(data, ?2) OR instr(data, 'known_to') OR instr(data, 'visibility')"
-        marked = f"{own} OR entity IN ({veiled}) OR {linked}"
-        where = f"JOIN cites ON n = fact WHERE source = ?1 AND ({marked})"
-        return self.held(where, source_id, '"secret"', '"hidden"')
+        linked = f"EXISTS (SELECT 1 FROM links l WHERE l.fact = n AND target IN ({_VEILED}))"
+        marked = f"{IS_MARKED} OR entity IN ({_VEILED}) OR {linked}"
+        return self.held(f"JOIN cites ON n = fact WHERE source = ? AND ({marked})", source_id)
+
+    def all_guarded(self) -> list[OwnedFact]:
+        """The same, whatever they cite."""
+        marked = f"SELECT n FROM facts WHERE {IS_MARKED}"
+        veiled = f"SELECT n FROM facts WHERE entity IN ({_VEILED})"
+        linked = f"SELECT fact FROM links WHERE target IN ({_VEILED})"
+        return self.held(f"WHERE n IN ({marked} UNION {veiled} UNION {linked})")
+
+    def marked_without_quote(self) -> list[OwnedFact]:
+        """Secrets typed by hand, which no citation ties to the words that they came from."""
+        return self.held(f"""WHERE {IS_MARKED} AND NOT instr(data, '"raw_transcript_span":')""")
+
+    def has_secrets(self) -> bool:
+        marked = f"SELECT 1 FROM facts WHERE {IS_MARKED}"
+        return bool(self.rows(f"SELECT 1 WHERE EXISTS ({_VEILED}) OR EXISTS ({marked})"))
+
+    def all_drawn(self) -> list[OwnedFact]:
+        """The facts that were made from other facts, or from scenes."""
+        return self.held("""WHERE refers AND instr(data, '"drawn_from":')""")
+
+    @contextmanager
+    def supposing(self, entities: Mapping[str, Entity | None]) -> Iterator[None]:
+        """Within it, the index answers as if these were the entities. None means deleted."""
+        self.rows("BEGIN IMMEDIATE")
+        try:
+            update = Update(self._db)
+            for entity_id, entity in entities.items():
+                update.put(entity_id, entity)
+            update.finish()
+            yield
+        finally:
+            self._db.rollback()
 
     def is_cited(self, source_id: str) -> bool:
         return bool(self.rows("SELECT 1 FROM cites WHERE source = ? LIMIT 1", source_id))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from auto_lorebook.lore.entity import CATEGORIES
-from auto_lorebook.lore.names import Mention, Spelling, Starting, find_mentions, name_key, words
+from auto_lorebook.lore.names import Mention, Spelling, Starting, all_named, find_mentions, name_key
 
 
 class Spellings:
@@ -28,10 +28,7 @@ class Spellings:
         return list(find_mentions(text, self._starting))
 
     def all_named(self, text: str) -> set[Spelling]:
-        """Every spelling that `text` could hold, in any case and even within a longer one."""
-        parts = words(text)
-        options = ((at, self._starting(word)) for at, word in enumerate(parts))
-        return {spelling for at, some in options if some for _, spelling in some.at(parts, at)}
+        return all_named(text, self._starting)
 
     def target(self, reference: str) -> str | None:
         """The id that an `about` or `to` stands for. People may write a name there."""

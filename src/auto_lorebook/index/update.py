@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS
+from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, note, set_note
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.lore.bindings import MARK, Cast
@@ -18,6 +18,8 @@ from auto_lorebook.lore.wording import stems
 # Among the ids of stale pages: all of `index.md`, and the start of one entity's row in it.
 CONTENTS = "index"
 ROW = "row of "
+# The note that counts changes to the canon.
+EDITION = "edition"
 
 
 def _about(fact: dict[str, Any]) -> list[str]:
@@ -158,6 +160,8 @@ class Update:
 
     def finish(self) -> None:
         """Links each new fact, and each old one that holds a name which came or went."""
+        if self.stale:
+            set_note(self._db, EDITION, str(int(note(self._db, EDITION) or 0) + 1))
         cast = Cast(dict(self._db.execute(BOUND_NAMES)))
         self._resolve_facts(cast)
         self._resolve_heads(cast)

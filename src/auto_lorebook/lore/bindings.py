@@ -11,6 +11,8 @@ MARK = "{char:"  # in both forms of a token
 _TOKEN = re.compile(r"\{\{char:(\d{1,9})\}\}|\{char:(\d{1,9})\}")
 
 Text = TypeVar("Text", str, str | None)
+F = TypeVar("F", bound=Fact)
+E = TypeVar("E", bound=Entity)
 
 
 def token(number: int) -> str:
@@ -40,7 +42,7 @@ class Cast:
             return text
         return _TOKEN.sub(lambda found: self.names.get(int(found[1] or found[2]), found[0]), text)
 
-    def fact(self, fact: Fact) -> Fact:
+    def fact(self, fact: F) -> F:
         if not self.names:
             return fact
         relation = fact.relation and fact.relation.model_copy(
@@ -52,7 +54,7 @@ class Cast:
         texts = {"text": self.text(fact.text), "status_reason": self.text(fact.status_reason)}
         return fact.model_copy(update={**texts, "relation": relation})
 
-    def entity(self, entity: Entity) -> Entity:
+    def entity(self, entity: E) -> E:
         if not self.names:
             return entity
         cast = entity.model_copy(update={"facts": []}).model_copy(deep=True)

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from auto_lorebook.lore.names import digest, words
 from auto_lorebook.lore.record import Many, Record, one_of
+from auto_lorebook.lore.stray_marks import is_for_everyone
 
 Category = Literal["characters", "locations", "factions", "events", "items", "concepts"]
 Status = Literal["authoritative", "trustworthy", "hearsay", "speculation", "disproven"]
@@ -116,7 +117,7 @@ class Relation(Record):
 
     @property
     def is_secret(self) -> bool:
-        return self.visibility.lower() in ("secret", "hidden", "private")
+        return not is_for_everyone(self.visibility or "acknowledged")
 
     def worded(self, source: str, target: str) -> str:
         """A type may be a noun, a verb or an adjective in any language, so this is no sentence."""

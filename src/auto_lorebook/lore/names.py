@@ -135,6 +135,13 @@ def find_mentions(text: str, spelled: Callable[[str], Starting | None]) -> Itera
                 break
 
 
+def all_named(text: str, spelled: Callable[[str], Starting | None]) -> set[Spelling]:
+    """Every spelling that `text` could hold, in any case and even within a longer one."""
+    parts = words(text)
+    options = ((at, spelled(word)) for at, word in enumerate(parts))
+    return {spelling for at, some in options if some for _, spelling in some.at(parts, at)}
+
+
 class NameFinder:
     """Finds a fixed set of names in text. Where two share a spelling, the first added wins."""
 
@@ -148,3 +155,6 @@ class NameFinder:
 
     def find(self, text: str) -> list[Mention]:
         return list(find_mentions(text, self._by_first_word.get))
+
+    def all_named(self, text: str) -> set[Spelling]:
+        return all_named(text, self._by_first_word.get) if self._by_first_word else set()

@@ -52,6 +52,23 @@ def locator_start(locator: str | None) -> float:
     return int(found[2]) if found else locator_seconds(locator) or 0
 
 
+def locators_meet(one: str | None, other: str | None) -> bool | None:
+    """Whether two locators cover a place in common. None if only the source could tell."""
+    spans = [_span(where) for where in (one, other)]
+    if spans[0] is None or spans[1] is None or spans[0][0] != spans[1][0]:
+        return None
+    return spans[0][1] < spans[1][2] and spans[1][1] < spans[0][2]
+
+
+def _span(where: str | None) -> tuple[str, float, float] | None:
+    """Its unit, its start, and the first place past its end."""
+    if times := _TIMES.fullmatch((where or "").strip()):
+        start = parse_clock(times[1])
+        return "time", start, max(parse_clock(times[2] or times[1]), start + 1)
+    places = _PLACES.fullmatch((where or "").strip())
+    return places and (places[1].lower(), int(places[2]), int(places[3] or places[2]) + 1)
+
+
 def is_locator(text: str) -> bool:
     return bool(_TIMES.fullmatch(text) or _PLACES.fullmatch(text))
 

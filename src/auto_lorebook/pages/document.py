@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from auto_lorebook.curation.selection import Filter, select
-from auto_lorebook.lore.entity import CATEGORIES, Entity
+from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.story.graph import Graph, edges_of
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenEntity
 
 
 @dataclass(frozen=True)
 class Chosen:
     canon: Canon
-    by_id: dict[str, Entity]  # by category, then by name
+    by_id: dict[str, SeenEntity]  # by category, then by name
     is_filtered: bool
     bindings: bool
     graph: Graph | None  # the relations among them

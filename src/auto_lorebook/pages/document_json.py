@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from auto_lorebook.lore.entity import Entity, Fact, Scene
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.pages.document import Chosen
 from auto_lorebook.story.graph_formats import graph_json
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact, SeenScene
 
 Data = dict[str, Any]
 
@@ -43,7 +43,7 @@ def _ids(canon: Canon, references: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(canon.targets(references)))
 
 
-def _entity(chosen: Chosen, entity: Entity) -> Data:
+def _entity(chosen: Chosen, entity: SeenEntity) -> Data:
     return {
         "id": entity.id,
         "entity": entity.name,
@@ -60,7 +60,7 @@ def _entity(chosen: Chosen, entity: Entity) -> Data:
     }
 
 
-def _fact(chosen: Chosen, fact: Fact) -> Data:
+def _fact(chosen: Chosen, fact: SeenFact) -> Data:
     canon, relation = chosen.canon, None
     if chosen.graph and fact.relation and (to := canon.target(fact.relation.to)):
         event = canon.target(fact.relation.event) if fact.relation.event else None
@@ -80,7 +80,7 @@ def _fact(chosen: Chosen, fact: Fact) -> Data:
     }
 
 
-def _scene(canon: Canon, scene: Scene) -> Data:
+def _scene(canon: Canon, scene: SeenScene) -> Data:
     return {
         **_fields(scene, "id name source_id locator summary secret"),
         "present": _ids(canon, scene.present),

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import PLAYERS, is_secret_entity
@@ -13,6 +11,7 @@ from auto_lorebook.pages.document_text import DocumentText, anchor
 from auto_lorebook.pages.parts import markdown_fact, unnamed
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.view.dossier import dossier, section_title
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenScene
 
 
 def markdown_document(chosen: Chosen) -> str:
@@ -63,11 +62,11 @@ class _Document:
         last = view.until and self._canon.source(view.until)
         return f"{whose}, as of {escape(last.title)}." if last else f"{whose}."
 
-    def _contents(self, title: str, entities: list[Entity]) -> str:
+    def _contents(self, title: str, entities: list[SeenEntity]) -> str:
         links = " · ".join(self._writer.link(entity.id, entity.name) for entity in entities)
         return f"[**{title.capitalize()}**](#{title})" + (f": {links}" if links else "")
 
-    def _entity(self, entity: Entity) -> Iterator[str]:
+    def _entity(self, entity: SeenEntity) -> Iterator[str]:
         yield _heading(3, entity.name, anchor(entity.id))
         yield self._byline(entity)
         yield self._writer.text(entity.summary or "", {entity.id})
@@ -83,7 +82,7 @@ class _Document:
     def _has(self, entity_id: str) -> bool:
         return entity_id in self._chosen.by_id
 
-    def _byline(self, entity: Entity) -> str:
+    def _byline(self, entity: SeenEntity) -> str:
         parts = [f"*{entity.kind.capitalize()}*"]
         if is_secret_entity(entity):
             parts.append("**Secret**")
@@ -101,7 +100,7 @@ class _Document:
             parts.append(f"binding {entity.binding}")
         return " · ".join(parts)
 
-    def _fact(self, held: OwnedFact, here: str) -> str:
+    def _fact(self, held: FactInView, here: str) -> str:
         fact, seen = held.fact, {here}
         text = self._writer.text(fact.text, seen, "  ", "~~" if fact.status == "disproven" else "")
         see = self._links(unnamed(self._canon, held, seen))
@@ -111,7 +110,7 @@ class _Document:
     def _links(self, ids: Iterable[str]) -> str:
         return ", ".join(map(self._writer.link, dict.fromkeys(ids)))
 
-    def _scene(self, scene: Scene, here: str) -> str:
+    def _scene(self, scene: SeenScene, here: str) -> str:
         parts = [f"**{escape(scene.name)}**", "**Secret**" if scene.secret else ""]
         parts.append(self._writer.where(scene.citation))
         for label, references in (("present", scene.present), ("mentioned", scene.mentioned)):

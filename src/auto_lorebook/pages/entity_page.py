@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Citation, Entity, Fact, Scene
+from auto_lorebook.lore.entity import Citation
 from auto_lorebook.lore.markdown import escape, escape_piece
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import one_line
@@ -20,6 +19,7 @@ from auto_lorebook.pages.parts import (
 from auto_lorebook.pages.summaries import standing_prose
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.dossier import Dossier, dossier, section_title
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact, SeenScene
 from auto_lorebook.wiki.wiki import Wiki
 
 MARKER = "<!-- Made by auto-lorebook from the YAML files. Edit those: this page is overwritten. -->"
@@ -77,17 +77,17 @@ class EntityPages:
         blocks += [f"[^{label}]: {note}" for label, note in notes.items()]
         return "\n\n".join(blocks) + "\n"
 
-    def _by_source(self, facts: list[OwnedFact]) -> list[tuple[str, list[OwnedFact]]]:
+    def _by_source(self, facts: list[FactInView]) -> list[tuple[str, list[FactInView]]]:
         """A long section is cut up by game, in the order of the story. Facts with none go first."""
         infos = [self._canon.source(held.fact.source_id) for held in facts]
-        runs: dict[tuple[tuple[str, ...], str], list[OwnedFact]] = {}
+        runs: dict[tuple[tuple[str, ...], str], list[FactInView]] = {}
         for info, held in zip(infos, facts, strict=True):
             runs.setdefault((info.story_order, info.title) if info else ((), ""), []).append(held)
         if len(facts) <= _LONG_SECTION or len(runs) == 1 or len(facts) < 2 * len(runs):
             return [("", facts)]
         return [(title, runs[order, title]) for order, title in sorted(runs)]
 
-    def _scene(self, scene: Scene) -> list[str]:
+    def _scene(self, scene: SeenScene) -> list[str]:
         notes = ["**Secret**" if scene.secret else "", self._where(scene.citation)]
         for label, references in (("present", scene.present), ("mentioned", scene.mentioned)):
             if links := self._links(self._canon.targets(references)):
@@ -114,7 +114,7 @@ class EntityPages:
             sentences.append(self._linked(sentence.text, seen) + cites)
         return [f"> {' '.join(sentences)}\n>\n> {_GENERATED}"] if sentences else []
 
-    def _bullet(self, held: OwnedFact, here: str) -> str:
+    def _bullet(self, held: FactInView, here: str) -> str:
         fact, seen = held.fact, {here}
         lines = [self._linked(line, seen) for line in fact.text.split("\n") if line.strip()]
         strike = "~~" if fact.status == "disproven" else ""
@@ -122,7 +122,7 @@ class EntityPages:
         return f"- {markdown_fact(fact, text, self._links(unnamed(self._canon, held, seen)))}"
 
     def _footnotes(
-        self, fact: Fact, notes: dict[str, str], instead: Sequence[Citation] = ()
+        self, fact: SeenFact, notes: dict[str, str], instead: Sequence[Citation] = ()
     ) -> str:
         # Labelled by id rather than by number, so that a new fact moves no other line.
         stem = fact.id if re.fullmatch(r"[a-z0-9-]{1,80}", fact.id) else f"f-{digest(fact.id)}"
@@ -149,7 +149,7 @@ class EntityPages:
         return link(label, f"../{self._wiki.sources.path(info)}")[:-1] + f"{anchor})"
 
 
-def _byline(entity: Entity) -> str:
+def _byline(entity: SeenEntity) -> str:
     parts = [f"*{entity.kind.capitalize()}*"]
     parts += ["**Secret**"] if is_secret_entity(entity) else []
     parts += [entity.state] if entity.state != "active" else []

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Citation, Fact
+from auto_lorebook.lore.entity import Citation
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.source import SourceInfo, moment_url
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import FactInView, SeenFact
 
 
 def first_mentions(canon: Canon, text: str, seen: set[str]) -> list[tuple[str, str | None]]:
@@ -24,7 +24,7 @@ def first_mentions(canon: Canon, text: str, seen: set[str]) -> list[tuple[str, s
     return [*runs, (text[done:], None)]
 
 
-def unnamed(canon: Canon, held: OwnedFact, seen: set[str]) -> list[str]:
+def unnamed(canon: Canon, held: FactInView, seen: set[str]) -> list[str]:
     """The entities that a fact concerns, less those that its text has linked."""
     fact = held.fact
     references = [*fact.about, fact.relation.to] if fact.relation else fact.about
@@ -32,7 +32,7 @@ def unnamed(canon: Canon, held: OwnedFact, seen: set[str]) -> list[str]:
     return [entity_id for entity_id in concerned if entity_id not in seen]
 
 
-def status_reason(fact: Fact) -> str:
+def status_reason(fact: SeenFact) -> str:
     """Nothing for a fact that was only superseded, whose reason is that of its old status."""
     is_outdated = fact.status == "disproven" and fact.status_before and not fact.status_since
     return (
@@ -55,7 +55,7 @@ def markdown_line(canon: Canon, text: str, seen: set[str], link: Callable[[str, 
     return escape_start("".join(link(to, run) if to else escape_piece(run) for run, to in runs))
 
 
-def markdown_fact(fact: Fact, text: str, see: str) -> str:
+def markdown_fact(fact: SeenFact, text: str, see: str) -> str:
     """Its labels, its `text`, why it has its status, and the links in `see`."""
     labels = ["**Secret:**"] if is_secret_fact(fact) else []
     if fact.status in ("hearsay", "speculation"):

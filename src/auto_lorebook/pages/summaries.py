@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.summary import CitedSentence, Prose, marks
 from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.store.layout import prose_path
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.dossier import dossier
+from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class WrittenSummaries:
     failures: list[str] = field(default_factory=list)
 
 
-def _tellable(players: Canon, entity_id: str) -> tuple[Entity, list[Fact]] | None:
+def _tellable(players: Canon, entity_id: str) -> tuple[SeenEntity, list[SeenFact]] | None:
     """The facts that a summary may draw on, since anyone may be shown it."""
     entity = players.entity(entity_id)
     sections = dossier(players, entity).sections.values() if entity else ()
@@ -50,14 +50,14 @@ def write_prose(wiki: Wiki, model: "Model") -> WrittenSummaries:
     from auto_lorebook.engines.llm.summarise_entity import fitting, summarise
     from auto_lorebook.providers.faults import CallError
 
-    due: list[tuple[Entity, list[Fact]]] = []
+    due: list[tuple[SeenEntity, list[SeenFact]]] = []
     players = Canon(wiki, View(PLAYERS))
     for entity, facts in filter(None, (_tellable(players, e.id) for e in wiki.index.listing())):
         if not _stored(wiki, entity.id).is_current(entity.name, facts):
             due.append((entity, facts))
     written = WrittenSummaries()
 
-    def write(job: tuple[Entity, list[Fact]]) -> None:
+    def write(job: tuple[SeenEntity, list[SeenFact]]) -> None:
         entity, facts = job
         if (room := fitting(model, facts)) < len(facts):
             written.notes.append(f"{entity.name}: only {room} of {len(facts)} facts fit a prompt.")

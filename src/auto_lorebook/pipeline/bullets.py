@@ -13,6 +13,7 @@ from auto_lorebook.lore.entity import CATEGORIES, STATUSES, Status
 from auto_lorebook.lore.markdown import escape, unescape
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.stray_marks import says_secret
 from auto_lorebook.lore.transcript import is_locator
 
 _BULLET = re.compile(r"^ *[-*+][ \t]+(\S.*(?:\n[ \t]+(?![-*+] )\S.*)*)", re.MULTILINE)
@@ -39,6 +40,10 @@ class Bullet:
     @property
     def status(self) -> Status:
         return next((status for status in STATUSES if status in self.tags), "authoritative")
+
+    @property
+    def is_secret(self) -> bool:
+        return any(map(says_secret, self.tags))
 
     @property
     def mark(self) -> str:

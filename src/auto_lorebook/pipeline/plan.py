@@ -128,6 +128,7 @@ def _undecided(wiki: Wiki, info: SourceInfo, claims: list[PlannedClaim]) -> list
 def _renamed(claim: PlannedClaim, router: Router) -> PlannedClaim:
     """The claim with each name as its entity has it."""
     subject = router.route(claim.subject)
+    claim.secret |= router.wiki.index.is_secret_alias(claim.subject)
     claim.subject = subject.name
     claim.flags += subject.flags
     if claim.relation:

@@ -57,7 +57,7 @@ def _claim(bullet: Bullet, nearby: list[Claim]) -> ReadClaim:
         claim.relation, claim.date, claim.about = None, None, []
     if bullet.status != claim.status:
         claim.status, claim.status_reason = bullet.status, None
-    claim.text, claim.subject, claim.secret = bullet.text, bullet.subject, "secret" in bullet.tags
+    claim.text, claim.subject, claim.secret = bullet.text, bullet.subject, bullet.is_secret
     claim.flags = (claim.flags or [_UNSURE]) if "unsure" in bullet.tags else []
     return claim
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.index.rows import EntityRow
-from auto_lorebook.lore.entity import TIERS, Activation, Entity
+from auto_lorebook.lore.entity import TIERS, Activation
 from auto_lorebook.lore.names import name_key, without_articles
 from auto_lorebook.lore.wording import is_common
 from auto_lorebook.recall.documents import document
 from auto_lorebook.recall.keywords import KeywordScanner
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenEntity
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
@@ -27,7 +28,7 @@ _STRENGTH = ("pinned", "keyword", "director", "semantic", "relation")
 @dataclass
 class Choice:
     canon: Canon
-    entity: Entity
+    entity: SeenEntity
     reasons: list[str] = field(default_factory=list)
     near: dict[str, float] = field(default_factory=dict)  # fact id: cosine
     hops: int = 0  # how far it is from what was really said

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from auto_lorebook.index.fulltext import FullText, Kind, Passage
-from auto_lorebook.lore.entity import Fact
 from auto_lorebook.recall.passages import as_seen
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenFact
 
 SNIPPET = 220
 
@@ -17,14 +17,14 @@ class Hit:
     text: str
     entity_id: str | None = None
     entity: str | None = None
-    fact: Fact | None = None
+    fact: SeenFact | None = None
     passage: Passage | None = None
     source_title: str | None = None
     link: str | None = None
     highlights: list[tuple[int, int]] = field(default_factory=list)
 
     @property
-    def cited(self) -> Fact | Passage | None:
+    def cited(self) -> SeenFact | Passage | None:
         return self.fact or self.passage
 
     @property

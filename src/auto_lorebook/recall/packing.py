@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, Entity, Fact, tier
+from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, tier
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, tokens
 from auto_lorebook.recall.choosing import Choice
+from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 
 
 @dataclass
@@ -38,17 +39,17 @@ class ContextEntry:
         }
 
 
-def _opening(entity: Entity) -> list[str]:
+def _opening(entity: SeenEntity) -> list[str]:
     title = entity.heading(str(entity.date) if entity.date else None, entity.names[1:])
     return [printable(one_line(line)) for line in (f"## {title}", entity.summary) if line]
 
 
-def _line(fact: Fact) -> str:
+def _line(fact: SeenFact) -> str:
     label = (SECRET_LABEL if is_secret_fact(fact) else "") + STATUS_LABELS.get(fact.status, "")
     return printable(f"- {label}" + "\n  ".join(filter(str.strip, fact.text.splitlines())))
 
 
-def _facts(choice: Choice, talk: set[str]) -> list[Fact]:
+def _facts(choice: Choice, talk: set[str]) -> list[SeenFact]:
     """The most relevant first. What is disproven would only mislead a model."""
     entity, canon = choice.entity, choice.canon
     enabled = (
@@ -59,7 +60,7 @@ def _facts(choice: Choice, talk: set[str]) -> list[Fact]:
     facts = [f for f in (*entity.facts, *(fact for _, fact in enabled)) if f.status != "disproven"]
     name = key_words(" ".join(entity.names))
 
-    def relevance(fact: Fact) -> float:
+    def relevance(fact: SeenFact) -> float:
         shared = len((key_words(fact.text) - name) & talk)
         shared -= fact.status in STATUS_LABELS  # what is sure comes before a rumour
         return shared + 3 * choice.near.get(fact.id, 0) + 0.5 * bool(talk and fact.relation)
@@ -77,7 +78,7 @@ class Packer:
     def pack(self, choices: Sequence[tuple[str, Choice]], talk: str) -> list[ContextEntry]:
         """Takes them in order. With no `talk`, the result does not depend on the conversation."""
         topic = key_words(talk)
-        placed: list[tuple[ContextEntry, list[Fact]]] = []
+        placed: list[tuple[ContextEntry, list[SeenFact]]] = []
         for nickname, choice in choices:
             entity = choice.entity
             reason, priority = "; ".join(choice.reasons), entity.activation.priority
@@ -98,12 +99,12 @@ class Packer:
                     entry.left_out += 1
         return [entry for entry, _ in placed]
 
-    def _key(self, entry: ContextEntry, fact: Fact) -> tuple[str, ...]:
+    def _key(self, entry: ContextEntry, fact: SeenFact) -> tuple[str, ...]:
         """A short line such as "He is tall" under two entities is two facts."""
         is_shared = fact.about or fact.relation or fact.claim_group_id or len(fact.text) > 80
         return gist(fact.text if is_shared else f"{entry.entity} {fact.text}")
 
-    def _open(self, entry: ContextEntry, opening: list[str], queue: list[Fact]) -> bool:
+    def _open(self, entry: ContextEntry, opening: list[str], queue: list[SeenFact]) -> bool:
         queue[:] = [fact for fact in queue if self._key(entry, fact) not in self._said]
         entry.lines, room = opening, self._budget - self.used
         self.used += entry.tokens
@@ -121,7 +122,7 @@ class Packer:
         self.dropped.append(entry)
         return False
 
-    def _extend(self, entry: ContextEntry, fact: Fact) -> bool:
+    def _extend(self, entry: ContextEntry, fact: SeenFact) -> bool:
         key, before = self._key(entry, fact), entry.tokens
         if key in self._said:
             return True

@@ -1,12 +1,16 @@
 """Cuts sources into passages, and keeps the index's copy of them current."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from textwrap import wrap
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from auto_lorebook.index.fulltext import FullText, Passage
 from auto_lorebook.index.scan import Progress
+from auto_lorebook.index.update import EDITION
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.transcript import Turn, locator
@@ -15,6 +19,7 @@ from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 MAX_PASSAGE = 1500
+_REDACTIONS: WeakKeyDictionary[Canon, dict[str, dict[str, str]]] = WeakKeyDictionary()
 
 
 def _line(turn: Turn) -> str:
@@ -50,9 +55,43 @@ def passages_of(source_id: str, turns: Sequence[Turn]) -> Iterator[Passage]:
 def as_seen(canon: Canon, passage: Passage) -> Passage | None:
     if canon.view.audience is None:
         return passage if canon.view.has_happened(passage.source_id) else None
-    pieces = _pieces(canon.turns(passage.source_id)[passage.first_turn : passage.last_turn + 1])
-    text = pieces[passage.piece] if passage.piece < len(pieces) else ""
+    if not canon.may_read(passage.source_id):
+        return None
+    known = _REDACTIONS.setdefault(canon, {})
+    if passage.source_id not in known:
+        known[passage.source_id] = _redactions(canon, passage.source_id)
+    text = known[passage.source_id].get(_key(passage), passage.text)
     return passage._replace(text=text) if text else None
+
+
+def _key(passage: Passage) -> str:
+    return f"{passage.first_turn} {passage.piece}"
+
+
+def _redactions(canon: Canon, source_id: str) -> dict[str, str]:
+    """What is left of each passage that the view changes. Redacting is slow, so it is kept."""
+    index, folder, view = canon.wiki.index, canon.wiki.folder, canon.view
+    watched = (layout.REMOVED_SECRETS, layout.SourcePaths(source_id).proposals)
+    files = (f"{folder.root}/{path}/{name}" for path in watched for name in folder.names(path))
+    text = FullText(index)
+    basis = [
+        index.note(EDITION),
+        text.source_stamps().get(source_id),
+        _stamp(*files),
+        sorted(view.past),
+    ]
+    key = json.dumps(["redacted", view.audience, view.until, source_id])
+    kept: dict[str, Any] = json.loads(index.note(key) or "{}")
+    if kept.get("basis") != basis:
+        turns, changed = canon.turns(source_id), {}
+        for passage in text.passages(source_id):
+            pieces = _pieces(turns[passage.first_turn : passage.last_turn + 1])
+            left = pieces[passage.piece] if passage.piece < len(pieces) else ""
+            if left != passage.text:
+                changed[_key(passage)] = left
+        kept = {"basis": basis, "changed": changed}
+        index.set_note(key, json.dumps(kept))
+    return dict(kept["changed"])
 
 
 def _stamp(*paths: str) -> str:

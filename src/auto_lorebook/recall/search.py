@@ -129,9 +129,11 @@ class _Ranker:
             text = " ".join([text, *hit.fact.about])
         if not hit.passage:
             return float(bool(self._query.matched(text)))
-        mend = canon.wiki.sources.corrections(canon.wiki.sources.info(hit.passage.source_id)).apply
+        source_id, whole = hit.passage.source_id, self._text.passage(n).text
+        if text == whole:
+            return 1
         seen, stored = (
-            self._query.matched(f"{t} {mend(t)}") for t in (text, self._text.passage(n).text)
+            self._query.matched(f"{t} {canon.corrected(source_id, t)}") for t in (text, whole)
         )
         return len(seen) / max(len(stored), 1)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from auto_lorebook.files.yaml_read import decode, load, validate
-from auto_lorebook.lore.change import Change, Comment, Edit
+from auto_lorebook.lore.change import Asked, Change, Comment, Edit
 from auto_lorebook.lore.record import Record
 from auto_lorebook.store.folder import Folder
 
@@ -14,6 +14,7 @@ Data = dict[str, Any]
 class Draft:
     def __init__(self, folder: Folder, label: str) -> None:
         self.label = label
+        self.asked = Asked.NOTHING
         self._folder = folder
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
@@ -28,6 +29,11 @@ class Draft:
         if path not in self._open:
             return current
         return _encoded(self._open[path], self._comments.get(path, []), current, path)
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that it has read or written."""
+        return list(self._before)
 
     def exists(self, path: str) -> bool:
         return path in self._open or self.read(path) is not None
@@ -83,7 +89,8 @@ class Draft:
     ) -> Change:
         paths = track(list(self._before), "Writing") if track else self._before
         edits = (Edit(path, self._before[path], self.read(path)) for path in paths)
-        return Change(self.label, tuple(e for e in edits if e.before != e.after), derived)
+        changed = tuple(edit for edit in edits if edit.before != edit.after)
+        return Change(self.label, changed, derived, asked=self.asked)
 
 
 def _encoded(data: Data, comments: list[Comment], current: bytes | None, path: str) -> bytes:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Relation
+from auto_lorebook.lore.entity import ACCOUNT, Relation
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 
 # The type of an edge that stands for a weak link.
 LINKED = "named with"
@@ -22,7 +23,7 @@ class Edge:
     visibility: str = "acknowledged"
     reason: str | None = None
     event: str | None = None
-    steps: list[Fact] = field(default_factory=list)  # oldest first
+    steps: list[SeenFact] = field(default_factory=list)  # oldest first
 
     def other(self, end: str) -> str:
         return self.target if end == self.source else self.source
@@ -41,7 +42,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
-    nodes: dict[str, Entity]
+    nodes: dict[str, SeenEntity]
     edges: list[Edge]
     # Pairs with no edge, and how many facts or scenes name both.
     links: dict[tuple[str, str], int] = field(default_factory=dict)
@@ -96,10 +97,10 @@ class Step:
     source: str
     target: str
     relation: Relation
-    fact: Fact
+    fact: SeenFact
 
 
-def steps_of(canon: Canon, entities: Iterable[Entity]) -> list[Step]:
+def steps_of(canon: Canon, entities: Iterable[SeenEntity]) -> list[Step]:
     """Each pair's steps together, as the sources tell them, then by their events' dates."""
     places = canon.places
     pairs: dict[frozenset[str], list[tuple[int, Step]]] = {}
@@ -128,7 +129,7 @@ def _in_order(canon: Canon, entries: list[tuple[int, Step]]) -> list[Step]:
     return [told[moved.get(at, at)] for at in range(len(told))]
 
 
-def edges_of(canon: Canon, entities: Iterable[Entity]) -> list[Edge]:
+def edges_of(canon: Canon, entities: Iterable[SeenEntity]) -> list[Edge]:
     """A disproven fact never held, so it makes no edge."""
     runs: dict[tuple[str, str, str], list[Step]] = {}
     for step in steps_of(canon, entities):
@@ -145,19 +146,18 @@ def _edge(canon: Canon, run: list[Step]) -> Edge:
 
 
 def graph_of(canon: Canon, *, links: bool = True) -> Graph:
-    entities = canon.entities(listed.id for listed in canon.wiki.index.listing())
+    entities = canon.all_entities()
     return _among(canon, {entity.id: entity for entity in entities}, links)
 
 
 def related(canon: Canon) -> Graph:
     """Only the entities that have a relation, at a cost that follows their number."""
-    holders = list(canon.entities(canon.wiki.index.with_relations()))
-    edges = edges_of(canon, holders)
+    edges = edges_of(canon, canon.with_relations())
     ends = canon.entities(dict.fromkeys(end for e in edges for end in (e.source, e.target)))
     return Graph({entity.id: entity for entity in ends}, edges)
 
 
-def _among(canon: Canon, nodes: dict[str, Entity], links: bool) -> Graph:
+def _among(canon: Canon, nodes: dict[str, SeenEntity], links: bool) -> Graph:
     edges = edges_of(canon, nodes.values())
     weak = Counter(pair for e in nodes.values() if links for pair in _links(canon, e))
     for edge in edges:
@@ -165,7 +165,7 @@ def _among(canon: Canon, nodes: dict[str, Entity], links: bool) -> Graph:
     return Graph(nodes, edges, dict(weak))
 
 
-def _links(canon: Canon, entity: Entity) -> Iterator[tuple[str, str]]:
+def _links(canon: Canon, entity: SeenEntity) -> Iterator[tuple[str, str]]:
     others = [ref for scene in entity.scenes for ref in scene.present]
     for fact in entity.facts:
         if fact.status != "disproven" and fact.section != ACCOUNT:
@@ -180,7 +180,7 @@ def around(
     canon: Canon, start: str, depth: int | None = None, *, links: bool, goal: str | None = None
 ) -> Graph:
     """A neighbourhood, centre first, at a cost that follows its size. It stops at `goal`."""
-    nodes: dict[str, Entity] = {}
+    nodes: dict[str, SeenEntity] = {}
     frontier, steps = [start], 0
     while frontier:
         fresh = canon.entities(frontier)
@@ -192,7 +192,7 @@ def around(
     return _among(canon, nodes, links).with_links().only(nodes)
 
 
-def _neighbours(canon: Canon, entity: Entity, links: bool) -> Iterator[str]:
+def _neighbours(canon: Canon, entity: SeenEntity, links: bool) -> Iterator[str]:
     yield from (edge.target for edge in edges_of(canon, [entity]))
     for holder, fact in canon.about(entity.id):
         target = canon.target(fact.relation.to) if fact.relation else None

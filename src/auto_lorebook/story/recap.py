@@ -3,18 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import ACCOUNT, Entity, Scene
+from auto_lorebook.lore.entity import ACCOUNT
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import locator_start
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenScene
 
 
 @dataclass(frozen=True)
 class Recap:
     source: SourceInfo
-    scenes: list[tuple[Entity, Scene]] = field(default_factory=list)  # each with its event
-    learned: list[OwnedFact] = field(
+    scenes: list[tuple[SeenEntity, SeenScene]] = field(default_factory=list)  # each with its event
+    learned: list[FactInView] = field(
         default_factory=list
     )  # the facts that it was the first to give
 
@@ -25,7 +25,7 @@ class Recap:
         told = [scene for scene in told if scene.name.partition(":")[0] != "Recap"] or told
         return [scene.summary or "" for scene in told]
 
-    def highlights(self, most: int) -> list[OwnedFact]:
+    def highlights(self, most: int) -> list[FactInView]:
         """What was learned: a first fact about each entity, those with the most facts first."""
         counts = Counter(held.entity_id for held in self.learned)
         firsts = {held.entity_id: held for held in reversed(self.learned)}
@@ -34,23 +34,22 @@ class Recap:
         return [held for held in self.learned if held.fact.id in chosen]
 
 
-def all_scenes(canon: Canon) -> list[tuple[Entity, Scene]]:
+def all_scenes(canon: Canon) -> list[tuple[SeenEntity, SeenScene]]:
     """In the order in which they were played."""
     places = canon.places
 
-    def played(pair: tuple[Entity, Scene]) -> tuple[int, float]:
+    def played(pair: tuple[SeenEntity, SeenScene]) -> tuple[int, float]:
         _, scene = pair
         return places.get(scene.source_id or "", -1), locator_start(scene.locator)
 
-    events = canon.entities(head.id for head in canon.wiki.index.with_scenes())
+    events = canon.with_scenes()
     return sorted(((event, scene) for event in events for scene in event.scenes), key=played)
 
 
-def recap(canon: Canon, source: SourceInfo, scenes: list[tuple[Entity, Scene]]) -> Recap:
-    seen = filter(None, map(canon.fact, canon.wiki.index.citing(source.source_id)))
+def recap(canon: Canon, source: SourceInfo, scenes: list[tuple[SeenEntity, SeenScene]]) -> Recap:
     learned = [
         held
-        for held in seen
+        for held in canon.citing(source.source_id)
         if held.fact.source_id == source.source_id
         and held.fact.status != "disproven"
         and held.fact.section != ACCOUNT

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import RELATIONSHIPS, Entity, Fact, Relation, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
+from auto_lorebook.lore.stray_marks import is_for_everyone
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.story.graph import Edge, edges_of
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -27,7 +29,8 @@ def add_step(wiki: Wiki, draft: Draft, source: str, relation: Relation, **fields
 
 
 def _between(wiki: Wiki, source: Entity, target: Entity) -> list[Edge]:
-    return [e for e in edges_of(Canon(wiki, tokens=True), [source]) if e.target == target.id]
+    canon = Canon(wiki, tokens=True)
+    return [e for e in edges_of(canon, canon.entities([source.id])) if e.target == target.id]
 
 
 def add_relation(
@@ -61,6 +64,8 @@ def edit_relation(
 ) -> None:
     """A new status is a new step, as is any change with a source. The rest are corrections."""
     last = edge.steps[-1]
+    if visibility := changes.get("visibility"):
+        draft.asked |= Asked.to_mark(not is_for_everyone(visibility))
     if source_id or changes.get("status", edge.status) != edge.status:
         was = {"to": edge.target, "type": edge.type, "visibility": edge.visibility}
         steps = [was | {"status": edge.status} | changes]
@@ -96,5 +101,4 @@ def remove_relation(draft: Draft, edge: Edge) -> None:
         if fact.relation and fact.relation.names_in(fact.text):
             holder.remove_fact(fact.id)
         else:
-            was_secret = fact.relation and fact.relation.is_secret
-            holder.set_on_fact(fact.id, relation=None, secret=fact.secret or was_secret or None)
+            holder.set_on_fact(fact.id, relation=None)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Entity, Scene, scene_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import Turn, locator, locator_seconds, turns_at
-from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import scene_draft_path
 from auto_lorebook.story.recap import all_scenes
@@ -96,6 +96,7 @@ def reopen(draft: Draft, event: Entity) -> bool:
 
 def edit_scene(draft: Draft, event: Entity, scene: Scene, fields: dict[str, Any]) -> None:
     """Words that a person gives outdate any summary that awaits review."""
+    draft.asked |= Asked.to_mark(fields.get("secret"))
     written = Scene.model_validate({key: value for key, value in fields.items() if value}).data()
     EntityDraft(draft, event.id).set_on_scene(scene.id, **{key: written.get(key) for key in fields})
     if "summary" in fields or "locator" in fields:
@@ -105,15 +106,9 @@ def edit_scene(draft: Draft, event: Entity, scene: Scene, fields: dict[str, Any]
 def move_scene(draft: Draft, event: Entity, scene: Scene, to: EntityDraft) -> None:
     if to.id != event.id:
         stored = EntityDraft(draft, event.id).remove_scene(scene.id)
-        comes_out = is_secret_entity(event) and not is_secret_entity(to.entity)
-        hidden = {"secret": True} if comes_out else {}
-        to.add_scene({"id": scene.id} | stored | hidden)
+        to.add_scene({"id": scene.id} | stored)
 
 
-def delete_scene(wiki: Wiki, draft: Draft, event: Entity, scene: Scene) -> None:
-    """What was drawn from a secret scene, or from a secret event's, stays secret without it."""
+def delete_scene(draft: Draft, event: Entity, scene: Scene) -> None:
     EntityDraft(draft, event.id).remove_scene(scene.id)
     draft.delete(scene_draft_path(scene))
-    for holder, fact in wiki.index.drawn_from(scene.id):
-        if scene.secret or (is_secret_entity(event) and holder != event.id):
-            EntityDraft(draft, holder).set_on_fact(fact.id, secret=True)

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from auto_lorebook.lore.calendar import Calendar
-from auto_lorebook.lore.entity import Entity, WorldDate
+from auto_lorebook.lore.entity import WorldDate
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenEntity
 
 
 @dataclass(frozen=True)
 class Timeline:
-    dated: list[Entity]  # earliest first
-    undated: list[Entity]
+    dated: list[SeenEntity]  # earliest first
+    undated: list[SeenEntity]
     calendar: Calendar
 
     @property
-    def current(self) -> Entity | None:
+    def current(self) -> SeenEntity | None:
         return self.dated[-1] if self.dated else None
 
     def next_date(self) -> WorldDate:
@@ -52,7 +53,7 @@ def timeline(canon: Canon) -> Timeline:
     """Events of one date stand in the order in which the sources tell of them."""
     places = canon.places
 
-    def order(event: Entity) -> tuple[tuple[int, ...], int]:
+    def order(event: SeenEntity) -> tuple[tuple[int, ...], int]:
         cited = [*(s.source_id for s in event.scenes), *(f.source_id for f in event.facts)]
         told = (places.get(source_id or "") for source_id in cited)
         first = min((place for place in told if place is not None), default=len(places))
@@ -62,5 +63,5 @@ def timeline(canon: Canon) -> Timeline:
     return Timeline(
         [event for event in events if event.date],
         [event for event in events if not event.date],
-        canon.wiki.context().calendar,
+        canon.calendar,
     )

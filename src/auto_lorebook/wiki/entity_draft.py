@@ -4,7 +4,7 @@ from typing import Any
 
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.index.entity_file import parse_entity
-from auto_lorebook.lore.change import Comment
+from auto_lorebook.lore.change import Asked, Comment
 from auto_lorebook.lore.entity import Alias, Category, Entity, Fact, Scene, entity_path
 from auto_lorebook.lore.errors import NotFoundError
 from auto_lorebook.lore.names import name_key, slugify
@@ -43,6 +43,10 @@ class EntityDraft:
         draft.put(entity_path(entity.id), entity)
         return cls(draft, entity.id)
 
+    def ask(self, asked: Asked) -> None:
+        """Says that the person wants this edit to change who sees what."""
+        self._draft.asked |= asked
+
     def set(self, key: str, value: Any) -> None:
         """Sets a field. None or an empty list removes it."""
         _set(self.data, key, value, _ENTITY_KEYS)
@@ -53,6 +57,15 @@ class EntityDraft:
         if name_key(name) not in map(name_key, known):
             alias = Alias(name=name, added_by_ingest=ingest, secret=secret).data()
             self.set("aliases", [*aliases, alias if ingest or secret else name])
+
+    def hide_alias(self, name: str) -> None:
+        aliases = items(self.data, "aliases")
+        for at, alias in enumerate(aliases):
+            if Alias.model_validate(alias).name == name:
+                aliases[at] = (alias if isinstance(alias, dict) else {"name": name}) | {
+                    "secret": True
+                }
+        self.set("aliases", aliases)
 
     def has_fact(self, fact_id: str) -> bool:
         return fact_id in self._fact_ids

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.scan import Progress
-from auto_lorebook.index.update import CONTENTS
-from auto_lorebook.lore.change import Change
+from auto_lorebook.index.update import CONTENTS, EDITION
+from auto_lorebook.lore.change import Asked, Change
 from auto_lorebook.lore.entity import CATEGORIES, Entity, entity_path
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import slugify
@@ -44,6 +45,7 @@ class Wiki:
         self.originals: dict[str, bytes | None] = {}  # each file that it changed, as it first was
         self._batch: tuple[str, list[str]] | None = None
         self._clock = clock
+        self._checked: tuple[Change | None, str | None] = None, None
 
     @staticmethod
     def is_one(folder: Path) -> bool:
@@ -90,13 +92,28 @@ class Wiki:
     def draft(self, label: str) -> Draft:
         return Draft(self.folder, label)
 
+    def checked(self, change: Change) -> Change:
+        """`change` as it would be committed, once it reveals and hides nothing unasked."""
+        if change.derived or (change is self._checked[0] and self._checked[1] == self._edition()):
+            return change
+        from auto_lorebook.wiki.secrecy_check import checked
+
+        change = checked(self.index, self.folder, change)
+        self._checked = change, self._edition()
+        return change
+
+    def _edition(self) -> str | None:
+        return self.index.note(EDITION)
+
     def commit(self, change: Change) -> None:
         """The one way in which anything is written to a wiki."""
         if change:
             with self.journal.locked():
+                change = self.checked(change)
                 entry_id = self.journal.commit(change)
                 self.index.refresh([edit.path for edit in change.edits])
                 self._mark_dependent_pages(change)
+            self.notices += change.notes
             if not change.derived:
                 self.last_change = entry_id
                 self._gather(entry_id)
@@ -143,7 +160,7 @@ class Wiki:
 
     def undo(self, entry_id: str) -> Change:
         with self.journal.locked():
-            change = self.journal.reversal(entry_id)
+            change = replace(self.journal.reversal(entry_id), asked=Asked.TO_PUT_BACK)
             self.commit(change)
         return change
 

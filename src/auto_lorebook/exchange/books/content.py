@@ -23,7 +23,7 @@ class Content:
 
     def new(self, entity: Entity) -> str:
         """Only the content reaches a model, so it opens by saying whom it is about."""
-        date = self.canon.wiki.context().calendar.spell(entity.date) if entity.date else None
+        date = self.canon.calendar.spell(entity.date) if entity.date else None
         opening = entity.heading(date, [a.name for a in entity.aliases if not a.secret])
         lines = [f"{opening}: {entity.summary}" if entity.summary else opening]
         lines += self._lines([*entity.facts, *self._elsewhere(entity)])

@@ -11,6 +11,7 @@ from auto_lorebook.exchange.books.entities import as_entity, as_imported, is_nam
 from auto_lorebook.exchange.books.revising import Revision, is_untouched
 from auto_lorebook.exchange.books.stored_books import Arrival, shelve
 from auto_lorebook.lore.bindings import numbers_in, token
+from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
@@ -60,6 +61,7 @@ class Import:
         self._numbers: Counter[str] = Counter()
         self._clashes = self._echoes = 0
         self.draft = wiki.draft(f"{'Update' if earlier else 'Import'} {arrival.title}")
+        self.draft.asked = Asked.TO_HIDE  # what the book marks secret
         self._make()
 
     def _with_free_bindings(self, arrival: Arrival, earlier: Edition | None) -> Arrival:

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import ACCOUNT, Entity
+from auto_lorebook.lore.entity import ACCOUNT
 from auto_lorebook.pages.site.catalogue import Catalogue, Tile
 from auto_lorebook.pages.site.statements import Paragraph, ShownScene, Statement, Statements
 from auto_lorebook.pages.site.web import Star, Web
 from auto_lorebook.story.graph import Edge
 from auto_lorebook.wiki.view.dossier import dossier, section_title
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class ShownRelation:
 
 @dataclass(frozen=True)
 class Article:
-    entity: Entity
+    entity: SeenEntity
     card: Tile
     date: str
     summary: list[Paragraph]
@@ -41,7 +41,7 @@ class Articles:
     def __init__(self, catalogue: Catalogue, statements: Statements, web: Web) -> None:
         self._catalogue, self._statements, self._web = catalogue, statements, web
 
-    def all(self, events: list[Entity]) -> list[Article]:
+    def all(self, events: list[SeenEntity]) -> list[Article]:
         """`events` gives the order in which an entity's scenes are listed."""
         appearances: dict[Tile, list[ShownScene]] = defaultdict(list)
         for event in events:
@@ -53,10 +53,10 @@ class Articles:
             self._article(e, appearances[cards[e.id]]) for e in self._catalogue.entities.values()
         ]
 
-    def _scenes(self, event: Entity) -> list[ShownScene]:
+    def _scenes(self, event: SeenEntity) -> list[ShownScene]:
         return [self._statements.scene(event.id, scene) for scene in event.scenes]
 
-    def _article(self, entity: Entity, appearances: list[ShownScene]) -> Article:
+    def _article(self, entity: SeenEntity, appearances: list[ShownScene]) -> Article:
         shown = dossier(self._catalogue.canon, entity)
         account: list[Statement] = []
         sections: dict[str, list[Statement]] = defaultdict(list)
@@ -83,7 +83,7 @@ class Articles:
         cards, outgoing = self._catalogue.cards, edge.source == here
         other = cards[edge.other(here)]
         history = [
-            (f.text, self._catalogue.is_secret(OwnedFact(edge.source, f))) for f in edge.steps
+            (f.text, self._catalogue.is_secret(FactInView(edge.source, f))) for f in edge.steps
         ]
         event = cards.get(edge.event or "")
         return ShownRelation(other, outgoing, edge, event, self._web.is_secret(edge), history)

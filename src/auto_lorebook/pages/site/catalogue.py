@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Entity, Scene, WorldDate
+from auto_lorebook.lore.entity import ACCOUNT, WorldDate
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import PLAYERS, is_secret_entity, is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenScene
 
 _BLURB = 200
 
@@ -49,8 +49,8 @@ class Catalogue:
     def __init__(self, canon: Canon) -> None:
         self.canon, self.paths = canon, Paths()
         self._players = _players_of(canon)
-        self._calendar = canon.wiki.context().calendar
-        found = canon.entities(listed.id for listed in canon.listing())
+        self._calendar = canon.calendar
+        found = canon.all_entities()
         self.entities = {e.id: e for e in sorted(found, key=lambda e: (name_key(e.name), e.id))}
         self.cards = {entity.id: self._card(entity) for entity in self.entities.values()}
         self.title = canon.setting.name or "Lorebook"
@@ -59,11 +59,11 @@ class Catalogue:
         spelt = (self.canon.safe(self._calendar.spell(date)) or str(date)) if date else ""
         return f"Year {spelt}" if spelt.lstrip("-").isdigit() else spelt
 
-    def is_secret(self, held: OwnedFact) -> bool:
+    def is_secret(self, held: FactInView) -> bool:
         """Also true of a fact that players lose for naming something hidden."""
         return is_secret_fact(held.fact) or bool(self._players and not self._players.fact(held))
 
-    def is_secret_scene(self, event_id: str, scene: Scene) -> bool:
+    def is_secret_scene(self, event_id: str, scene: SeenScene) -> bool:
         if scene.secret or self.cards[event_id].secret:
             return True
         known = self._players.entity(event_id) if self._players else None
@@ -74,7 +74,7 @@ class Catalogue:
     def cards_of(self, ids: list[str]) -> list[Tile]:
         return [self.cards[found] for found in dict.fromkeys(ids) if found in self.cards]
 
-    def _card(self, entity: Entity) -> Tile:
+    def _card(self, entity: SeenEntity) -> Tile:
         secret = is_secret_entity(entity) or bool(
             self._players and not self._players.shows(entity.id)
         )
@@ -82,9 +82,12 @@ class Catalogue:
         path = self.paths.new(entity.category, entity.name)
         return Tile(one_line(entity.name), entity.category, path, blurb, secret)
 
-    def _plain_facts(self, entity: Entity, even_secrets: bool) -> Iterator[str]:
+    def _plain_facts(self, entity: SeenEntity, even_secrets: bool) -> Iterator[str]:
         """A blurb carries no labels, so it is never a rumour, or a secret on a public card."""
-        own = (OwnedFact(entity.id, fact) for fact in (*entity.account, *entity.facts))
+        own = (
+            FactInView(entity.id, fact)
+            for fact in sorted(entity.facts, key=lambda f: f.section != ACCOUNT)
+        )
         for held in chain(own, self.canon.about(entity.id)):
             is_sure = held.fact.status in ("authoritative", "trustworthy")
             if is_sure and (even_secrets or not self.is_secret(held)):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.pages.site.catalogue import Catalogue, Tile, shortened
 from auto_lorebook.pages.site.statements import ShownScene, Statement, Statements
 from auto_lorebook.story.recap import Recap, recaps
+from auto_lorebook.wiki.view.seen import FactInView
 
 _SUBJECTS = 8
 _FACTS_EACH = 2
@@ -38,7 +38,7 @@ def chapters(catalogue: Catalogue, statements: Statements) -> list[RecapPage]:
 def _chapter(catalogue: Catalogue, statements: Statements, recap: Recap) -> RecapPage:
     title = one_line(statements.title_of(recap.source.title, recap.source.source_id)) or "Untitled"
     scenes = [statements.scene(event.id, scene) for event, scene in recap.scenes]
-    by_subject: dict[str, list[OwnedFact]] = {}
+    by_subject: dict[str, list[FactInView]] = {}
     for held in sorted(recap.learned, key=lambda held: held.fact.status != "authoritative"):
         by_subject.setdefault(held.entity_id, []).append(held)
     subjects = sorted(by_subject, key=lambda subject: -len(by_subject[subject]))

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Citation, Scene
+from auto_lorebook.lore.entity import Citation
 from auto_lorebook.lore.names import digest
 from auto_lorebook.pages.parts import first_mentions, quotation, status_reason, unnamed, web_link
 from auto_lorebook.pages.site.catalogue import Catalogue, Tile
+from auto_lorebook.wiki.view.seen import FactInView, SeenScene
 
 Paragraph = list[tuple[str, Tile | None]]  # runs of text, each with the page that it links to
 
@@ -68,7 +68,7 @@ class Statements:
         runs = first_mentions(self._canon, text, seen)
         return [(run, self._catalogue.cards.get(target or "")) for run, target in runs]
 
-    def fact(self, held: OwnedFact, here: str = "") -> Statement:
+    def fact(self, held: FactInView, here: str = "") -> Statement:
         fact, seen = held.fact, {here}
         paragraphs = self.paragraphs(fact.text, seen)
         return Statement(
@@ -84,7 +84,7 @@ class Statements:
             cites=[c for c in map(self._cite, fact.citations) if c.title or c.locator or c.quote],
         )
 
-    def scene(self, event_id: str, scene: Scene) -> ShownScene:
+    def scene(self, event_id: str, scene: SeenScene) -> ShownScene:
         event = self._catalogue.cards[event_id]
         return ShownScene(
             name=scene.name,

@@ -6,10 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.pages.site.catalogue import Catalogue, Tile
 from auto_lorebook.pages.site.layout import layout
 from auto_lorebook.story.graph import Edge, graph_of
+from auto_lorebook.wiki.view.seen import FactInView
 
 _RELATION = 3.0  # what a relation weighs; one shared mention weighs 1
 _STRONGEST = 3  # how many of its weak ties a node shows until it is chosen
@@ -76,7 +76,7 @@ class Web:
     def is_secret(self, edge: Edge) -> bool:
         if edge.is_secret or self._cards[edge.target].secret:
             return True
-        return any(self._catalogue.is_secret(OwnedFact(edge.source, f)) for f in edge.steps[-1:])
+        return any(self._catalogue.is_secret(FactInView(edge.source, f)) for f in edge.steps[-1:])
 
     def data(self) -> dict[str, Any]:
         """What `graph.js` reads. Nodes come in order of importance, and ties give their numbers."""

@@ -9,16 +9,30 @@ from functools import cached_property
 
 from auto_lorebook.index.rows import EntityRow, OwnedFact
 from auto_lorebook.lore.bindings import MARK, Cast
-from auto_lorebook.lore.entity import DEFAULT_SECTION, Citation, Entity, Fact, Scene, fact_id
-from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
+from auto_lorebook.lore.calendar import Calendar
+from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import Mention, name_key
 from auto_lorebook.lore.source import Setting, SourceInfo
 from auto_lorebook.lore.transcript import Turn
-from auto_lorebook.lore.view import PLAYERS, View, sources_of
-from auto_lorebook.wiki.view.entity_fields import head_in_view
+from auto_lorebook.lore.view import PLAYERS, View
+from auto_lorebook.lore.wording import sentences
+from auto_lorebook.wiki.removed_secrets import RemovedSecrets, removed_secrets
+from auto_lorebook.wiki.view.records import RecordsInView
 from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
+from auto_lorebook.wiki.view.seen import (
+    FactInView,
+    SeenEntity,
+    SeenFact,
+    build,
+    whole,
+    whole_entity,
+)
 from auto_lorebook.wiki.view.sources import SourcesInView
 from auto_lorebook.wiki.wiki import Wiki
+
+_UNREADABLE = (
+    "A file cannot be read, so what is secret is not known. Mend what `auto-lorebook check` names."
+)
 
 
 def make_view(wiki: Wiki, audience: str | None = None, until: str | None = None) -> View:
@@ -48,45 +62,67 @@ def find_source(wiki: Wiki, name: str, audience: str | None) -> SourceInfo:
 def _character(wiki: Wiki, name: str) -> str:
     ids = wiki.candidates(name)
     ids = [entity_id for entity_id in ids if entity_id.startswith("characters/")] or ids
-    return ids[0] if len(ids) == 1 else Canon(wiki, View(PLAYERS)).find(name).id
+    if len(ids) == 1:
+        return ids[0]
+    players = Canon(wiki, View(PLAYERS))
+    return players.stored_id(players.find(name).id)
 
 
 class Canon:
     def __init__(self, wiki: Wiki, view: View | None = None, *, tokens: bool = False) -> None:
         """With `tokens`, `{{char:N}}` is left as it is written."""
         self.wiki, self.view = wiki, view or View()
+        if self.view.audience and wiki.index.problems():
+            raise LoreError(_UNREADABLE)
         self._cast = Cast({}) if tokens else wiki.index.cast()
         self._index, self._spellings = wiki.index, wiki.index.spellings()
-        self._secrecy = Secrecy(wiki.index, self.view)
-        self._entities: dict[str, Entity | None] = {}
+        self._secrecy = Secrecy(wiki.index, self.view, self._removed_secrets())
         self._sources = SourcesInView(wiki, self.view, self._secrecy)
+        self._records = RecordsInView(wiki.index, self.view, self._secrecy, self._sources)
+        self._entities: dict[str, SeenEntity | None] = {}
         self._infos: dict[str | None, SourceInfo | None] = {}
-        if self.view.audience and wiki.index.problems():
-            raise LoreError(
-                "An entity's file cannot be read, so what is secret is not known. Mend what "
-                "`auto-lorebook check` names."
-            )
 
-    def entity(self, entity_id: str) -> Entity | None:
+    def _removed_secrets(self) -> RemovedSecrets:
+        try:
+            return removed_secrets(self.wiki.folder) if self.view.audience else RemovedSecrets()
+        except FileError:
+            raise LoreError(_UNREADABLE) from None
+
+    def stored_id(self, entity_id: str) -> str:
+        """The id of an entity's file, which may hold a secret. It is never for showing."""
+        return self._records.stored_id(entity_id)
+
+    def entity(self, entity_id: str) -> SeenEntity | None:
         if self.view.is_whole:
             stored = self._index.entity(entity_id)
-            return stored and self._cast.entity(stored)
-        if entity_id not in self._entities:
+            return self._cast.entity(whole_entity(stored)) if stored else None
+        if (entity_id := self.stored_id(entity_id)) not in self._entities:
             stored = self._secrecy.stored(entity_id) if self.shows(entity_id) else None
-            self._entities[entity_id] = stored and self._cast.entity(self._seen(stored))
+            seen = self._cast.entity(self._records.entity(stored)) if stored else None
+            self._entities[entity_id] = seen
         return self._entities[entity_id]
 
-    def entities(self, ids: Iterable[str]) -> list[Entity]:
+    def entities(self, ids: Iterable[str]) -> list[SeenEntity]:
         """Those of them that this view has."""
         return list(filter(None, map(self.entity, ids)))
+
+    def all_entities(self) -> list[SeenEntity]:
+        return self.entities(listed.id for listed in self._index.listing())
+
+    def with_scenes(self) -> list[SeenEntity]:
+        return self.entities(event.id for event in self._index.with_scenes())
+
+    def with_relations(self) -> list[SeenEntity]:
+        return self.entities(self._index.with_relations())
 
     def shows(self, entity_id: str) -> bool:
         if self.view.is_whole:
             return self._index.name_of(entity_id) is not None
-        return self._secrecy.presence(entity_id) is Presence.SHOWN
+        return self._secrecy.presence(self.stored_id(entity_id)) is Presence.SHOWN
 
     def name_of(self, entity_id: str) -> str | None:
-        return self._cast.text(self._index.name_of(entity_id)) if self.shows(entity_id) else None
+        name = self._index.name_of(self.stored_id(entity_id)) if self.shows(entity_id) else None
+        return self._cast.text(name)
 
     def listing(self) -> list[EntityRow]:
         return self.only_seen(self._index.listing())
@@ -100,18 +136,20 @@ class Canon:
         entity = self.entity(listed.id) if MARK in str(listed.head) else None
         return EntityRow.of(entity) if entity else listed
 
-    def in_category(self, category: str) -> list[Entity]:
+    def in_category(self, category: str) -> list[SeenEntity]:
         return self.entities(self._index.in_category(category))
 
-    def find(self, name: str) -> Entity:
+    def find(self, name: str) -> SeenEntity:
         if self.view.is_whole:
-            return self._cast.entity(self.wiki.find(name))
+            return self._cast.entity(whole_entity(self.wiki.find(name)))
         key = name_key(name)
         starting = self.entities(sorted(self._index.names_starting(key.split()[:1])))
         named = [entity for entity in starting if key in map(name_key, entity.names)]
         candidates = self.entities(sorted(self.wiki.candidates(name)))
         by_id = [entity for entity in candidates if name.lower() in (entity.id, entity.slug)]
         found = [e for e in named if name_key(e.name) == key] or named or by_id
+        if not found and "/" in name:  # an id that this view made up is known only once it is made
+            found = [entity for entity in self.all_entities() if entity.id == name.lower()]
         if len(found) > 1:
             raise LoreError(f'"{name}" could be {" or ".join(e.id for e in found)}. Give an id.')
         if not found:
@@ -121,6 +159,8 @@ class Canon:
 
     def target(self, reference: str) -> str | None:
         """The entity that an `about` or a relation of a fact in this view points at."""
+        if not self.view.is_whole:
+            return self._records.target(reference)
         target = self._spellings.target(reference)
         return target if target and self.shows(target) else None
 
@@ -130,17 +170,21 @@ class Canon:
     def mentions(self, text: str) -> list[Mention]:
         """A name that is a secret alias is left as plain words."""
         found = self._spellings.mentions(text)
-        return found if self.view.is_whole else [m for m in found if self._answers_to(m, text)]
+        if self.view.is_whole:
+            return found
+        known = (mention for mention in found if self._answers_to(mention, text))
+        return [m._replace(target=self._records.shown_id(m.target)) for m in known]
 
     def _answers_to(self, mention: Mention, text: str) -> bool:
         entity = self.entity(mention.target)
         said = name_key(text[mention.start : mention.end])
         return entity is not None and said in map(name_key, entity.names)
 
-    def about(self, entity_id: str) -> list[OwnedFact]:
-        seen = list(filter(None, map(self.fact, self._index.about(entity_id))))
+    def about(self, entity_id: str) -> list[FactInView]:
+        seen = self._facts(self._index.about(self.stored_id(entity_id)))
         if self.view.is_whole:
             return seen
+        entity_id = self._records.shown_id(self.stored_id(entity_id))
         return [held for held in seen if entity_id in map(self.target, held.fact.references)]
 
     def backlinks(self, entity_id: str) -> list[tuple[str, str]]:
@@ -148,7 +192,7 @@ class Canon:
         if self.view.is_whole:
             return [(e, self._cast.text(name)) for e, name in self._index.backlinks(entity_id)]
         holders = {held.entity_id for held in self.about(entity_id)}
-        for holder, fact in filter(None, map(self.fact, self._index.referring(entity_id))):
+        for holder, fact in self._facts(self._index.referring(self.stored_id(entity_id))):
             if any(mention.target == entity_id for mention in self.mentions(fact.text)):
                 holders.add(holder)
         return sorted(((e, self.name_of(e) or "") for e in holders), key=lambda link: link[::-1])
@@ -158,78 +202,32 @@ class Canon:
         return not self.view.is_whole and self._secrecy.gives_away(text)
 
     def safe(self, text: str | None) -> str | None:
-        return None if self.gives_away(text) else text
+        return None if self.gives_away(text) or self._secrecy.retells(text, None) else text
 
-    def fact(self, held: OwnedFact) -> OwnedFact | None:
+    def repeats_a_secret(self, text: str, subject: str | None = None) -> bool:
+        """Whether a claim about `subject`, an id, would tell this view something hidden from it."""
+        return any(self._secrecy.repeats_any_secret(said, subject) for said in sentences(text))
+
+    def fact(self, held: OwnedFact | FactInView) -> FactInView | None:
         """A stored fact as this view has it, if it has it at all."""
         if self.view.is_whole:
-            return OwnedFact(held.entity_id, self._cast.fact(held.fact))
-        if not self._secrecy.is_visible(held):
-            return None
-        fact, dated = held.fact.model_copy(deep=True), bool(sources_of(held.fact))
+            return FactInView(held.entity_id, self._cast.fact(whole(SeenFact, held.fact)))
+        seen = self._records.fact(OwnedFact(*held))
+        return seen and FactInView(seen.entity_id, self._cast.fact(seen.fact))
 
-        def safe(text: str | None) -> str | None:
-            return None if self._secrecy.gives_away(text, dated=dated) else text
+    def _facts(self, stored: Iterable[OwnedFact]) -> list[FactInView]:
+        return list(filter(None, map(self.fact, stored)))
 
-        fact.about = self.targets(fact.about)
-        if fact.relation and (to := self.target(fact.relation.to)) and safe(fact.relation.type):
-            fact.relation.to, fact.relation.reason = to, safe(fact.relation.reason)
-            fact.relation.event = self.target(fact.relation.event or "")
-        else:
-            fact.relation = None
-        self._restore_status(fact)
-        fact.status_reason = self.safe(fact.status_reason)
-        fact.section = safe(fact.section) or DEFAULT_SECTION
-        superseded = filter(None, map(self._index.fact, fact.supersedes))
-        fact.supersedes = [old.fact.id for old in superseded if self._secrecy.is_visible(old)]
-        citations = [
-            self._sources.citation(c, fact)
-            for c in fact.citations
-            if self.view.has_happened(c.source_id)
-        ]
-        first, *fact.also_cited = citations or [Citation()]
-        fact = fact.model_copy(update=first.model_dump())
-        fact.created_by_ingest = fact.created_by_ingest and first.source_id
-        fact.known_to = self.targets(fact.known_to)
-        if self.view.audience:
-            fact.text_source = None
-            fact.known_to = [who for who in fact.known_to if who == self.view.character]
-            if self._secrecy.gives_away(fact.id):  # earlier wikis name a fact after its entity
-                fact.id = fact_id(held.entity_id, fact.text)
-        fact.drawn_from = []
-        return OwnedFact(held.entity_id, self._cast.fact(fact))
+    def citing(self, source_id: str) -> list[FactInView]:
+        return self._facts(self._index.citing(source_id))
 
-    def _restore_status(self, fact: Fact) -> None:
-        """A fact that was overturned out of this view's sight still stands."""
-        heirs = self._index.superseding(fact.id) if fact.status == "disproven" else []
-        unseen = bool(heirs) and not any(map(self._secrecy.is_visible, heirs))
-        if unseen or not self.view.has_happened(fact.status_since):
-            fact.status, fact.status_reason = fact.status_before or "authoritative", None
-            fact.status_before = fact.status_since = None
+    def saying(self, text: str) -> list[FactInView]:
+        """The facts that may hold these words. What this view lacks of one may have matched."""
+        return self._facts(self._index.saying(text))
 
-    def _seen(self, stored: Entity) -> Entity:
-        held = [self.fact(OwnedFact(stored.id, fact)) for fact in stored.facts]
-        facts = [seen.fact for seen in held if seen]
-        unseen = [fact for fact, seen in zip(stored.facts, held, strict=True) if not seen]
-        if self._secrecy.is_veiled(stored.id):  # known only through what this character was told
-            return Entity(name=stored.name, category=stored.category, slug=stored.slug, facts=facts)
-        told, untold = list(facts), unseen
-        for other in self._index.about(stored.id):
-            (told if self._secrecy.is_visible(other) else untold).append(other.fact)
-        head = head_in_view(stored, self.view, told, untold, self.gives_away)
-        scenes = list(filter(None, map(self._scene, stored.scenes)))
-        return head.model_copy(update={"facts": facts, "scenes": scenes})
-
-    def _scene(self, scene: Scene) -> Scene | None:
-        if not self.view.has_happened(scene.source_id) or (self.view.audience and scene.secret):
-            return None
-        seen = {
-            "name": self._secrecy.tellable(scene.name, scene.source_id) or Scene().name,
-            "summary": self._secrecy.tellable(scene.summary, scene.source_id),
-            "present": self.targets(scene.present),
-            "mentioned": self.targets(scene.mentioned),
-        }
-        return scene.model_copy(update=seen)
+    @cached_property
+    def calendar(self) -> Calendar:
+        return self.wiki.context().calendar
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -240,7 +238,9 @@ class Canon:
     def setting(self) -> Setting:
         """Its name and description, unless they give something away."""
         stored = self.wiki.context().setting
-        return Setting(name=self.safe(stored.name), description=self.safe(stored.description))
+        name, description = self.safe(stored.name), self.safe(stored.description)
+        restricted = self.view.audience is not None
+        return build(Setting, stored, restricted=restricted, name=name, description=description)
 
     def source(self, source_id: str | None) -> SourceInfo | None:
         """As much as a citation may show of its source."""
@@ -251,6 +251,13 @@ class Canon:
     def sources(self) -> list[SourceInfo]:
         """Those whose own words this view may read, in the order of the story."""
         return self._sources.readable()
+
+    def may_read(self, source_id: str) -> bool:
+        return self._sources.may_read(source_id)
+
+    def corrected(self, source_id: str, text: str) -> str:
+        """Words from a source, with its misheard names put right."""
+        return self._sources.mender(source_id)(text)
 
     def turns(self, source_id: str) -> list[Turn]:
         """A source's words, numbered as in the source. A hidden turn has no text."""

@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 from typing import Any
 
-from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import ACCOUNT, SECTIONS, Entity
+from auto_lorebook.lore.entity import ACCOUNT, SECTIONS
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
 
 
 @dataclass(frozen=True)
 class Dossier:
-    entity: Entity
-    sections: dict[str, list[OwnedFact]]  # its own facts, then others' facts that are about it
+    entity: SeenEntity
+    sections: dict[str, list[FactInView]]  # its own facts, then others' facts that are about it
     backlinks: list[tuple[str, str]]  # id and name
 
 
-def dossier(canon: Canon, entity: Entity) -> Dossier:
-    sections: dict[str, list[OwnedFact]] = {}
+def dossier(canon: Canon, entity: SeenEntity) -> Dossier:
+    sections: dict[str, list[FactInView]] = {}
     seen: set[object] = set()
-    for held in (*(OwnedFact(entity.id, fact) for fact in entity.facts), *canon.about(entity.id)):
+    for held in (*(FactInView(entity.id, fact) for fact in entity.facts), *canon.about(entity.id)):
         fact = held.fact
         if not fact.copy_key or (fact.copy_key, fact.text) not in seen:
             sections.setdefault(" ".join(fact.section.lower().split()), []).append(held)

@@ -2,32 +2,56 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from auto_lorebook.lore.entity import Alias, Entity, Fact
+from auto_lorebook.lore.entity import Activation, Alias, Entity, Fact, WorldDate
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.view import View
-from auto_lorebook.lore.wording import key_words
+from auto_lorebook.lore.wording import key_words, sentences
+from auto_lorebook.wiki.view.seen import build
 
-_TELLS_OF_A_FATE = re.compile(
-    r"\b(dead|die[ds]|death|killed|murdered|slain|drowned|missing|vanished|disappeared|departed)\b",
-    re.IGNORECASE,
-)
+# What a sentence says of its subject, and of its object, when it tells of each state.
+_FATES = {
+    "deceased": (
+        "died|dies|perished|is dead|was dead|lies dead|drowned(?= (?:in|at|off) |[.,])"
+        "|(?:was|is|has been|were) (?:found dead|killed|murdered|slain|drowned|executed|hanged)",
+        "killed|murdered|slew|executed|death of|murder of",
+    ),
+    "missing": ("vanished|disappeared|(?:is|went|has gone|has been) missing", "disappearance of"),
+    "departed": ("departed|has left|left the party", "departure of"),
+}
+
+
+def _tells_of_fate(fact: Fact, entity: Entity, is_own: bool) -> bool:
+    """Whether a fact says outright that this entity came to the state that it has."""
+    if fact.status not in ("authoritative", "trustworthy") or entity.state not in _FATES:
+        return False
+    parts = [part for name in entity.names for part in (name, name.split()[0]) if part != "The"]
+    names = "|".join(map(re.escape, sorted(parts, key=len, reverse=True)))
+    text = re.sub(rf"\b(?:{names})\b(?!['’])", "SELF", fact.text)
+    subject = "SELF|He|She|They|It" if is_own else "SELF"
+    befell, done_to = _FATES[entity.state]
+    pattern = rf"^(?:{subject}) (?:has |had )?(?:{befell})\b(?! [A-Z])|\b(?:{done_to}) SELF\b"
+    is_unsure = re.search(r"\b(?:not|never|nearly|almost|if|would|could|plans?)\b|n['’]t", text)
+    return not is_unsure and any(re.search(pattern, said) for said in sentences(text))
 
 
 def _holds(text: str, name: str) -> bool:
     return f" {name_key(name)} " in f" {' '.join(words(text))} "
 
 
-def head_in_view(
+def judge_fields(
     stored: Entity,
     view: View,
     told: Sequence[Fact],
     untold: Sequence[Fact],
     gives_away: Callable[[str], bool],
-) -> Entity:
+) -> dict[str, Any]:
     """`told` and `untold` are the facts about it, in any file, that the view has and lacks."""
+    restricted = view.audience is not None
     public = key_words(" ".join([stored.name, *(fact.text for fact in told)]))
-    private = [key_words(fact.text) - public for fact in untold]
+    wordings = (text for fact in untold for text in (fact.text, fact.text_source) if text)
+    private = [key_words(text) - public for text in wordings]
     secrets = [fact for fact in untold if view.is_in_time(fact)]
     has_a_future = len(secrets) < len(untold)
 
@@ -51,13 +75,13 @@ def head_in_view(
         k: list(filter(is_fit, getattr(stored.activation, k))) for k in ("keywords", "secondary")
     }
     summary_is_fit = not has_a_future and is_fit(stored.summary or "")
-    fate_is_known = not untold or any(_TELLS_OF_A_FATE.search(fact.text) for fact in told)
-    return stored.model_copy(
-        update={
-            "aliases": aliases,
-            "tags": list(filter(is_fit, stored.tags)),
-            "activation": stored.activation.model_copy(update=keys),
-            "summary": stored.summary if summary_is_fit else None,
-            "state": stored.state if fate_is_known else "active",
-        }
-    )
+    own = {fact.id for fact in stored.facts}
+    fate_is_known = not untold or any(_tells_of_fate(f, stored, f.id in own) for f in told)
+    return {
+        "aliases": [build(Alias, alias, restricted=restricted) for alias in aliases],
+        "tags": list(filter(is_fit, stored.tags)),
+        "activation": build(Activation, stored.activation, restricted=restricted, **keys),
+        "summary": stored.summary if summary_is_fit else None,
+        "state": stored.state if fate_is_known else "active",
+        "date": stored.date and build(WorldDate, stored.date, restricted=restricted),
+    }

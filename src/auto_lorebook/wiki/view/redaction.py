@@ -1,12 +1,13 @@
 """Keeps the words that secrets quote out of a view's passages and quotes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from auto_lorebook.lore.entity import Citation
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.transcript import Turn, turns_at
+from auto_lorebook.lore.wording import sentences
 from auto_lorebook.wiki.quotes import Quotes
 
 _GAP = "[…]"
@@ -33,7 +34,10 @@ def overlaps(citation: Citation, secrets: Sequence[Citation]) -> bool:
 
 
 def redacted(
-    turns: Sequence[Turn], secrets: Sequence[Citation], gives_away: Callable[[str], bool]
+    turns: Sequence[Turn],
+    secrets: Sequence[Citation],
+    gives_away: Callable[[str], bool],
+    retells: Callable[[str], bool],
 ) -> list[Turn]:
     """The same turns in the same places. One that must go entirely is left with no text."""
     quotes = Quotes(turns)
@@ -48,6 +52,10 @@ def redacted(
             near = quotes.find(span, cited)
             for n in (*cited, *(near.turns if near else ())):
                 cuts[n] = [(0, len(turns[n].text))]
+    for pieces in _sentences(turns):
+        if retells(" ".join(turns[n].text[start:end] for n, start, end in pieces)):
+            for n, start, end in pieces:
+                cuts.setdefault(n, []).append((start, end))
     texts = [_without(turn.text, cuts.get(n, [])) for n, turn in enumerate(turns)]
     naming = {n for n, turn in enumerate(turns) if gives_away(f"{turn.speaker or ''} {texts[n]}")}
     # A caption may end half way through a name.
@@ -60,6 +68,20 @@ def redacted(
         else replace(turn, text=texts[n])
         for n, turn in enumerate(turns)
     ]
+
+
+def _sentences(turns: Sequence[Turn]) -> Iterator[list[tuple[int, int, int]]]:
+    """Where each stands, by turn. Captions cut sentences, so each seam is offered as one too."""
+    unfinished: list[tuple[int, int, int]] = []
+    for n, turn in enumerate(turns):
+        start = 0
+        for said in sentences(turn.text):
+            piece = (n, start, start + len(said.rstrip()))
+            yield [piece]
+            if unfinished and start == 0 and turn.speaker == turns[n - 1].speaker:
+                yield [*unfinished, piece]
+            unfinished = [piece] if said[-1:].isalnum() or said.endswith(",") else []
+            start += len(said)
 
 
 def _without(text: str, cuts: list[tuple[int, int]]) -> str:

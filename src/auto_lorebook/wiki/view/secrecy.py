@@ -8,10 +8,12 @@ from functools import cached_property
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Entity, Fact, Scene
-from auto_lorebook.lore.names import Spelling
+from auto_lorebook.lore.names import NameFinder, Spelling, name_key
+from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.view import View, is_secret_entity, is_secret_fact, sources_of
-from auto_lorebook.lore.wording import ORDINARY, sentences
-from auto_lorebook.wiki.view.retelling import retells
+from auto_lorebook.lore.wording import ORDINARY, gist, sentences
+from auto_lorebook.wiki.removed_secrets import RemovedSecrets
+from auto_lorebook.wiki.view.retelling import Secrets
 
 
 class Presence(Enum):
@@ -24,14 +26,17 @@ class Presence(Enum):
 class Secrecy:
     """It looks only at the entities that it is asked about, and remembers each answer."""
 
-    def __init__(self, index: Index, view: View) -> None:
-        self._index, self._view = index, view
+    def __init__(self, index: Index, view: View, removed: RemovedSecrets) -> None:
+        self._index, self._view, self._removed = index, view, removed
+        self._removed_names = NameFinder()
+        for name in removed.names:
+            self._removed_names.add(name, "")
         self._spellings, self._cast = index.spellings(), index.cast()
         self._entities: dict[str, Entity | None] = {}
         self._presences: dict[str, Presence] = {}
         self._secret_copies: dict[str, set[object]] = {}  # by source
-        self._secrets_by_source: dict[str, list[Fact]] = {}
-        self._secrets_by_entity: dict[str, list[Fact]] = {}
+        self._by_marks: dict[str, Presence] = {}
+        self._secrets: dict[tuple[str, str], Secrets] = {}  # by source, or by entity
 
     def stored(self, entity_id: str) -> Entity | None:
         if entity_id not in self._entities:
@@ -44,6 +49,11 @@ class Secrecy:
             return False
         entity = self.stored(entity_id)
         return entity is not None and is_secret_entity(entity)
+
+    def is_secret_proposal(self, proposal: Proposal) -> bool:
+        holders = [proposal.entity_id or "", *self._index.named(proposal.entity)]
+        is_tied_secretly = proposal.relation is not None and proposal.relation.is_secret
+        return proposal.secret or is_tied_secretly or any(map(self.is_veiled, holders))
 
     def is_told(self, fact: Fact) -> bool:
         character = self._view.character
@@ -82,7 +92,7 @@ class Secrecy:
         bases = filter(None, map(self._index.fact, fact.drawn_from))
         if not all(map(self.may_know, bases)) or self.hidden_scenes.keys() & fact.drawn_from:
             return False
-        return not any(self._retells(said, fact.source_id) for said in sentences(fact.text))
+        return not self.retells(fact.text, fact.source_id)
 
     @cached_property
     def hidden_scenes(self) -> dict[str, Scene]:
@@ -95,39 +105,104 @@ class Secrecy:
             said
             for said in sentences(text or "")
             if not self.gives_away(said, dated=bool(source_id))
-            and not self._retells(said, source_id)
+            and not self.retells(said, source_id)
         )
         return "".join(kept).strip() or None
 
-    def _retells(self, sentence: str, source_id: str | None) -> bool:
-        if not self._view.audience:
+    def retells(self, text: str | None, source_id: str | None, subject: str | None = None) -> bool:
+        """Whether `text` repeats a secret from its source, or about its subject or anyone named."""
+        if not text or not self._view.audience or not self._has_secrets:
             return False
-        sentence = self._cast.text(sentence)
-        secrets = list(self._secrets_citing(source_id or ""))
-        for mention in self._spellings.mentions(sentence):
-            secrets += self._secrets_about(mention.target)
-        return any(retells(sentence, secret, self._spellings.mentions) for secret in secrets)
+        subjects = [subject] if subject else []
+        for sentence in sentences(self._cast.text(text)):
+            named = (mention.target for mention in self._spellings.mentions(sentence))
+            near = [
+                self._secrets_citing(source_id or ""),
+                *map(self._secrets_of, {*subjects, *named}),
+            ]
+            if any(some.are_quoted_by(sentence) or some.are_retold_by(sentence) for some in near):
+                return True
+            if self._unquoted_secrets.are_retold_by(sentence, subjects):
+                return True
+        return False
 
-    def _secrets_citing(self, source_id: str) -> list[Fact]:
-        if source_id not in self._secrets_by_source:
-            self._secrets_by_source[source_id] = self._withheld(self._index.guarded(source_id))
-        return self._secrets_by_source[source_id]
+    def repeats_any_secret(self, sentence: str, subject: str | None = None) -> bool:
+        """For words that nobody has checked. It costs as much as the wiki has secrets."""
+        return self._all_secrets.are_retold_by(sentence, [subject] if subject else [])
 
-    def _secrets_about(self, entity_id: str) -> list[Fact]:
-        if entity_id not in self._secrets_by_entity:
+    @cached_property
+    def _has_secrets(self) -> bool:
+        return bool(self._removed.facts) or self._index.has_secrets()
+
+    @cached_property
+    def _all_secrets(self) -> Secrets:
+        return self._gather(self._index.all_guarded(), self.removed_facts)
+
+    @cached_property
+    def _unquoted_secrets(self) -> Secrets:
+        removed = [fact for fact in self.removed_facts if not fact.raw_transcript_span]
+        return self._gather(self._index.marked_without_quote(), removed)
+
+    def _secrets_citing(self, source_id: str) -> Secrets:
+        if ("source", source_id) not in self._secrets:
+            removed = [fact for fact in self.removed_facts if source_id in sources_of(fact)]
+            self._secrets["source", source_id] = self._gather(
+                self._index.guarded(source_id), removed
+            )
+        return self._secrets["source", source_id]
+
+    def _secrets_of(self, entity_id: str) -> Secrets:
+        if ("entity", entity_id) not in self._secrets:
             entity = self.stored(entity_id)
             own = [OwnedFact(entity_id, fact) for fact in entity.facts] if entity else []
-            self._secrets_by_entity[entity_id] = self._withheld(own + self._index.about(entity_id))
-        return self._secrets_by_entity[entity_id]
+            facts = own + self._index.about(entity_id)
+            self._secrets["entity", entity_id] = self._gather(facts, self.removed_about(entity_id))
+        return self._secrets["entity", entity_id]
 
-    def _withheld(self, facts: Iterable[OwnedFact]) -> list[Fact]:
-        return [self._cast.fact(held.fact) for held in facts if self._is_withheld(held)]
+    def _gather(self, facts: Iterable[OwnedFact], removed: list[Fact]) -> Secrets:
+        hidden = (
+            self._cast.fact(fact).model_copy(update={"about": [holder, *fact.about]})
+            for holder, fact in facts
+            if self._is_withheld(OwnedFact(holder, fact))
+            or (not fact.drawn_from and self.gives_away(fact.text, dated=True))
+        )
+        return Secrets([*hidden, *removed], self._spellings.mentions)
+
+    @cached_property
+    def removed_facts(self) -> list[Fact]:
+        """Secrets that were deleted, less those that have since been told openly."""
+        scenes = self._index.with_scenes() if self._removed.facts else []
+        told = {scene.id for event in scenes for scene in event.scenes} - self.hidden_scenes.keys()
+        return [f for f in self._removed.facts if f.id not in told and not self._is_told_again(f)]
+
+    def _is_told_again(self, removed: Fact) -> bool:
+        alike = (held for held in self._index.saying(removed.text) if self.may_know(held))
+        return any(
+            gist(fact.text) == gist(removed.text) and not self.gives_away(fact.text, dated=True)
+            for _, fact in alike
+        )
+
+    def removed_about(self, entity_id: str) -> list[Fact]:
+        target = self._spellings.target
+        return [fact for fact in self.removed_facts if entity_id in map(target, fact.about)]
 
     def presence(self, entity_id: str) -> Presence:
         if entity_id not in self._presences:
-            entity = self.stored(entity_id)
-            self._presences[entity_id] = self._judge(entity) if entity else Presence.ABSENT
+            entity, presence = self.stored(entity_id), self._presence_by_marks(entity_id)
+            if entity and presence is Presence.SHOWN and entity_id != self._view.character:
+                dated = bool(entity.created_by_ingest) or any(map(sources_of, entity.facts))
+                if self.gives_away(
+                    entity.name, dated=dated
+                ):  # as "The Fall of" someone hidden does
+                    presence = Presence.ABSENT
+            self._presences[entity_id] = presence
         return self._presences[entity_id]
+
+    def _presence_by_marks(self, entity_id: str) -> Presence:
+        if entity_id not in self._by_marks:
+            entity = self.stored(entity_id)
+            self._by_marks[entity_id] = self._judge(entity) if entity else Presence.ABSENT
+        return self._by_marks[entity_id]
 
     def _judge(self, entity: Entity) -> Presence:
         view, own = self._view, _firsthand(OwnedFact(entity.id, fact) for fact in entity.facts)
@@ -169,13 +244,22 @@ class Secrecy:
         hidden = {Presence.SECRET} if dated else {Presence.SECRET, Presence.FUTURE}
         text = self._cast.text(text)
         meant: dict[str, list[bool]] = {}
-        for spelling in self._spellings.all_named(text):
+        for spelling in self._spellings.all_named(text) | self._removed_names.all_named(text):
             if not _is_an_ordinary_word(spelling.key, text):
-                owners = meant.setdefault(spelling.key, [])
-                owners.append(
-                    self.presence(spelling.target) in hidden or self._is_secret_alias(spelling)
+                meant.setdefault(spelling.key, []).append(
+                    not spelling.target
+                    or self._presence_by_marks(spelling.target) in hidden
+                    or self._is_secret_alias(spelling)
                 )
         return any(all(owners) for owners in meant.values())
+
+    def is_hidden_reference(self, reference: str, target: str) -> bool:
+        """A link made by a secret alias would tell whose alias it is."""
+        if reference == target or not self._view.audience:
+            return False
+        entity, key = self.stored(target), name_key(reference.rpartition("/")[2])
+        secret = {name_key(a.name) for a in entity.aliases if a.secret} if entity else set()
+        return key in secret and target != self._view.character
 
     def _is_secret_alias(self, spelling: Spelling) -> bool:
         if self._view.audience in (None, spelling.target):

@@ -20,12 +20,13 @@ from auto_lorebook.cli.options import (
 from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
 from auto_lorebook.cli.viewing import viewed
 from auto_lorebook.curation.selection import Filter, Order, in_order, select
-from auto_lorebook.index.rows import EntityRow, OwnedFact
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import tier
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import shortened
 from auto_lorebook.wiki.view.dossier import dossier, dossier_json, section_title
+from auto_lorebook.wiki.view.seen import FactInView
 
 
 def list_entities(
@@ -50,7 +51,7 @@ def list_entities(
     """
     wanted = Filter(category, tags or (), tier_name, search)
     with viewed(ctx, audience, until) as canon:
-        found = in_order(canon.wiki, select(canon, wanted), order)[:: -1 if reverse else 1]
+        found = in_order(canon, select(canon, wanted), order)[:: -1 if reverse else 1]
     pages = max(math.ceil(len(found) / per_page), 1)
     if page and page > pages:
         raise LoreError(f"There is no page {page}: the last is {pages}.")
@@ -124,7 +125,7 @@ def show_entity(
         show("\n", ("Mentioned by ", "bold"), ", ".join(name for _, name in shown.backlinks))
 
 
-def _fact_line(held: OwnedFact, here: str, titles: dict[str, str]) -> list[Piece]:
+def _fact_line(held: FactInView, here: str, titles: dict[str, str]) -> list[Piece]:
     fact = held.fact
     marks = ["secret"] * is_secret_fact(fact) + [fact.status] * (fact.status != "authoritative")
     home = None if held.entity_id == here else f"on {held.entity_id}"

@@ -1,6 +1,6 @@
 """`export` to other programs' lorebooks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -48,7 +48,7 @@ class _Choice:
     bindings: bool
     graph: bool
 
-    def entities(self, canon: Canon) -> list[Entity]:
+    def entities(self, canon: Canon) -> Sequence[Entity]:
         found = canon.entities(listed.id for listed in select(canon, self.wanted))
         source_id = (
             self.source and find_source(canon.wiki, self.source, canon.view.audience).source_id

@@ -226,6 +226,6 @@ def delete(ctx: typer.Context, name: SceneName, dry_run: DryRun = False, yes: Ye
     with opened(ctx) as wiki:
         event, scene = scenes.find_scene(Canon(wiki), name)
         draft = wiki.draft(f"Delete the scene {scene.id}")
-        scenes.delete_scene(wiki, draft, event, scene)
+        scenes.delete_scene(draft, event, scene)
         _reopen(draft, event)
         apply(wiki, draft.change(), dry_run, yes, f"{draft.label}?")

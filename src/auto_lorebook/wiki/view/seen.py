@@ -1,0 +1,112 @@
+"""What a view returns, and the list of the stored fields that may go into it.
+
+A seen record is built up from the fields named here, never copied and then blanked. So a field
+that is added to a stored record reaches no restricted view until someone has classified it.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar, cast
+
+from auto_lorebook.lore.entity import (
+    Activation,
+    Alias,
+    Citation,
+    Entity,
+    Fact,
+    Origin,
+    Relation,
+    Scene,
+    WorldDate,
+)
+from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.source import Setting, SourceInfo
+
+R = TypeVar("R", bound=Record)
+
+
+class SeenFact(Fact):
+    """A fact as one view has it. It must never be written back."""
+
+
+class SeenScene(Scene):
+    """A scene as one view has it."""
+
+
+class SeenEntity(Entity):
+    """An entity as one view has it, with only that view's facts and scenes."""
+
+    scenes: list[SeenScene]  # type: ignore[assignment]
+    facts: list[SeenFact]  # type: ignore[assignment]
+
+
+class FactInView(NamedTuple):
+    """A fact in a view, and the entity that holds it."""
+
+    entity_id: str
+    fact: SeenFact
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Each is a list of names, parted by spaces."""
+
+    safe: str = ""  # they cannot hold a secret, so they are copied
+    judged: str = ""  # the view must say what is left of each
+    private: str = ""  # only the game master sees them
+
+
+FIELDS: dict[type[Record], Fields] = {
+    Entity: Fields(
+        safe="category visibility secret binding completed",
+        judged="name slug summary aliases tags state date activation created_by_ingest origin "
+        "scenes facts",
+        private="created_at",
+    ),
+    Fact: Fields(
+        safe="text secret approved_at approved_by claim_group_id",
+        judged="id about relation section status status_reason status_before status_since "
+        "known_to supersedes source_id locator speaker raw_transcript_span also_cited "
+        "created_by_ingest",
+        private="text_source drawn_from",
+    ),
+    Scene: Fields(safe="secret", judged="id name source_id locator summary present mentioned"),
+    Relation: Fields(judged="to type status visibility reason event"),
+    Citation: Fields(judged="source_id locator speaker raw_transcript_span"),
+    Alias: Fields(safe="name secret", private="added_by_ingest"),
+    Activation: Fields(
+        safe="logic case_sensitive whole_words pinned enabled priority position",
+        judged="keywords secondary",
+    ),
+    WorldDate: Fields(safe="year month day"),
+    Origin: Fields(judged="source_id entry"),
+    SourceInfo: Fields(
+        safe="source_id source_type session_date shared",
+        judged="title source_url",
+        private="duration_seconds caption_type fetched_at position transcript_filename encoding "
+        "chapter tracks renumbered context name_corrections",
+    ),
+    Setting: Fields(judged="name description", private="tags"),
+}
+
+
+def build(kind: type[R], stored: Record, *, restricted: bool, **judged: Any) -> R:
+    """A `kind` with the fields of `stored` that a view may copy, and those that it has judged."""
+    fields = next(FIELDS[base] for base in type(stored).__mro__ if base in FIELDS)
+    assert judged.keys() == set(fields.judged.split()), f"judge these: {fields.judged}"
+    copied = f"{fields.safe} {'' if restricted else fields.private}".split()
+    values = {name: getattr(stored, name) for name in copied}
+    return cast(R, kind.model_construct(**values, **judged))
+
+
+def whole(kind: type[R], stored: Record) -> R:
+    """All of a record, for the game master's unlimited view."""
+    seen: object = stored.model_copy()
+    object.__setattr__(seen, "__class__", kind)  # several times faster than building it anew
+    return cast(R, seen)
+
+
+def whole_entity(stored: Entity) -> SeenEntity:
+    seen = whole(SeenEntity, stored)
+    seen.facts = [whole(SeenFact, fact) for fact in stored.facts]
+    seen.scenes = [whole(SeenScene, scene) for scene in stored.scenes]
+    return seen
