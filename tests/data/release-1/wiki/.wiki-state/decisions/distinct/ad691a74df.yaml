@@ -1,0 +1,4 @@
+schema_version: 1
+entities:
+  - characters/norda
+  - characters/nordah

@@ -1,0 +1,2 @@
+schema_version: 1
+drafted: "0c7a24"

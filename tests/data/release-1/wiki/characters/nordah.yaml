@@ -1,0 +1,4 @@
+schema_version: 1
+entity: Nordah
+category: characters
+slug: nordah

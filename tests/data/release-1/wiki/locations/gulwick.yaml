@@ -1,0 +1,4 @@
+schema_version: 1
+entity: Gulwick
+category: locations
+slug: gulwick
