@@ -1,14 +1,11 @@
 """Nothing that a view hides leaks through any command that takes a view."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 import typer
 import yaml
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from model_server import Raw, naive
 from support import cli
 
@@ -124,23 +121,14 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
 
 SECRETS = ["zabbit", "qorvax", "jubjub", "wumpet", "plonkett", "fibbery"]
 LATER = ["yzzlemouth", "vrellik", "grumbo", "snorkfest"]
+PLAYERS, WREN, THEN = ("--as", "players"), ("--as", "Wren"), ("--until", "one")
 VIEWS = {
-    ("--as", "players"): [*SECRETS, "xelmite"],
-    ("--as", "Wren"): SECRETS,
-    ("--until", "one"): LATER,
-    ("--as", "players", "--until", "one"): [*SECRETS, "xelmite", *LATER],
+    PLAYERS: [*SECRETS, "xelmite"],
+    WREN: SECRETS,
+    THEN: LATER,
+    PLAYERS + THEN: [*SECRETS, "xelmite", *LATER],
 }
-ASKED = [
-    "Maren",
-    "Gullwick",
-    "ferry",
-    "born",
-    "heir seal sleeps",
-    "Qorvex",
-    "Vrelik",
-    *SECRETS,
-    *LATER,
-]
+SUMMARIES = ["She serves Qorvax.", "Drowned a zabbit heir.", "From Yzzlemouth.", "Or Plonkett."]
 
 # Each command that takes a view, as a function of what is asked. Those that stay open are tested
 # beside their own code.
@@ -152,7 +140,7 @@ COMMANDS = {
         [q, "--json", "--recursive", "--director"],
         [q, "--explain", "--budget", "20"],
     ],
-    "ask": lambda q: [[q, "--json", "--engine", "offline"], [q, "--yes"]],
+    "ask": lambda q: [[q, "--json", "--engine", "offline"], [q, "--engine", "llm"]],
     "export vocabulary": lambda q: [[]],
     "export markdown": lambda q: [[], ["--search", q]],
     "export json": lambda q: [[], ["--search", q]],
@@ -188,38 +176,55 @@ def answer(call):
     return {"entries": [1, 2, 3, 4, 5], "sentences": [], "summary": "so it went", **naive(call)}
 
 
-@settings(
-    max_examples=25,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
-@given(
-    how=st.sampled_from(["secret", "hidden", "by facts"]),
-    shared=st.booleans(),
-    summary=st.sampled_from(
-        ["She serves Qorvax.", "Drowned a zabbit heir.", "From Yzzlemouth.", "Or Plonkett."]
-    ),
-    view=st.sampled_from(list(VIEWS)),
-    asked=st.sampled_from(ASKED),
-    vectors=st.sampled_from(["off", "embedder"]),
+def leaks(server, view, *args):
+    """The hidden words that a command shows, writes or sends, unless it was given them."""
+    server.calls.clear()
+    result = cli(*args, *view, code=None)
+    assert result.code in (0, 1), f"{args} was not run: {result.err}"
+    written = [path for path in Path("out").rglob("*") if path.is_file()] if "out" in args else []
+    seen = [result.out, result.err, *(json.dumps(call.body) for call in server.calls)]
+    seen += [f"{path} {path.read_bytes().decode(errors='replace')}" for path in written]
+    text, given = " ".join(seen).lower(), " ".join(args).lower()
+    if "maren" in given and args[0] in ("search", "context", "ask"):
+        assert "gullwick" in text, f"{args} found nothing"
+    return [word for word in VIEWS[view] if word in text and word not in given]
+
+
+# Every command is run in every view. Between them, the cases have each way of hiding, each summary
+# and each kind of question: an open name, words beside a secret, a near miss and a hidden name.
+@pytest.mark.parametrize(
+    ("view", "how", "shared", "summary", "vectors", "asked"),
+    [
+        (PLAYERS, "by facts", True, 0, "embedder", ["Maren", "born heir seal sleeps", "Qorvex"]),
+        (WREN, "hidden", True, 1, "off", ["Gullwick", "ferry", "fibbery"]),
+        (THEN, "secret", True, 2, "embedder", ["Maren", "Vrelik"]),
+        (PLAYERS + THEN, "secret", False, 3, "off", ["qorvax", "snorkfest"]),
+    ],
 )
 def test_nothing_hidden_reaches_any_output_or_prompt(
-    table, server, how, shared, summary, view, asked, vectors
+    table, server, view, how, shared, summary, vectors, asked
 ):
-    build(table, how, shared, summary)
+    build(table, how, shared, SUMMARIES[summary])
     cli("config", "set", "search.embeddings", vectors)
-    shutil.rmtree(table.root / ".wiki-state/cache/replies", ignore_errors=True)
-    (table.root / ".wiki-state/cache/vectors.sqlite").unlink(missing_ok=True)
-    server.answer, server.calls = answer, []
-    seen = []
-    for name, variants in COMMANDS.items():
-        for args in variants(asked):
-            result = cli(*name.split(), *args, *view, code=None)
-            seen += [result.out, result.err]
-    written = [path for path in Path("out").rglob("*") if path.is_file()]
-    seen += [f"{path} {path.read_bytes().decode(errors='replace')}" for path in written]
-    text = " ".join([*seen, *(json.dumps(call.body) for call in server.calls)]).lower()
-    assert "maren" in text
-    assert [word for word in VIEWS[view] if word in text and word != asked] == []
+    server.answer = answer
+    lines = dict.fromkeys(
+        (*name.split(), *args)
+        for question in asked
+        for name, variants in COMMANDS.items()
+        for args in variants(question)
+    )
+    assert {line: words for line in lines if (words := leaks(server, view, *line))} == {}
+
+
+@pytest.mark.parametrize("shared", [True, False])
+@pytest.mark.parametrize("how", ["secret", "hidden", "by facts"])
+def test_each_way_of_hiding_holds_in_each_view(table, server, how, shared):
+    for summary in SUMMARIES[:2] if shared else SUMMARIES[2:]:
+        build(table, how, shared, summary)
+        for view in VIEWS:
+            assert leaks(server, view, "export", "json") == [], (summary, view)
+    for view in VIEWS:
+        assert leaks(server, view, "search", "Maren ferry seal", "--limit", "50") == [], view
 
 
 @pytest.mark.parametrize("view", VIEWS)
