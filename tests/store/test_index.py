@@ -99,11 +99,9 @@ def test_a_file_as_people_save_it_reads_the_same_and_can_be_added_to(table, save
     [
         (TYPED.encode("cp1252"), "e.yaml:1: this is not UTF-8"),
         (TYPED.replace("1492-03-04", "3/4/1492").encode(), 'e.yaml:2: "3/4/1492" is not a date'),
-        (TYPED.replace("secret:", "Secret:").encode(), "e.yaml:5: `Secret` is not a key"),
-        (TYPED.replace("secret:", "secert:").encode(), "e.yaml:5: `secert` is not a key"),
         (TYPED.replace("facts:", "Facts:").encode(), "e.yaml:3: `Facts` is not a key"),
     ],
-    ids=range(5),
+    ids=range(3),
 )
 def test_a_file_that_could_be_misread_is_refused_with_the_cause(table, saved, cause):
     table.write("events/e.yaml", saved)

@@ -121,6 +121,8 @@ def _marks_in(data: Mapping[Any, Any], kind: Kind, within: Where) -> Iterator[tu
 def marks_on(data: Any, kind: Kind, on: Where = ()) -> Iterator[StrayMark]:
     """The stray marks on one thing, apart from those on its facts, aliases and scenes."""
     fields = data if isinstance(data, dict) else {"text": data}
+    if fields.get("secret") is True:
+        return
     for at, written in _marks_in(fields, kind, ()):
         yield StrayMark(on, (*on, *at), kind, written)
     if glued := _GLUED_TO_TEXT.search(str(fields.get("text") or fields.get("name") or "")[-30:]):
