@@ -59,7 +59,7 @@ def samples():
 @pytest.fixture
 def server(monkeypatch):
     """A model on loopback, configured as the one to use."""
-    monkeypatch.setattr("auto_lorebook.providers.model.FIRST_WAIT", 0.001)
+    monkeypatch.setattr("auto_lorebook.providers.server.statuses.FIRST_WAIT", 0.001)
     server = ModelServer()
     cli("config", "set", "models.base_url", server.url)
     yield server

@@ -12,14 +12,15 @@ from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.pipeline.fixtures import load_fixture
 from auto_lorebook.providers.cache import ReplyCache
 from auto_lorebook.providers.model import Model
-from auto_lorebook.providers.server import Server
+from auto_lorebook.providers.server.settings import Server
+from auto_lorebook.providers.server.transport import ServerTransport
 
 TURNS = load_fixture("demo")[1].document.turns
 
 
 @pytest.fixture(params=["offline", "llm"])
 def engine(request, server):
-    model = Model(Server(server.url, "m", context_window=4096), ReplyCache(None))
+    model = Model(ServerTransport(Server(server.url, "m", context_window=4096)), ReplyCache(None))
     return LlmEngine(model) if request.param == "llm" else OfflineEngine()
 
 

@@ -13,7 +13,8 @@ from auto_lorebook.engines.llm.answers import WindowReading
 from auto_lorebook.providers.cache import ReplyCache
 from auto_lorebook.providers.model import Model, Question
 from auto_lorebook.providers.schemas import strict_schema
-from auto_lorebook.providers.server import Server
+from auto_lorebook.providers.server.settings import Server
+from auto_lorebook.providers.server.transport import ServerTransport
 
 # Three windows' worth, with a claim at the start, in the middle and at the end.
 LONG = "".join(
@@ -304,7 +305,9 @@ def test_the_schema_keeps_to_what_strict_servers_take():
 def test_openrouter_gets_its_own_fields(server, monkeypatch):
     monkeypatch.setattr(Server, "is_openrouter", True)
     server.answer = reading()
-    model = Model(Server(server.url, "~anthropic/claude-sonnet-latest"), ReplyCache(None))
+    model = Model(
+        ServerTransport(Server(server.url, "~anthropic/claude-sonnet-latest")), ReplyCache(None)
+    )
     model.each(lambda n: model.ask(Question("Rules", str(n), WindowReading, 10)), range(3))
     body = server.calls[0].body
     assert body["reasoning"] == {"effort": "low"}

@@ -10,8 +10,8 @@ from auto_lorebook.chat.recollect import MEMORY_BUDGET, memory_text, recollect
 from auto_lorebook.engines.llm import fenced, prompt
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import tokens
-from auto_lorebook.providers.model import Message, Model
-from auto_lorebook.providers.streaming import stream
+from auto_lorebook.providers.model import Model
+from auto_lorebook.providers.transport import Message
 from auto_lorebook.recall.choosing import Choice
 from auto_lorebook.recall.context import Context, ContextOptions, gather_context
 from auto_lorebook.recall.packing import ContextEntry, Packer
@@ -44,10 +44,10 @@ class Conversation:
         if tokens(said) > (most := self._model.prompt_budget // 4):
             raise LoreError(f"That is too long for one turn: the limit is about {most:,} tokens.")
         memory.add(memory.new("turn", said, conversation=self.id, role="user", speaker=USER))
-        messages = self._messages(memory)
+        system, messages = self._prompt(memory)
         text, unfinished = "", True
         try:
-            with closing(stream(self._model, messages)) as pieces:
+            with closing(self._model.talk(system, messages)) as pieces:
                 for piece in pieces:
                     text += piece
                     write(piece)
@@ -57,12 +57,12 @@ class Conversation:
                 who = {"conversation": self.id, "role": "assistant", "speaker": memory.agent.name}
                 memory.add(memory.new("turn", text, unfinished=unfinished, **who))
 
-    def _messages(self, memory: Memory) -> list[Message]:
+    def _prompt(self, memory: Memory) -> tuple[str, list[Message]]:
         injected = self._injection(memory)
         system = _system(memory, injected)
         history = _fitting(injected.history, self._model.prompt_budget - tokens(system))
         self.injected = replace(injected, history=history)
-        return [{"role": "system", "content": system}, *_alternating(history)]
+        return system, _alternating(history)
 
     def _injection(self, memory: Memory) -> Injection:
         turns, scene, pins = memory.notes("turn"), memory.scene(), memory.notes("pin")

@@ -43,5 +43,5 @@ def forgetful_guard(wiki: Wiki, terms: ModelOptions) -> CostGuard:
         from auto_lorebook.providers.cache import ReplyCache
         from auto_lorebook.providers.model import Model
 
-        guard.model = Model(guard.model.server, ReplyCache(None), terms.max_cost)
+        guard.model = Model(guard.model.transport, ReplyCache(None), terms.max_cost)
     return guard

@@ -14,8 +14,8 @@ from auto_lorebook.config.settings import OPENROUTER_URL, Home
 from auto_lorebook.engines.protocol import Engine
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.providers.meter import Usage
-from auto_lorebook.providers.server import Price, Server
+from auto_lorebook.providers.meter import Price, Usage
+from auto_lorebook.providers.server.settings import Server
 from auto_lorebook.store.layout import CACHE
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -66,7 +66,7 @@ class CostGuard:
 
     def __exit__(self, *_: object) -> None:
         if model := self.__dict__.get("model"):
-            for note in list(model.notes)[:1]:
+            for note in list(model.transport.notes)[:1]:
                 warn(note)
             usage = model.meter.usage
             if usage.calls or usage.cached:
@@ -88,9 +88,10 @@ class CostGuard:
             return None
         from auto_lorebook.providers.cache import ReplyCache
         from auto_lorebook.providers.model import Model
+        from auto_lorebook.providers.server.transport import ServerTransport
 
         cache = ReplyCache(self._wiki.folder.inside(f"{CACHE}/replies"))
-        return Model(server, cache, self.terms.max_cost)
+        return Model(ServerTransport(server), cache, self.terms.max_cost)
 
     @cached_property
     def engine(self) -> Engine:
@@ -145,14 +146,16 @@ class CostGuard:
             usage.calls += 2 + usage.calls // 4
             usage.prompt_tokens += 600 + usage.prompt_tokens // 5
             usage.completion_tokens += usage.completion_tokens // 10
-        if price := self.model.price:
+        transport = self.model.transport
+        if price := transport.price:
             usage.cost = price.of(usage.prompt_tokens, usage.completion_tokens)
-        server = self.model.server
-        return f"{label} with {server.model} at {server.host}: about {self._described(usage)}."
+        return (
+            f"{label} with {transport.model} at {transport.place}: about {self._described(usage)}."
+        )
 
     def _described(self, usage: Usage) -> str:
         assert self.model
-        unknown = "no charge listed" if self.model.server.is_local else "price unknown"
+        unknown = "no charge listed" if self.model.transport.is_free else "price unknown"
         cost = unknown if usage.cost is None else f"${usage.cost:.{2 if usage.cost >= 0.1 else 4}f}"
         tokens = f"{usage.prompt_tokens:,} prompt and {usage.completion_tokens:,} reply tokens"
         return f"{counted(usage.calls, 'call')}, {tokens}, {cost}"

@@ -67,7 +67,7 @@ def write_prose(wiki: Wiki, model: "Model") -> WrittenSummaries:
             written.failures.append(f"{entity.name} got no summary. {error}")
             return
         basis = " ".join(sorted(marks(entity.name, facts)))
-        prose = Prose(model=model.server.model, sentences=sentences, written_from=basis)
+        prose = Prose(model=model.name, sentences=sentences, written_from=basis)
         written.summaries[entity.id] = prose
 
     if due:

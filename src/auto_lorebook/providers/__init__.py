@@ -1,1 +1,1 @@
-"""Calls to model servers."""
+"""Asking a model, by whichever transport reaches it."""

@@ -1,6 +1,8 @@
 """Turns texts into unit vectors, with a small local model or a server's embeddings endpoint."""
 
+import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.providers.server import Server
+from auto_lorebook.providers.server.settings import Server
+from auto_lorebook.providers.server.statuses import retrying
 
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 _LONGEST = 256  # tokens: what the model was trained on
@@ -114,13 +117,10 @@ class ServerEmbedder:
     batch = 64
 
     def __init__(self, server: Server, model: str) -> None:
-        from dataclasses import replace
-
-        from auto_lorebook.providers.cache import ReplyCache
-        from auto_lorebook.providers.model import Model
+        from auto_lorebook.providers.server.connection import Connection
 
         self.name = model
-        self._model = Model(replace(server, model=model), ReplyCache(None))
+        self._connection = Connection(replace(server, model=model))
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return _unit(self._model.retrying(lambda: self._model.connection.embeddings(texts)))
+        return _unit(retrying(lambda: self._connection.embeddings(texts), threading.Event()))

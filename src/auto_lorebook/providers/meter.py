@@ -4,10 +4,19 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 from auto_lorebook.providers.faults import StopError
-from auto_lorebook.providers.server import Price
+
+
+@dataclass(frozen=True)
+class Price:
+    """Dollars a token."""
+
+    prompt: float
+    completion: float
+
+    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
+        return prompt_tokens * self.prompt + completion_tokens * self.completion
 
 
 @dataclass
@@ -17,11 +26,6 @@ class Usage:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cost: float | None = None  # None where nothing says what a token costs
-
-
-def reported(body: dict[str, Any], name: str) -> float | None:
-    value = body["usage"].get(name) if isinstance(body.get("usage"), dict) else None
-    return value if isinstance(value, int | float) and 0 <= value < 1e12 else None
 
 
 class Meter:
@@ -36,12 +40,8 @@ class Meter:
         with self._turn:
             self.usage.cached += 1
 
-    def count(self, body: dict[str, Any], price: Price | None, guess: tuple[int, int]) -> None:
-        """Counts a reply, good or bad: an empty one may still be billed."""
-        prompt = int(reported(body, "prompt_tokens") or guess[0])
-        completion = int(reported(body, "completion_tokens") or guess[1])
-        cost = reported(body, "cost")
-        cost = price.of(prompt, completion) if cost is None and price else cost
+    def count(self, prompt: int, completion: int, cost: float | None = None) -> None:
+        """Counts a reply's tokens, good or bad: an empty one may still be billed."""
         with self._turn:
             self.usage.calls += 1
             self.usage.prompt_tokens += prompt

@@ -4,16 +4,7 @@ import ipaddress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-
-@dataclass(frozen=True)
-class Price:
-    """Dollars a token."""
-
-    prompt: float
-    completion: float
-
-    def of(self, prompt_tokens: int, completion_tokens: int) -> float:
-        return prompt_tokens * self.prompt + completion_tokens * self.completion
+from auto_lorebook.providers.meter import Price
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,14 @@ from typing import Any
 import openai
 
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.providers.faults import (
-    CallError,
-    TooLongError,
+from auto_lorebook.providers.meter import Price
+from auto_lorebook.providers.server.settings import Server
+from auto_lorebook.providers.server.statuses import (
     TransientError,
     UnreachableError,
     fault,
     retry_after,
 )
-from auto_lorebook.providers.server import Price, Server
 
 
 @dataclass(frozen=True)
@@ -134,28 +133,5 @@ class Connection:
                 not parameters or "structured_outputs" in parameters,
             )
         except (LoreError, LookupError, TypeError, ValueError, AttributeError):
-            return (
-                ModelListing()
-            )  # it only refines the settings; a real fault shows in the first call
-
-
-def content_of(server: Server, body: dict[str, Any]) -> str:
-    """The text of a finished reply."""
-    choices = body.get("choices")
-    choice = choices[0] if isinstance(choices, list) and choices else {}
-    choice = choice if isinstance(choice, dict) else {}
-    message = choice["message"] if isinstance(choice.get("message"), dict) else {}
-    if error := body.get("error") or choice.get("error"):
-        raise fault(server, 200, error)
-    finish = choice.get("finish_reason")
-    if finish == "length":
-        raise TooLongError("The model's reply was cut off.")
-    if finish == "content_filter" or message.get("refusal"):
-        raise CallError("The model declined to answer. Try another, or --engine offline.")
-    # LM Studio can leave a reasoning model's answer among its thoughts.
-    text = message.get("content") or message.get("reasoning_content")
-    if isinstance(text, list):  # some servers answer in parts
-        text = "".join(str(part.get("text") or "") for part in text if isinstance(part, dict))
-    if finish == "error" or not isinstance(text, str) or not text.strip():
-        raise TransientError(f"{server.host} sent an empty or unfinished reply.")
-    return text
+            # It only refines the settings. A real fault shows in the first call.
+            return ModelListing()
