@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """No test sees the real user's config, keys or editor."""
     monkeypatch.setenv("AUTO_LOREBOOK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("AUTO_LOREBOOK_TRACEBACK", "1")  # or a bug would pass for a clean failure
     for name in ("OPENROUTER_API_KEY", "OPENAI_API_KEY", "VISUAL", "EDITOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)

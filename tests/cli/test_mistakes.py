@@ -10,8 +10,8 @@ import pytest
 import typer
 from support import cli
 
+from auto_lorebook.app.command_lines import command_line
 from auto_lorebook.cli.main import app
-from auto_lorebook.cli.output import command_line
 
 MISTAKES = ["", " ", "nobody", "9" * 5000, "caf\udce9", "folder", "junk", "junk/x", "~nobody9/x"]
 SOUND = {"SOURCE": "one", "NAME": "Gullwick", "FROM": "Gullwick", "TO": "Tidewardens"}
@@ -84,8 +84,8 @@ def test_a_suggestion_is_quoted_for_windows(monkeypatch):
 
 
 def test_a_bug_ends_in_a_short_message(table, monkeypatch):
-    monkeypatch.setattr("auto_lorebook.cli.commands.status._report", lambda *_: 1 / 0)
-    monkeypatch.delenv("PYTEST_CURRENT_TEST")
+    monkeypatch.setattr("auto_lorebook.cli.commands.status.status_report", lambda *_: 1 / 0)
+    monkeypatch.delenv("AUTO_LOREBOOK_TRACEBACK")
     assert "AUTO_LOREBOOK_TRACEBACK=1" in cli("status", code=1).err
     monkeypatch.setenv("AUTO_LOREBOOK_TRACEBACK", "1")
     with pytest.raises(ZeroDivisionError):

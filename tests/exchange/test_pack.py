@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 from model_server import Raw
 from support import Table, cli
 
-from auto_lorebook.cli.packs import is_lorepack
-from auto_lorebook.exchange.packs.reading import read_pack
+from auto_lorebook.exchange.packs.reading import looks_like_pack, read_pack
 from auto_lorebook.lore.errors import LoreError
 
 PACK = Path("saltmarch.lorepack")
@@ -311,6 +310,8 @@ def test_a_pack_is_known_by_its_content(table):
     with zipfile.ZipFile("card.charx", "w") as archive:
         archive.writestr("manifest.json", "{}")
         archive.writestr("card.json", "{}")
-    assert all(is_lorepack(Path(name)) for name in ("renamed.zip", "cut.zip", "empty.lorepack"))
-    assert not any(is_lorepack(Path(name)) for name in ("card.charx", "one.txt", "saltmarch", "no"))
+    assert all(looks_like_pack(Path(name)) for name in ("renamed.zip", "cut.zip", "empty.lorepack"))
+    assert not any(
+        looks_like_pack(Path(name)) for name in ("card.charx", "one.txt", "saltmarch", "no")
+    )
     assert "cut short" in cli("import", "cut.zip", "--yes", code=1).err

@@ -1,20 +1,15 @@
 """Who is talking, and through which view of which wiki."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError
+from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.names import slugify
 from auto_lorebook.lore.record import one_line, printable
-from auto_lorebook.lore.view import PLAYERS, View
-from auto_lorebook.wiki.view.canon import Canon, make_view
-from auto_lorebook.wiki.wiki import Wiki
+from auto_lorebook.lore.view import PLAYERS
+from auto_lorebook.wiki.view.canon import Canon
 
 NARRATOR = "Narrator"
-
-_UNUSABLE = "The wiki cannot be read just now. Its owner can see why with `auto-lorebook check`."
 
 
 @dataclass(frozen=True)
@@ -28,25 +23,6 @@ class Agent:
     @property
     def slug(self) -> str:
         return slugify(self.character.partition("/")[2] if self.character else self.name)
-
-    @contextmanager
-    def looking(self) -> Iterator[Canon]:
-        """The wiki as it stands now, opened for this thread. A fault names no hidden file."""
-        try:
-            with Wiki(self.root) as wiki:
-                yield Canon(wiki, self._view(wiki))
-        except FileError:
-            if self.audience is None:
-                raise
-            raise LoreError(_UNUSABLE) from None
-
-    def _view(self, wiki: Wiki) -> View:
-        try:
-            return make_view(wiki, self.audience, self.until)
-        except LoreError:
-            if self.audience is None:
-                raise
-            raise LoreError(_UNUSABLE) from None  # it would suggest the titles of sources
 
 
 def find_agent(canon: Canon, name: str | None, audience: str | None, until: str | None) -> Agent:

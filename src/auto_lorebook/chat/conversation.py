@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from auto_lorebook.chat.distil import Distiller
 from auto_lorebook.chat.memory import Memory
 from auto_lorebook.chat.notes import Note, new_id
 from auto_lorebook.chat.recollect import MEMORY_BUDGET, memory_text, recollect
@@ -37,6 +38,7 @@ class Conversation:
         self.id = f"chat-{new_id()}"
         self.injected: Injection | None = None  # for the latest turn
         self._model = model
+        self._warned: set[str] = set()
         self._options = replace(options, budget=min(options.budget, model.prompt_budget // 3))
 
     def reply(self, memory: Memory, said: str, write: Callable[[str], None]) -> None:
@@ -56,6 +58,15 @@ class Conversation:
             if text:
                 who = {"conversation": self.id, "role": "assistant", "speaker": memory.agent.name}
                 memory.add(memory.new("turn", text, unfinished=unfinished, **who))
+
+    def digest(self, memory: Memory) -> list[str]:
+        """Brings memory up to date after a turn. Returns the warnings that are new."""
+        distiller = Distiller(memory, self._model)
+        distiller.catch_up()
+        warnings = (*(self.injected.lore.warnings if self.injected else ()), *distiller.warnings)
+        fresh = [warning for warning in dict.fromkeys(warnings) if warning not in self._warned]
+        self._warned.update(fresh)
+        return fresh
 
     def _prompt(self, memory: Memory) -> tuple[str, list[Message]]:
         injected = self._injection(memory)

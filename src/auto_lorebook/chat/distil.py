@@ -121,7 +121,7 @@ class Distiller:
             return memory.new(kind, text, of=_ids([*earlier, *sources]), summarised=True)
         lines = (note.text if kind == "core" else note.line for note in sources)
         share = _LONGEST_SUMMARY // len(sources)
-        compiled = " / ".join(line[:share] + "…" * (len(line) > share) for line in lines)
+        compiled = " / ".join(f"{line[:share]}…" if len(line) > share else line for line in lines)
         return memory.new(kind, compiled, of=_ids(sources))
 
     def _asked(self, instructions: str, user: str, shape: type[A]) -> A | None:

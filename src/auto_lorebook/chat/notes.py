@@ -123,7 +123,8 @@ class NoteFile:
                 file.seek(max(file.tell() - 1, 0))
                 is_torn = file.read(1) not in (b"", b"\n")
                 file.seek(0, os.SEEK_END)
-                self._size += file.write(b"\n" * is_torn + rows.encode(errors="replace"))
+                text = f"\n{rows}" if is_torn else rows
+                self._size += file.write(text.encode(errors="replace"))
                 file.flush()
                 os.fsync(file.fileno())
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import typer
 
-from auto_lorebook.config.registry import Registry
+from auto_lorebook.app.workspace import folder_of
 from auto_lorebook.config.settings import Home
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.wiki.wiki import Wiki
@@ -26,9 +26,7 @@ def words(choices: Iterable[str]) -> Offer:
 def _from_wiki(find: Callable[[Wiki], Iterable[str]], *fixed: str) -> Offer:
     def offer(ctx: typer.Context) -> list[str]:
         try:
-            registry = Registry(Home())
-            entry = registry.resolve(ctx.find_root().params.get("wiki"))
-            with Wiki(registry.folder(entry)) as wiki:
+            with Wiki(folder_of(ctx.find_root().params.get("wiki"))) as wiki:
                 return [*fixed, *find(wiki)]
         except (LoreError, OSError):
             return []

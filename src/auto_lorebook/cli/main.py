@@ -12,7 +12,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from auto_lorebook.lore.errors import LoreError, did_you_mean
+from auto_lorebook.cli.terminal import console
+from auto_lorebook.lore.errors import LoreError, StoppedError, did_you_mean
 
 COMMANDS = {
     "Start": {
@@ -72,7 +73,9 @@ class _LazyGroup(TyperGroup):
         return super().parse_args(ctx, _wiki_first(args))
 
     def invoke(self, ctx: Any) -> Any:
-        """Failures are printed from here, where it is still known which wiki was meant."""
+        from auto_lorebook.cli.terminal.output import chosen_wiki, fail
+
+        chosen_wiki.set(ctx.params["wiki"])
         try:
             _refuse_garbled([ctx.params["wiki"] or "", *ctx.args])
             return super().invoke(ctx)
@@ -81,11 +84,9 @@ class _LazyGroup(TyperGroup):
             if error.ctx and not error.param:
                 error.ctx.fail(error.message[:1].upper() + error.message[1:])
             raise
-        except BrokenPipeError:
-            raise
+        except StoppedError:
+            raise typer.Exit(1) from None
         except (LoreError, OSError, UnicodeEncodeError) as error:
-            from auto_lorebook.cli.output import fail
-
             fail(error)
             raise typer.Exit(1) from None
 
@@ -97,7 +98,9 @@ class _LazyGroup(TyperGroup):
             if cmd_name.startswith("-") or ctx.resilient_parsing:
                 return None
             ctx.fail(f'No command is called "{cmd_name}".{did_you_mean(cmd_name, _NAMES)}')
-        name = cmd_name.replace("-", "_") + "_" * iskeyword(cmd_name)
+        name = cmd_name.replace("-", "_")
+        if iskeyword(name):
+            name += "_"
         module = import_module(f"auto_lorebook.cli.commands.{name}")
         command = typer.main.get_command(module.app)
         command.name = cmd_name
@@ -178,19 +181,8 @@ def _start_quickly() -> None:
     atexit.register(gc.freeze)
 
 
-def _prepare_streams() -> None:
-    """A pipe or file gets UTF-8. A terminal gets what it can show, and a closed stream nothing."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
-            reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
-
-
 def _report_bug(error: Exception) -> None:
-    from auto_lorebook.cli.output import fail
+    from auto_lorebook.cli.terminal.output import fail
 
     what = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
     fail(
@@ -205,29 +197,28 @@ def _report_bug(error: Exception) -> None:
 def main(args: Sequence[str] | None = None) -> None:
     if args is None:
         if sys.getfilesystemencoding() != "utf-8":
-            from auto_lorebook.cli.console import restart_in_utf8
-
-            restart_in_utf8()
+            console.restart_in_utf8()
         _start_quickly()
-    _prepare_streams()
+        console.outlive_readers()
+    console.prepare_streams()
     try:
         try:
             given = sys.argv[1:] if args is None else args
             typer.main.get_command(app).main(given, prog_name="auto-lorebook")
         finally:
             sys.stdout.flush()
+    except SystemExit as stop:
+        sys.exit(stop.code or int(console.results_are_lost()))
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
-        from auto_lorebook.cli.console import discard_output
-        from auto_lorebook.cli.output import fail
+        from auto_lorebook.cli.terminal.output import fail
 
-        if not isinstance(error, BrokenPipeError):
-            fail(error)
-        discard_output()
+        fail(error)
+        console.discard_output()
         sys.exit(1)
     except Exception as error:
-        if os.environ.get(_TRACEBACK) or "PYTEST_CURRENT_TEST" in os.environ:
+        if os.environ.get(_TRACEBACK):
             raise
         _report_bug(error)
         sys.exit(1)

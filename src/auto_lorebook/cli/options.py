@@ -12,6 +12,7 @@ from typer.core import TyperCommand, TyperGroup
 from auto_lorebook.cli.completion import (
     Offer,
     audiences,
+    character_slugs,
     entity_slugs,
     event_slugs,
     source_ids,
@@ -26,12 +27,12 @@ T = TypeVar("T")
 
 class _Command(TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        from auto_lorebook.cli.helping import usage_of
+        from auto_lorebook.cli.terminal.help import usage_of
 
         return usage_of(self)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        from auto_lorebook.cli.helping import write_help
+        from auto_lorebook.cli.terminal.help import write_help
 
         write_help(self, ctx, formatter)
 
@@ -160,7 +161,9 @@ def source_option(help: str, name: str = "--source") -> Any:
 
 
 def source_argument(left_out: str = "") -> Any:
-    help = "A source's id or title." + f" Left out: {left_out}." * bool(left_out)
+    help = "A source's id or title."
+    if left_out:
+        help += f" Left out: {left_out}."
     return typer.Argument(
         metavar="SOURCE", help=help, parser=checked(filled), autocompletion=source_ids
     )
@@ -223,6 +226,16 @@ As = Annotated[
 Until = Annotated[
     str | None,
     source_option('As it stood after this source. "all" overrides the current chapter.', "--until"),
+]
+AgentName = Annotated[
+    str | None,
+    option(
+        "--agent",
+        metavar="NAME",
+        help="A character, or any name. Left out: the narrator.",
+        parse=filled,
+        offer=character_slugs,
+    ),
 ]
 
 EngineName = Annotated[

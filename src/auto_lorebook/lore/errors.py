@@ -23,6 +23,10 @@ class ConflictError(LoreError):
     """A file changed between being read and being written. Nothing was written."""
 
 
+class StoppedError(LoreError):
+    """Work ended before it was all done, and the user has been told why."""
+
+
 def nearest(wanted: str, known: Iterable[str]) -> str | None:
     """The known spelling that `wanted` is most likely a slip for."""
     from rapidfuzz import fuzz, process, utils

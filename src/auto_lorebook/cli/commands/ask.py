@@ -4,10 +4,12 @@ from typing import Annotated
 
 import typer
 
+from auto_lorebook.app.models import CostGuard, ModelOptions
+from auto_lorebook.app.search import semantic_for
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import As, EngineName, Json, MaxCost, Until, argument, new_app
-from auto_lorebook.cli.output import Piece, fail, say, show, show_indented, show_json, warn
-from auto_lorebook.cli.spending import CostGuard, ModelOptions
-from auto_lorebook.cli.viewing import semantic_for, viewed
+from auto_lorebook.cli.terminal.output import Piece, fail, say, show, show_indented, show_json, warn
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.recall.ask import Reply, ask, marks
 from auto_lorebook.recall.documents import Hit
@@ -17,7 +19,6 @@ app = new_app()
 
 @app.command()
 def answer(
-    ctx: typer.Context,
     question: Annotated[list[str], argument("QUESTION...", "In your own words.")],
     audience: As = None,
     until: Until = None,
@@ -32,10 +33,10 @@ def answer(
     if not (asked := " ".join(question).strip()):
         raise typer.BadParameter("the question is empty.")
     with (
-        viewed(ctx, audience, until) as canon,
-        CostGuard(canon.wiki, ModelOptions(engine, max_cost=max_cost)) as guard,
+        viewed(audience, until) as canon,
+        CostGuard(canon.wiki, Keyboard(), ModelOptions(engine, max_cost=max_cost)) as guard,
     ):
-        reply = ask(canon, asked, guard.model, semantic_for(canon))
+        reply = ask(canon, asked, guard.model, semantic_for(canon, Keyboard()))
         for warning in reply.warnings:
             warn(warning)
         if reply.error:
@@ -57,7 +58,7 @@ def _show(reply: Reply) -> None:
         pieces: list[Piece] = []
         for sentence in reply.sentences:
             cites = "".join(f"[{number}]" for number in sentence.cites)
-            pieces += [f"{' ' * bool(pieces)}{sentence.text}", (f" {cites}", "cyan")]
+            pieces += [" " if pieces else "", sentence.text, (f" {cites}", "cyan")]
         show_indented("", *pieces)
         show()
     for number, hit in enumerate(reply.evidence, 1):
@@ -73,6 +74,6 @@ def _show_evidence(number: int, hit: Hit) -> None:
     show_indented(
         f"[{number}] ",
         ("".join(f"({mark}) " for mark in marks(hit)), "magenta"),
-        f"{'…' * (start > 0)}{text}{'…' * (end < len(hit.text))}",
+        f"{'…' if start > 0 else ''}{text}{'…' if end < len(hit.text) else ''}",
         (f" ({where})", "dim"),
     )

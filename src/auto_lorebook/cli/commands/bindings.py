@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.changing import apply
-from auto_lorebook.cli.opening import opened
+from auto_lorebook.app import bindings
 from auto_lorebook.cli.options import DryRun, EntityName, Json, Yes, entity_argument, new_app
-from auto_lorebook.cli.output import say, show_json, show_table
+from auto_lorebook.cli.terminal.output import say, show_json, show_table
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.bindings import numbers_in, token
-from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.story import bindings
+from auto_lorebook.story.bindings import bindings as all_bindings
 
 app = new_app("Say which character each {{char:N}} stands for.", default="list")
 
@@ -29,14 +28,14 @@ def _required(text: str) -> int:
 
 
 @app.command("list")
-def list_bindings(ctx: typer.Context, as_json: Json = False) -> None:
+def list_bindings(as_json: Json = False) -> None:
     """List every number that a character has or a text uses, linked or not.
 
     Example: auto-lorebook bindings list
     """
-    with opened(ctx) as wiki:
-        found = bindings.bindings(wiki)
-        names = {b.number: wiki.index.name_of(b.entity_id or "") for b in found}
+    with opened() as work:
+        found = all_bindings(work.wiki)
+        names = {b.number: work.wiki.index.name_of(b.entity_id or "") for b in found}
     if as_json:
         show_json(
             [
@@ -57,7 +56,6 @@ def list_bindings(ctx: typer.Context, as_json: Json = False) -> None:
 
 @app.command()
 def link(
-    ctx: typer.Context,
     words: Annotated[
         list[str], entity_argument("[NUMBER] NAME", "The N of {{char:N}}, and a character.")
     ],
@@ -70,17 +68,12 @@ def link(
     """
     if len(words) > 2:
         raise typer.BadParameter("give a NUMBER and a NAME. Put a name with spaces in quotes.")
-    with opened(ctx) as wiki:
-        number = _required(words[0]) if words[1:] else bindings.free_number(wiki)
-        entity = wiki.find(words[-1])
-        draft = wiki.draft(f"Link {token(number)} to {entity.name}")
-        bindings.link(wiki, draft, number, entity)
-        apply(wiki, draft.change(), dry_run, yes)
+    with opened(yes, dry_run) as work:
+        bindings.link(work, words[-1], _required(words[0]) if words[1:] else None)
 
 
 @app.command()
 def unlink(
-    ctx: typer.Context,
     which: Annotated[str, entity_argument("NUMBER|NAME", "The N of {{char:N}}, or its character.")],
     dry_run: DryRun = False,
     yes: Yes = False,
@@ -89,25 +82,16 @@ def unlink(
 
     Example: auto-lorebook bindings unlink 1
     """
-    with opened(ctx) as wiki:
-        number = wiki.find(which).binding if _number(which) is None else _number(which)
-        if number is None:
-            raise LoreError(f"{which} has no binding. See `auto-lorebook bindings`.")
-        draft = wiki.draft(f"Unlink {token(number)}")
-        bindings.unlink(wiki, draft, number)
-        apply(wiki, draft.change(), dry_run, yes)
+    with opened(yes, dry_run) as work:
+        number = _number(which)
+        bindings.unlink(work, which if number is None else number)
 
 
 @app.command()
-def recast(
-    ctx: typer.Context, number: Number, name: EntityName, dry_run: DryRun = False, yes: Yes = False
-) -> None:
+def recast(number: Number, name: EntityName, dry_run: DryRun = False, yes: Yes = False) -> None:
     """Hand a number to another character. Every text with its token then names them.
 
     Example: auto-lorebook bindings recast 1 Wren
     """
-    with opened(ctx) as wiki:
-        entity = wiki.find(name)
-        draft = wiki.draft(f"Recast {token(_required(number))} as {entity.name}")
-        bindings.link(wiki, draft, _required(number), entity, recast=True)
-        apply(wiki, draft.change(), dry_run, yes)
+    with opened(yes, dry_run) as work:
+        bindings.recast(work, _required(number), name)

@@ -4,9 +4,11 @@ from typing import Annotated
 
 import typer
 
+from auto_lorebook.app.context import with_vectors
+from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.chat.agent import NARRATOR, find_agent, find_character
-from auto_lorebook.cli.agents import forgetful_guard
 from auto_lorebook.cli.completion import character_slugs
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     As,
     Budget,
@@ -17,8 +19,7 @@ from auto_lorebook.cli.options import (
     Until,
     new_app,
 )
-from auto_lorebook.cli.spending import ModelOptions
-from auto_lorebook.cli.viewing import semantic_for, viewed
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, ContextOptions
 
 app = new_app()
@@ -26,7 +27,6 @@ app = new_app()
 
 @app.command()
 def chat(
-    ctx: typer.Context,
     character: Annotated[
         str | None,
         typer.Argument(
@@ -50,19 +50,21 @@ def chat(
 
     Example: auto-lorebook chat "Maren Vale"
     """
-    with viewed(ctx, audience, until) as canon:
+    user = Keyboard()
+    with viewed(audience, until) as canon:
         if character and character.casefold() != NARRATOR.casefold():
             agent = find_character(canon, character, audience, until)
         else:
             agent = find_agent(canon, None, audience, until)
-        guard = forgetful_guard(canon.wiki, ModelOptions("llm", max_cost=max_cost))
-    from auto_lorebook.cli.chatting import Chat
+        guard = CostGuard(
+            canon.wiki, user, ModelOptions("llm", max_cost=max_cost), keeps_replies=False
+        )
+        model = guard.model
+    from auto_lorebook.chat.conversation import Conversation
+    from auto_lorebook.cli.screens.chat import Chat
 
     with guard:
-        model = guard.model
         assert model
-        options = ContextOptions(
-            budget, depth, recursive, model if director else None, semantic_for
-        )
-        if not Chat(agent, model, options).run():
+        options = ContextOptions(budget, depth, recursive, model if director else None)
+        if not Chat(agent, user, Conversation(model, with_vectors(options, user))).run():
             raise typer.Exit(1)

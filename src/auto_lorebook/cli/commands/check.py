@@ -5,21 +5,20 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.opening import opened
+from auto_lorebook.app.workspace import open_wiki
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import Json, flag, new_app, path_argument
-from auto_lorebook.cli.output import say, show_json, show_lines, track
+from auto_lorebook.cli.terminal.output import say, show_json, show_lines
+from auto_lorebook.cli.workspace import which_wiki
 from auto_lorebook.curation.check import Checker
-from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pages.render import outdated_pages
-from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app()
 
 
 @app.command()
 def check(
-    ctx: typer.Context,
     folder: Annotated[
         Path | None,
         path_argument("FOLDER", "A wiki that need not be registered, as in CI."),
@@ -33,11 +32,11 @@ def check(
 
     Example: auto-lorebook check .
     """
-    if folder and not Wiki.is_one(folder):
-        raise LoreError(f"{folder} is not a wiki: it has no .wiki-context.yaml or entity folder.")
-    with Wiki(folder, progress=track) if folder else opened(ctx, quiet=True) as wiki:
-        faults = Checker(wiki).faults(track) + ([] if no_pages else outdated_pages(wiki, track))
-        entities, facts = wiki.index.counts()
+    with open_wiki(folder or which_wiki(), Keyboard(), quiet=True) as work:
+        faults = Checker(work.wiki).faults(work.track)
+        if not no_pages:
+            faults += outdated_pages(work.wiki, work.track)
+        entities, facts = work.wiki.index.counts()
     faults.sort(key=lambda fault: (fault.path.endswith(".md"), fault.path, fault.line or 0))
     if as_json:
         show_json([{"file": f.path, "line": f.line or 1, "problem": f.problem} for f in faults])

@@ -3,9 +3,9 @@
 import sys
 from typing import Annotated
 
-from auto_lorebook.cli.asking import ask, has_terminal
 from auto_lorebook.cli.options import Json, argument, flag, new_app
-from auto_lorebook.cli.output import say, show, show_indented, show_json
+from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json
+from auto_lorebook.cli.terminal.prompts import ask, has_terminal
 from auto_lorebook.config.credentials import key_for, origin, store_key
 from auto_lorebook.config.settings import OPENROUTER_URL, Home, Settings
 from auto_lorebook.lore.errors import LoreError

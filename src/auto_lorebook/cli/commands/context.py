@@ -1,14 +1,15 @@
 """`context`: the lore to inject for a text or a chat."""
 
 import sys
-from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from auto_lorebook.app.context import context_for
+from auto_lorebook.app.views import open_views
 from auto_lorebook.cli.completion import nicknames
-from auto_lorebook.cli.opening import chosen_wiki
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     As,
     Budget,
@@ -22,34 +23,23 @@ from auto_lorebook.cli.options import (
     option,
     parse_path,
 )
-from auto_lorebook.cli.output import say, show_json, show_lines, warn
-from auto_lorebook.cli.viewing import semantic_for, viewed
-from auto_lorebook.config.registry import Registry
-from auto_lorebook.config.settings import Home
+from auto_lorebook.cli.terminal.output import say, show_json, show_lines, warn
+from auto_lorebook.cli.workspace import which_wiki
 from auto_lorebook.lore.entity import tier
-from auto_lorebook.lore.errors import LoreError, NotFoundError
-from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.recall.context import (
     DEFAULT_BUDGET,
     DEFAULT_DEPTH,
     Context,
     ContextOptions,
-    gather_context,
 )
 from auto_lorebook.recall.messages import MAX_LOG_BYTES, split_messages
-from auto_lorebook.wiki.view.canon import Canon, make_view
-from auto_lorebook.wiki.wiki import Wiki
-
-if TYPE_CHECKING:
-    from auto_lorebook.providers.model import Model
 
 app = new_app()
 
 
 @app.command()
 def context(
-    ctx: typer.Context,
     text: Annotated[
         str | None, typer.Argument(metavar="TEXT", help="Left out: read from standard input.")
     ] = None,
@@ -76,16 +66,9 @@ def context(
     Example: auto-lorebook context "We row out to the lighthouse." --budget 800 --explain
     """
     messages = split_messages(_given(text, log))
-    with ExitStack() as stack:
-        canon, registry = stack.enter_context(viewed(ctx, audience, until)), Registry(Home())
-        canons = {registry.resolve(chosen_wiki(ctx)).nickname: canon}
-        for nickname in (name for name in also or () if name not in canons):
-            other = stack.enter_context(Wiki(registry.folder(registry.resolve(nickname))))
-            canons[nickname] = _through(other, audience)
-        model = _director(stack, canon.wiki) if director else None
-        found = gather_context(
-            canons, messages, ContextOptions(budget, depth, recursive, model, semantic_for)
-        )
+    user, options = Keyboard(), ContextOptions(budget, depth, recursive)
+    with open_views(which_wiki(), also or (), user, audience, until) as canons:
+        found = context_for(canons, user, messages, options, director=director)
     for warning in found.warnings:
         warn(warning)
     if as_json:
@@ -109,24 +92,6 @@ def _given(text: str | None, log: Path | None) -> str:
         data = stream.read(MAX_LOG_BYTES + 1)
     is_wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")  # as PowerShell writes
     return data.decode("utf-16" if is_wide else "utf-8", errors="replace")
-
-
-def _through(wiki: Wiki, audience: str | None) -> Canon:
-    """A character whom this wiki does not have knows only what its players do."""
-    try:
-        return Canon(wiki, make_view(wiki, audience))
-    except NotFoundError:
-        return Canon(wiki, make_view(wiki, audience and PLAYERS))
-
-
-def _director(stack: ExitStack, wiki: Wiki) -> "Model | None":
-    from auto_lorebook.cli.spending import CostGuard, ModelOptions
-
-    try:
-        return stack.enter_context(CostGuard(wiki, ModelOptions("llm"))).model
-    except LoreError as error:
-        warn(f"The director was not used. {error}")
-        return None
 
 
 def _explain(found: Context, budget: int) -> None:

@@ -1,35 +1,24 @@
 """`demo`: the real pipeline on a bundled game, in a wiki of its own."""
 
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from auto_lorebook.cli import intake
-from auto_lorebook.cli.asking import ask, has_terminal
-from auto_lorebook.cli.driver import Driver
-from auto_lorebook.cli.opening import refresh_pages, register
+from auto_lorebook.app.command_lines import command_line
+from auto_lorebook.app.samples import register_demo, run_demo
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import Yes, new_app, path_argument
-from auto_lorebook.cli.output import command_line, say, show, show_indented
-from auto_lorebook.cli.spending import ModelOptions
-from auto_lorebook.config.registry import Registry
-from auto_lorebook.config.settings import Home
+from auto_lorebook.cli.terminal.output import chosen_wiki, say, show, show_indented
+from auto_lorebook.cli.terminal.prompts import ask, has_terminal
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.entity import CATEGORIES
-from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.pipeline.fixtures import load_fixture
-from auto_lorebook.store.layout import CONTEXT, SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app()
 
-_SOURCE_ID = "demo-session"
-
 
 @app.command()
 def demo(
-    ctx: typer.Context,
     folder: Annotated[
         Path, path_argument("FOLDER", "Where to make it. Left out: ./lorebook-demo.")
     ] = Path("lorebook-demo"),
@@ -39,10 +28,9 @@ def demo(
 
     Example: auto-lorebook demo
     """
-    nickname, folder = _register(folder)
-    ctx.find_root().params["wiki"] = nickname
-    fixture, upload = load_fixture("demo")
-    say("This makes a wiki in ", (str(folder), "bold"), " from 20 minutes of a sample game.")
+    entry = register_demo(Keyboard(), folder)
+    chosen_wiki.set(entry.nickname)
+    say("This makes a wiki in ", (entry.path, "bold"), " from 20 minutes of a sample game.")
     automatic = yes or not has_terminal()
     if automatic:
         why = "You gave --yes" if yes else "There is no terminal"
@@ -50,25 +38,9 @@ def demo(
     else:
         say("You check the reading (A accepts it all), then approve or reject each fact by a key.")
         ask("Press Enter to begin")
-    with Wiki(folder) as wiki:
-        if not wiki.sources.has(_SOURCE_ID):
-            with wiki.changing("Describe the setting") as draft:
-                draft.edit(CONTEXT)["setting"] = fixture.setting.data()
-        info = intake.take_in(wiki, upload, fixture.source_info(_SOURCE_ID), yes=True)
-        Driver(ctx, wiki, ModelOptions("offline", yes=automatic)).run(info)
-        refresh_pages(wiki)
-        _show_what_was_written(wiki, nickname)
-
-
-def _register(folder: Path) -> tuple[str, Path]:
-    is_demo = (folder / SourcePaths(_SOURCE_ID).info).exists()
-    if folder.is_dir() and not is_demo and any(folder.iterdir()):
-        raise LoreError(f"{folder} has files in it already. Give `demo` a new folder.")
-    registry = Registry(Home())
-    taken = {entry.nickname for entry in registry.home.settings().wikis}
-    free = next(name for n in count(1) if (name := f"demo-{n}" if n > 1 else "demo") not in taken)
-    entry = register(registry, folder, None if registry.at(folder) else free)
-    return entry.nickname, registry.folder(entry)
+    with opened(automatic) as work:
+        run_demo(work)
+        _show_what_was_written(work.wiki, entry.nickname)
 
 
 def _show_what_was_written(wiki: Wiki, nickname: str) -> None:

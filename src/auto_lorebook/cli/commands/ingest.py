@@ -4,35 +4,35 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli import intake
-from auto_lorebook.cli.opening import opened, suggestion
+from auto_lorebook.app.intake import take_in
+from auto_lorebook.cli import source_options
 from auto_lorebook.cli.options import Json, Yes, new_app
-from auto_lorebook.cli.output import say, show, show_json
+from auto_lorebook.cli.terminal.output import say, show, show_json
+from auto_lorebook.cli.workspace import opened, suggestion
 
 app = new_app()
 
 
 @app.command()
 def ingest(
-    ctx: typer.Context,
     files: Annotated[
         list[str],
         typer.Argument(metavar="FILE...", help="Files, folders, links, or - for standard input."),
     ],
-    title: intake.Title = None,
-    date: intake.Date = None,
-    url: intake.Url = None,
-    perspective: intake.Perspective = None,
-    nature: intake.Nature = None,
-    speakers: intake.Speakers = None,
-    source_id: intake.SourceId = None,
-    format: intake.Format = None,
-    encoding: intake.Encoding = None,
-    tracks: intake.Tracks = False,
-    offsets: intake.Offsets = None,
-    chapters: intake.Chapters = False,
-    language: intake.Language = None,
-    allow_private: intake.AllowPrivate = False,
+    title: source_options.Title = None,
+    date: source_options.Date = None,
+    url: source_options.Url = None,
+    perspective: source_options.Perspective = None,
+    nature: source_options.Nature = None,
+    speakers: source_options.Speakers = None,
+    source_id: source_options.SourceId = None,
+    format: source_options.Format = None,
+    encoding: source_options.Encoding = None,
+    tracks: source_options.Tracks = False,
+    offsets: source_options.Offsets = None,
+    chapters: source_options.Chapters = False,
+    language: source_options.Language = None,
+    allow_private: source_options.AllowPrivate = False,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -40,15 +40,16 @@ def ingest(
 
     Example: auto-lorebook ingest session-01.srt --date 2026-03-11
     """
-    given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
-    how = intake.ReadOptions(format, encoding, tracks, offsets, chapters, language, allow_private)
-    uploads = intake.uploads(files, how)
-    intake.check_one_id(uploads, given)
-    with opened(ctx, yes) as wiki:
-        infos = [intake.take_in(wiki, upload, given, yes or as_json) for upload in uploads]
+    given = source_options.stated(title, date, url, perspective, nature, speakers, source_id)
+    how = source_options.ReadOptions(
+        format, encoding, tracks, offsets, chapters, language, allow_private
+    )
+    uploads = source_options.uploads(files, how, source_id)
+    with opened(yes, may_start=True) as work:
+        infos = [take_in(work, upload, given, interview=not as_json) for upload in uploads]
     if as_json:
         show_json([{"source_id": info.source_id, "title": info.title} for info in infos])
         return
     for info in infos:
         show(info.source_id)
-    say("Next: ", (suggestion(ctx, "run", *([] if infos[1:] else [infos[0].source_id])), "bold"))
+    say("Next: ", (suggestion("run", *([] if infos[1:] else [infos[0].source_id])), "bold"))

@@ -2,20 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Annotated
 
 import typer
 
-from auto_lorebook.chat.distil import Distiller
+from auto_lorebook.app.memory import import_logs, open_memory, send_conversation
+from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.user import confirm
+from auto_lorebook.chat.agent import find_agent
 from auto_lorebook.chat.memory import Memory, all_memories
 from auto_lorebook.chat.notes import LAYERS, Kind, Note
 from auto_lorebook.chat.recollect import matching
-from auto_lorebook.cli import intake
-from auto_lorebook.cli.agents import AgentName, forgetful_guard, remembering
-from auto_lorebook.cli.asking import confirm
+from auto_lorebook.cli import source_options
 from auto_lorebook.cli.completion import words
-from auto_lorebook.cli.opening import opened, suggestion
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
+    AgentName,
     As,
     EngineName,
     Estimate,
@@ -29,10 +32,9 @@ from auto_lorebook.cli.options import (
     new_app,
     option,
 )
-from auto_lorebook.cli.output import say, show, show_indented, show_json, show_table, warn
-from auto_lorebook.cli.spending import ModelOptions
+from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json, show_table, warn
+from auto_lorebook.cli.workspace import opened, suggestion, viewed
 from auto_lorebook.lore.record import one_of
-from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import counted
 
 app = new_app("List, search, feed or forget what chats remember.")
@@ -52,6 +54,13 @@ Layer = Annotated[
 ]
 
 
+def _remembering(
+    name: str | None, audience: str | None, until: str | None
+) -> AbstractContextManager[Memory]:
+    with viewed(audience, until) as canon:
+        return open_memory(find_agent(canon, name, audience, until), Keyboard())
+
+
 def _notes(memory: Memory, layer: str | None = None) -> list[Note]:
     """Of the scene, only what holds now."""
     kinds: list[Kind] = [kind for kind, name in LAYERS.items() if layer in (None, name.lower())]
@@ -66,7 +75,7 @@ def _show(notes: Sequence[Note]) -> None:
             show((f"Conversation {note.conversation}, {note.at[:10]}", "bold"))
         conversation = note.conversation
         kind = " ".join(dict.fromkeys([LAYERS[note.kind], note.kind]))
-        cut = " (unfinished)" * note.unfinished
+        cut = " (unfinished)" if note.unfinished else ""
         show_indented(f"{note.id}  ", (f"{kind} ", "cyan"), note.line, (cut, "dim"))
 
 
@@ -77,7 +86,6 @@ def _tally(notes: Sequence[Note]) -> str:
 
 @app.command("list")
 def list_notes(
-    ctx: typer.Context,
     layer: Layer = None,
     agent: AgentName = None,
     audience: As = None,
@@ -88,7 +96,7 @@ def list_notes(
 
     Example: auto-lorebook memory list --agent "Maren Vale" --layer L1
     """
-    with remembering(ctx, agent, audience, until) as memory:
+    with _remembering(agent, audience, until) as memory:
         notes = sorted(_notes(memory, layer), key=lambda n: _LAYER_NAMES.index(LAYERS[n.kind]))
     for number in memory.file.damaged:
         warn(f"{memory.file.path}:{number}: this line cannot be read, so it is passed over.")
@@ -104,13 +112,13 @@ def list_notes(
 
 
 @app.command()
-def agents(ctx: typer.Context, as_json: Json = False) -> None:
+def agents(as_json: Json = False) -> None:
     """List the agents that have a memory, and in which views. For the game master.
 
     Example: auto-lorebook memory agents
     """
-    with opened(ctx) as wiki:
-        found = list(all_memories(wiki.folder))
+    with opened() as work:
+        found = list(all_memories(work.wiki.folder))
     layers = _LAYER_NAMES[:4]
     rows = [
         {"agent": slug, "as": notes[0].audience or "gm"}
@@ -127,7 +135,6 @@ def agents(ctx: typer.Context, as_json: Json = False) -> None:
 
 @app.command()
 def search(
-    ctx: typer.Context,
     query: Annotated[list[str], argument("QUERY...", "Words to look for.")],
     layer: Layer = None,
     limit: Limit = 10,
@@ -140,7 +147,7 @@ def search(
 
     Example: auto-lorebook memory search ferry debt
     """
-    with remembering(ctx, agent, audience, until) as memory:
+    with _remembering(agent, audience, until) as memory:
         notes = [note for note in _notes(memory, layer) if layer or not note.is_compiled]
     found = matching(notes, " ".join(query))[:limit]
     if as_json:
@@ -153,7 +160,6 @@ def search(
 
 @app.command()
 def forget(
-    ctx: typer.Context,
     ids: Annotated[
         list[str] | None, typer.Argument(metavar="ID...", help="Of a note or a conversation.")
     ] = None,
@@ -170,12 +176,13 @@ def forget(
     """
     if bool(ids) == everything:
         raise typer.BadParameter("give ids or --all.")
-    with remembering(ctx, agent, audience, until) as memory:
+    with _remembering(agent, audience, until) as memory:
         named = [note.id for name in ids or () for note in memory.named(name)]
         doomed = _notes(memory) if everything else memory.resting_on(named)
         for note in () if yes else doomed[:_PREVIEW]:
             say((f"- {note.line[:200]}", "red"))
-        confirm(f"Forget {_tally(doomed)}? `undo` cannot bring it back.", yes or not doomed)
+        if doomed:
+            confirm(Keyboard(yes), f"Forget {_tally(doomed)}? `undo` cannot bring it back.")
         memory.forget(None if everything else named)
     if as_json:
         show_json([note.id for note in doomed])
@@ -187,10 +194,9 @@ def forget(
 
 @app.command("import")
 def import_log(
-    ctx: typer.Context,
     file: Annotated[str, typer.Argument(metavar="FILE", help="A chat log, or - for a pipe.")],
-    format: intake.Format = None,
-    encoding: intake.Encoding = None,
+    format: source_options.Format = None,
+    encoding: source_options.Encoding = None,
     agent: AgentName = None,
     audience: As = None,
     until: Until = None,
@@ -204,17 +210,12 @@ def import_log(
 
     Example: auto-lorebook memory import maren.jsonl --agent "Maren Vale"
     """
-    from auto_lorebook.chat.logs import new_turns
 
-    uploads = intake.uploads([file], intake.ReadOptions(format, encoding))
-    with remembering(ctx, agent, audience, until) as memory:
+    uploads = source_options.uploads([file], source_options.ReadOptions(format, encoding))
+    with _remembering(agent, audience, until) as memory:
         before = {note.id for note in _notes(memory)}
-        turns = {turn.id: turn for upload in uploads for turn in new_turns(memory, upload)}
-        for warning in (warning for upload in uploads for warning in upload.document.warnings):
-            warn(warning)
-        distiller = _take_in(
-            memory, list(turns.values()), ModelOptions(engine, estimate, max_cost, yes)
-        )
+        options = ModelOptions(engine, estimate, max_cost)
+        distiller = import_logs(memory, Keyboard(yes), uploads, options)
     if estimate:
         return
     added = [note for note in _notes(memory) if note.id not in before]
@@ -227,31 +228,12 @@ def import_log(
         raise typer.Exit(1)
 
 
-def _take_in(memory: Memory, turns: list[Note], terms: ModelOptions) -> Distiller:
-    """Nothing is stored until the cost is accepted."""
-    with forgetful_guard(memory.canon.wiki, terms) as guard:
-        model = guard.model
-        distiller = Distiller(memory, model)
-        batches = distiller.batches(turns)
-        found = guard.spend(
-            "Finding facts (summaries are extra)",
-            lambda: model.each(distiller.sift, batches) if model else [None] * len(batches),
-        )
-        if found is not None:
-            memory.add(*turns)
-            for batch, atoms in zip(batches, found, strict=True):
-                distiller.keep(batch, atoms)
-            distiller.summarise()
-    return distiller
-
-
 @app.command()
 def send(
-    ctx: typer.Context,
     conversation: Annotated[
         str | None, typer.Argument(metavar="CONVERSATION", help="Its id. Left out: the latest.")
     ] = None,
-    title: intake.Title = None,
+    title: source_options.Title = None,
     public: Annotated[bool, flag("--public", "It gives away no secret.")] = False,
     agent: AgentName = None,
     audience: As = None,
@@ -264,15 +246,11 @@ def send(
 
     Example: auto-lorebook memory send --agent "Maren Vale"
     """
-    from auto_lorebook.chat import logs
 
-    with remembering(ctx, agent, audience, until) as memory:
-        secret = not public and memory.agent.audience != PLAYERS
-        info = logs.send(memory, memory.conversation(conversation), title, secret=secret)
+    with _remembering(agent, audience, until) as memory:
+        info = send_conversation(memory, Keyboard(), conversation, title, public=public)
     if as_json:
         show_json([{"source_id": info.source_id, "title": info.title}])
     else:
         show(info.source_id)
-    if secret:
-        say(("It may repeat secrets, so its facts will be proposed as secret.", "dim"))
-    say("Next: ", (suggestion(ctx, "run", info.source_id), "bold"))
+    say("Next: ", (suggestion("run", info.source_id), "bold"))

@@ -1,18 +1,15 @@
 """`plan`: from a reading to routed claims."""
 
-import typer
-
-from auto_lorebook.cli.driver import Driver, chosen_sources
-from auto_lorebook.cli.opening import opened
+from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.stages import Stages, chosen_sources
 from auto_lorebook.cli.options import EngineName, Estimate, MaxCost, WaitingSource, Yes, new_app
-from auto_lorebook.cli.spending import ModelOptions
+from auto_lorebook.cli.workspace import opened
 
 app = new_app()
 
 
 @app.command()
 def plan(
-    ctx: typer.Context,
     source: WaitingSource = None,
     engine: EngineName = None,
     estimate: Estimate = False,
@@ -23,8 +20,8 @@ def plan(
 
     Example: auto-lorebook plan session-01
     """
-    terms = ModelOptions(engine, estimate, max_cost, yes)
-    with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
-        for info in chosen_sources(wiki, source, "plan"):
-            driver.plan(info)
-            driver.say_next(info)
+    options = ModelOptions(engine, estimate, max_cost)
+    with opened(yes, may_start=True) as work, Stages(work, options) as stages:
+        for info in chosen_sources(work, source, "plan"):
+            stages.plan(info)
+            stages.say_next(info)

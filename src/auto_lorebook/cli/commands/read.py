@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.driver import Driver, chosen_sources
-from auto_lorebook.cli.opening import opened
+from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.stages import Stages, chosen_sources
 from auto_lorebook.cli.options import (
     EngineName,
     Estimate,
@@ -20,7 +20,7 @@ from auto_lorebook.cli.options import (
     parse_numbers,
     parse_span,
 )
-from auto_lorebook.cli.spending import ModelOptions
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.pipeline.read_stage import Request
 
 app = new_app()
@@ -28,7 +28,6 @@ app = new_app()
 
 @app.command()
 def read(
-    ctx: typer.Context,
     source: WaitingSource = None,
     again: Annotated[
         bool, flag("--again", "Read it all afresh. Your own bullets are kept.")
@@ -57,8 +56,8 @@ def read(
     whole = again or bool((hint or focus) and source and not segments and not lines)
     numbers = list(map(str, parse_numbers(segments))) if segments else []
     request = Request(whole, numbers, parse_span(lines) if lines else None, hint, focus)
-    terms = ModelOptions(engine, estimate, max_cost, yes)
-    with opened(ctx, yes) as wiki, Driver(ctx, wiki, terms) as driver:
-        for info in chosen_sources(wiki, source, "read"):
-            if driver.read(info, request):
-                driver.say_next(info)
+    options = ModelOptions(engine, estimate, max_cost)
+    with opened(yes, may_start=True) as work, Stages(work, options) as stages:
+        for info in chosen_sources(work, source, "read"):
+            if stages.read(info, request):
+                stages.say_next(info)

@@ -1,20 +1,18 @@
 """`review`: from proposals to canon."""
 
-import typer
-
-from auto_lorebook.cli.changing import opened_to_commit
-from auto_lorebook.cli.driver import Driver, pending_proposals
+from auto_lorebook.app.git import one_commit
+from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.proposals import pending_proposals
+from auto_lorebook.app.stages import Stages
 from auto_lorebook.cli.options import Commit, WaitingSource, Yes, new_app
-from auto_lorebook.cli.output import say
-from auto_lorebook.cli.spending import ModelOptions
+from auto_lorebook.cli.terminal.output import say
+from auto_lorebook.cli.workspace import opened
 
 app = new_app()
 
 
 @app.command()
-def review(
-    ctx: typer.Context, source: WaitingSource = None, commit: Commit = False, yes: Yes = False
-) -> None:
+def review(source: WaitingSource = None, commit: Commit = False, yes: Yes = False) -> None:
     """Decide on each proposal with one key. Every decision is saved at once.
 
     With --yes, every proposal that is not flagged is approved.
@@ -22,10 +20,11 @@ def review(
     Example: auto-lorebook review
     """
     with (
-        opened_to_commit(ctx, yes, commit) as wiki,
-        Driver(ctx, wiki, ModelOptions(yes=yes)) as driver,
+        opened(yes, may_start=True) as work,
+        one_commit(work, commit),
+        Stages(work, ModelOptions()) as stages,
     ):
-        if proposals := pending_proposals(wiki, source):
-            driver.review(proposals)
+        if proposals := pending_proposals(work, source):
+            stages.review(proposals)
         else:
             say("There is nothing to review. See `auto-lorebook status`.")

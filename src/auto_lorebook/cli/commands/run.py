@@ -1,29 +1,25 @@
 """`run`: the whole pipeline."""
 
-import os
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli import intake
-from auto_lorebook.cli.changing import opened_to_commit
+from auto_lorebook.app.git import one_commit
+from auto_lorebook.app.intake import source_named, take_in
+from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.stages import Stages, chosen_sources
+from auto_lorebook.cli import source_options
 from auto_lorebook.cli.completion import source_ids
-from auto_lorebook.cli.driver import Driver, chosen_sources
 from auto_lorebook.cli.options import Commit, EngineName, Estimate, MaxCost, Yes, flag, new_app
-from auto_lorebook.cli.output import say
-from auto_lorebook.cli.spending import ModelOptions
-from auto_lorebook.lore.errors import NotFoundError
-from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.cli.terminal.output import say
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app()
 
 
 @app.command()
 def run(
-    ctx: typer.Context,
     targets: Annotated[
         list[str] | None,
         typer.Argument(
@@ -32,20 +28,20 @@ def run(
             autocompletion=source_ids,
         ),
     ] = None,
-    title: intake.Title = None,
-    date: intake.Date = None,
-    url: intake.Url = None,
-    perspective: intake.Perspective = None,
-    nature: intake.Nature = None,
-    speakers: intake.Speakers = None,
-    source_id: intake.SourceId = None,
-    format: intake.Format = None,
-    encoding: intake.Encoding = None,
-    tracks: intake.Tracks = False,
-    offsets: intake.Offsets = None,
-    chapters: intake.Chapters = False,
-    language: intake.Language = None,
-    allow_private: intake.AllowPrivate = False,
+    title: source_options.Title = None,
+    date: source_options.Date = None,
+    url: source_options.Url = None,
+    perspective: source_options.Perspective = None,
+    nature: source_options.Nature = None,
+    speakers: source_options.Speakers = None,
+    source_id: source_options.SourceId = None,
+    format: source_options.Format = None,
+    encoding: source_options.Encoding = None,
+    tracks: source_options.Tracks = False,
+    offsets: source_options.Offsets = None,
+    chapters: source_options.Chapters = False,
+    language: source_options.Language = None,
+    allow_private: source_options.AllowPrivate = False,
     again: Annotated[bool, flag("--again", "Read afresh. Your edits and decisions stand.")] = False,
     engine: EngineName = None,
     estimate: Estimate = False,
@@ -61,32 +57,23 @@ def run(
     """
     if again and not targets:
         raise typer.BadParameter("name the SOURCE to read again.")
-    given = intake.stated(title, date, url, perspective, nature, speakers, source_id)
-    terms = ModelOptions(engine, estimate, max_cost, yes)
-    with opened_to_commit(ctx, yes, commit) as wiki, Driver(ctx, wiki, terms) as driver:
-        known = {target: _source(wiki, target) for target in targets or ()}
+    given = source_options.stated(title, date, url, perspective, nature, speakers, source_id)
+    how = source_options.ReadOptions(
+        format, encoding, tracks, offsets, chapters, language, allow_private
+    )
+    with (
+        opened(yes, may_start=True) as work,
+        one_commit(work, commit),
+        Stages(work, ModelOptions(engine, estimate, max_cost)) as stages,
+    ):
+        wiki = work.wiki
+        known = {target: source_named(wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
-        how = intake.ReadOptions(
-            format, encoding, tracks, offsets, chapters, language, allow_private
-        )
-        uploads = intake.uploads(files, how) if files else []
-        intake.check_one_id(uploads, given)
-        infos = [info for info in known.values() if info] if targets else chosen_sources(wiki, None)
-        infos += [intake.take_in(wiki, upload, given, yes or estimate) for upload in uploads]
+        uploads = source_options.uploads(files, how, source_id) if files else []
+        infos = [info for info in known.values() if info] if targets else chosen_sources(work, None)
+        infos += [take_in(work, upload, given, interview=not estimate) for upload in uploads]
         for info in infos:
-            driver.run(info, again=again)
+            stages.run(info, again=again)
         if wiki.last_change and not estimate:
             entities, facts = wiki.index.counts()
             say(f"{wiki.root} holds {counted(entities, 'entity')} and {counted(facts, 'fact')}.")
-
-
-def _source(wiki: Wiki, target: str) -> SourceInfo | None:
-    """The source that `target` names, or None if it is to be read as a file."""
-    if not target.strip() or "/" in target or os.sep in target or Path(target).is_file():
-        return None
-    try:
-        return wiki.sources.find(target)
-    except NotFoundError:
-        if Path(target).suffix or Path(target).exists() or target == "-":
-            return None
-        raise

@@ -4,21 +4,19 @@ from typing import Annotated
 
 import typer
 
+from auto_lorebook.app.search import Kind, search_view
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import As, Json, Limit, Until, argument, new_app
-from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, warn
-from auto_lorebook.cli.viewing import semantic_for, viewed
-from auto_lorebook.index.fulltext import Kind
-from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.cli.terminal.marks import fact_marks
+from auto_lorebook.cli.terminal.output import Piece, say, show, show_indented, show_json, warn
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.recall.documents import Hit
-from auto_lorebook.recall.query import KINDS
-from auto_lorebook.recall.search import search
 
 app = new_app()
 
 
 @app.command()
 def find(
-    ctx: typer.Context,
     query: Annotated[list[str], argument("QUERY...", "Words, or a question.")],
     kind: Annotated[Kind | None, typer.Option("--kind", help="Only this kind.")] = None,
     limit: Limit = 10,
@@ -30,9 +28,8 @@ def find(
 
     Example: auto-lorebook search who keeps the lighthouse --as players
     """
-    with viewed(ctx, audience, until) as canon:
-        kinds = (kind,) if kind else KINDS
-        results = search(canon, " ".join(query), kinds, limit, semantic_for(canon))
+    with viewed(audience, until) as canon:
+        results = search_view(canon, Keyboard(), " ".join(query), kind, limit)
     for note in results.notes:
         warn(note)
     if as_json:
@@ -45,10 +42,7 @@ def find(
 
 
 def _show(hit: Hit) -> None:
-    marks = []
-    if hit.fact:
-        marks += ["secret"] * is_secret_fact(hit.fact)
-        marks += [hit.fact.status] * (hit.fact.status != "authoritative")
+    marks = fact_marks(hit.fact) if hit.fact else []
     where = (
         hit.entity_id
         if hit.kind == "entity"
@@ -62,9 +56,9 @@ def _show(hit: Hit) -> None:
 
 def _highlighted(hit: Hit) -> list[Piece]:
     at, end = hit.snippet()
-    pieces: list[Piece] = ["…" * (at > 0)]
+    pieces: list[Piece] = ["…" if at > 0 else ""]
     for low, high in hit.highlights:
         if at <= low and high <= end:
             pieces += [hit.text[at:low], (hit.text[low:high], "bold yellow")]
             at = high
-    return [*pieces, hit.text[at:end], "…" * (end < len(hit.text))]
+    return [*pieces, hit.text[at:end], "…" if end < len(hit.text) else ""]

@@ -4,12 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
-from auto_lorebook.cli import intake
-from auto_lorebook.cli.changing import apply
-from auto_lorebook.cli.opening import opened
+from auto_lorebook.app import sources
+from auto_lorebook.cli import source_options
 from auto_lorebook.cli.options import DryRun, Json, SourceName, Yes, new_app, option
-from auto_lorebook.cli.output import say, show, show_json, show_lines, show_table, warn
-from auto_lorebook.curation.sources import describe_source, mark_source, remove_source
+from auto_lorebook.cli.terminal.output import say, show, show_json, show_lines, show_table, warn
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.source import SourceInfo, person_behind
 from auto_lorebook.lore.transcript import Turn, clock
 
@@ -28,12 +27,13 @@ def _row(info: SourceInfo) -> dict[str, Any]:
 
 
 @app.command("list")
-def list_sources(ctx: typer.Context, as_json: Json = False) -> None:
+def list_sources(as_json: Json = False) -> None:
     """List the sources, in the order of the story.
 
     Example: auto-lorebook sources list
     """
-    with opened(ctx) as wiki:
+    with opened() as work:
+        wiki = work.wiki
         (infos, problems), cited = wiki.sources.all(), wiki.index.citation_counts()
     for problem in problems:
         warn(problem)
@@ -50,12 +50,13 @@ def list_sources(ctx: typer.Context, as_json: Json = False) -> None:
 
 
 @app.command("show")
-def show_source(ctx: typer.Context, source: SourceName, as_json: Json = False) -> None:
+def show_source(source: SourceName, as_json: Json = False) -> None:
     """Show a source's details, and its turns as they were read.
 
     Example: auto-lorebook sources show session-01 | less
     """
-    with opened(ctx) as wiki:
+    with opened() as work:
+        wiki = work.wiki
         info = wiki.sources.find(source)
         turns = wiki.sources.turns(info)
     names = [person_behind(turn.speaker, info.context.speakers) for turn in turns]
@@ -86,14 +87,13 @@ def _correction(text: str) -> str:
 
 @app.command("set")
 def set_source(
-    ctx: typer.Context,
     source: SourceName,
-    title: intake.Title = None,
-    date: intake.Date = None,
-    url: intake.Url = None,
-    perspective: intake.Perspective = None,
-    nature: intake.Nature = None,
-    speakers: intake.Speakers = None,
+    title: source_options.Title = None,
+    date: source_options.Date = None,
+    url: source_options.Url = None,
+    perspective: source_options.Perspective = None,
+    nature: source_options.Nature = None,
+    speakers: source_options.Speakers = None,
     corrections: Annotated[
         list[str] | None,
         option(
@@ -116,30 +116,20 @@ def set_source(
 
     Example: auto-lorebook sources set session-01 --speaker SPEAKER_00=Anna:Wren
     """
-    given = intake.stated(title, date, url, perspective, nature, speakers)
+    given = source_options.stated(title, date, url, perspective, nature, speakers)
     pairs = (text.partition("=") for text in corrections or ())
     given.name_corrections = {wrong.strip(): right.strip() for wrong, _, right in pairs}
     if not given.data() and shared is None and current is None:
         raise typer.BadParameter("say what to set, such as --title or --speaker.")
-    with opened(ctx) as wiki:
-        info = wiki.sources.find(source)
-        draft = wiki.draft(f"Describe {info.title}")
-        describe_source(draft, info.source_id, given)
-        mark_source(draft, info.source_id, shared, current)
-        apply(wiki, draft.change(), dry_run, yes)
+    with opened(yes, dry_run) as work:
+        sources.describe(work, source, given, shared, current)
 
 
 @app.command()
-def remove(
-    ctx: typer.Context, source: SourceName, dry_run: DryRun = False, yes: Yes = False
-) -> None:
+def remove(source: SourceName, dry_run: DryRun = False, yes: Yes = False) -> None:
     """Delete a source that no fact cites, with its reading and proposals.
 
     Example: auto-lorebook sources remove session-01
     """
-    with opened(ctx) as wiki:
-        info = wiki.sources.find(source)
-        draft = wiki.draft(f"Remove {info.title}")
-        remove_source(wiki, draft, info.source_id)
-        question = f"Delete {info.title} ({info.source_id}), with its reading and proposals?"
-        apply(wiki, draft.change(), dry_run, yes, question)
+    with opened(yes, dry_run) as work:
+        sources.remove(work, source)

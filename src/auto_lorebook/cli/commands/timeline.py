@@ -4,10 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from auto_lorebook.cli.asking import has_terminal, stop_for_a_decision
-from auto_lorebook.cli.changing import apply
+from auto_lorebook.app import events
+from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.cli.completion import event_slugs
-from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
     As,
     Belongs,
@@ -25,19 +24,17 @@ from auto_lorebook.cli.options import (
     new_app,
     option,
 )
-from auto_lorebook.cli.output import say, show, show_indented, show_json, warn
-from auto_lorebook.cli.spending import CostGuard, ModelOptions
-from auto_lorebook.cli.viewing import viewed
-from auto_lorebook.cli.word_diff import word_diff
+from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json, warn
+from auto_lorebook.cli.terminal.prompts import has_terminal, stop_for_a_decision
+from auto_lorebook.cli.terminal.word_diff import word_diff
+from auto_lorebook.cli.workspace import opened, viewed
 from auto_lorebook.curation.selection import Filter, select
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.story import accounts
-from auto_lorebook.story.events import find_event, new_event
+from auto_lorebook.story.events import find_event
 from auto_lorebook.story.timeline import Timeline, timeline
-from auto_lorebook.wiki.entity_draft import EntityDraft
-from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app("List and date events, and compile their scenes.", default="list")
@@ -48,7 +45,6 @@ Text = Annotated[str | None, option("--text", metavar="TEXT", help="What happene
 
 @app.command("list")
 def list_events(
-    ctx: typer.Context,
     search: Search = None,
     audience: As = None,
     until: Until = None,
@@ -58,19 +54,22 @@ def list_events(
 
     Example: auto-lorebook timeline list --as players
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         line = timeline(canon)
         wanted = {e.id for e in select(canon, Filter("events", search=search))} if search else None
-    events = [e for e in (*line.dated, *line.undated) if wanted is None or e.id in wanted]
+    shown = [e for e in (*line.dated, *line.undated) if wanted is None or e.id in wanted]
     if as_json:
-        show_json([_as_json(line, event) for event in events])
+        show_json([_as_json(line, event) for event in shown])
         return
     heading = None
-    for event in events:
+    for event in shown:
         if (when := line.calendar.spell(event.date) if event.date else "Undated") != heading:
             show("\n" if heading else "", (heading := when, "bold cyan"))
-        marks = [counted(len(event.scenes), "scene")] * bool(event.scenes)
-        marks += ["completed"] * event.completed + ["secret"] * is_secret_entity(event)
+        marks = [counted(len(event.scenes), "scene")] if event.scenes else []
+        if event.completed:
+            marks.append("completed")
+        if is_secret_entity(event):
+            marks.append("secret")
         now = " (current)" if event is line.current else ""
         notes = f"  {', '.join(marks)}" if marks else ""
         name = "Unnamed" if event.name == when else event.name
@@ -79,7 +78,7 @@ def list_events(
             show_indented("    ", shortened(gist, 220))
         if fault := event.date and line.calendar.fault(event.date):
             warn(f"{event.name}: {fault}")
-    if not events:
+    if not shown:
         none_yet = "There are no events yet. Try `auto-lorebook timeline add NAME --date 1492-3-4`."
         say("No event has that in it." if search else none_yet)
 
@@ -102,16 +101,13 @@ def _as_json(line: Timeline, event: Entity) -> dict[str, Any]:
     }
 
 
-def _write(wiki: Wiki, event: EntityDraft, text: str | None, source: str | None) -> None:
+def _check_source(source: str | None, text: str | None) -> None:
     if source and not text:
         raise typer.BadParameter("--source says where the --text belongs, so give that too.")
-    if text is not None:
-        accounts.write_account(wiki, event, text, source and wiki.sources.find(source).source_id)
 
 
 @app.command()
 def add(
-    ctx: typer.Context,
     name: Annotated[str, argument("NAME", "What the event is called.")],
     date: WorldDay = None,
     text: Text = None,
@@ -124,19 +120,13 @@ def add(
 
     Example: auto-lorebook timeline add "The flood" --date 1460-11-2 --text "It rose."
     """
-    with opened(ctx, yes) as wiki:
-        draft = wiki.draft(f"Add {name}")
-        event = new_event(wiki, draft, name, wiki.context().calendar.parse(date) if date else None)
-        event.set("secret", secret or None)
-        _write(wiki, event, text, source)
-        if others := wiki.index.named(name):
-            warn(f"{others[0]} has that name too, so commands will need an id for either.")
-        apply(wiki, draft.change(), dry_run, yes)
+    _check_source(source, text)
+    with opened(yes, dry_run, may_start=True) as work:
+        events.add(work, name, date, text, source, secret=secret)
 
 
 @app.command("next")
 def next_day(
-    ctx: typer.Context,
     name: Annotated[
         str | None, typer.Argument(metavar="NAME", help="Left out: it is named by its date.")
     ] = None,
@@ -151,18 +141,13 @@ def next_day(
 
     Example: auto-lorebook timeline next "The crossing"
     """
-    with opened(ctx) as wiki:
-        line = timeline(Canon(wiki))
-        date = line.next_date()
-        when = line.calendar.spell(date)
-        draft = wiki.draft(f"Open {when}")
-        _write(wiki, new_event(wiki, draft, name or when, date), text, source)
-        apply(wiki, draft.change(), dry_run, yes)
+    _check_source(source, text)
+    with opened(yes, dry_run) as work:
+        events.open_next(work, name, text, source)
 
 
 @app.command("set")
 def set_event(
-    ctx: typer.Context,
     name: Event,
     date: WorldDay = None,
     text: Text = None,
@@ -179,26 +164,13 @@ def set_event(
     """
     if (date, text, completed) == (None, None, None):
         raise typer.BadParameter("give --date, --text or --completed.")
-    with opened(ctx) as wiki:
-        found = find_event(wiki, name)
-        draft, question = wiki.draft(f"Change {found.name}"), None
-        event = EntityDraft(draft, found.id)
-        if date is not None:
-            calendar = wiki.context().calendar
-            parsed = calendar.parse(date) if date else None
-            if parsed and found.date and found.name == calendar.spell(found.date):
-                event.set("entity", calendar.spell(parsed))
-            event.set("date", parsed.data() if parsed else None)
-            question = timeline(Canon(wiki)).reordering({found.id: parsed}) if parsed else None
-        _write(wiki, event, text, source)
-        if completed is not None:
-            event.set("completed", completed or None)
-        apply(wiki, draft.change(), dry_run, yes, question)
+    _check_source(source, text)
+    with opened(yes, dry_run) as work:
+        events.edit(work, name, date, text, source, completed)
 
 
 @app.command("compile")
 def compile_event(
-    ctx: typer.Context,
     name: Event,
     engine: EngineName = None,
     estimate: Estimate = False,
@@ -211,9 +183,10 @@ def compile_event(
     Example: auto-lorebook timeline compile "The crossing"
     """
     with (
-        opened(ctx) as wiki,
-        CostGuard(wiki, ModelOptions(engine, estimate, max_cost, yes)) as guard,
+        opened(yes) as work,
+        CostGuard(work.wiki, work.user, ModelOptions(engine, estimate, max_cost)) as guard,
     ):
+        wiki = work.wiki
         event = find_event(wiki, name)
         job = accounts.Compilation(wiki, event)
         for scene in job.skipped:

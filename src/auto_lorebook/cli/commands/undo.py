@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.cli.changing import apply
-from auto_lorebook.cli.opening import opened
+from auto_lorebook.app.changes import apply
 from auto_lorebook.cli.options import DryRun, Json, Yes, flag, new_app
-from auto_lorebook.cli.output import say, show_json, show_table
+from auto_lorebook.cli.terminal.output import say, show_json, show_table
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.curation.history import Past, history, reversal
 
 app = new_app()
@@ -17,7 +17,6 @@ _SHOWN = 30
 
 @app.command()
 def undo(
-    ctx: typer.Context,
     number: Annotated[
         int | None, typer.Argument(metavar="NUMBER", help="From --list. Left out: the latest.")
     ] = None,
@@ -32,12 +31,12 @@ def undo(
 
     Example: auto-lorebook undo --list
     """
-    with opened(ctx) as wiki:
+    with opened(yes, dry_run) as work:
         if listing:
-            _list(history(wiki), as_json)
+            _list(history(work.wiki), as_json)
             return
-        change = reversal(wiki, number)
-        if apply(wiki, change, dry_run, yes) and as_json:
+        change = reversal(work.wiki, number)
+        if apply(work, change) and as_json:
             show_json({"label": change.label, "files": [edit.path for edit in change.edits]})
 
 
@@ -57,7 +56,11 @@ def _list(past: list[Past], as_json: bool) -> None:
         )
     elif past:
         rows = (
-            (p.number, f"{p.time.astimezone():%b %d %H:%M}", p.entry.label + " (undone)" * p.undone)
+            (
+                p.number,
+                f"{p.time.astimezone():%b %d %H:%M}",
+                f"{p.entry.label} (undone)" if p.undone else p.entry.label,
+            )
             for p in past[:_SHOWN]
         )
         show_table(("No.", "When", "Change"), rows)

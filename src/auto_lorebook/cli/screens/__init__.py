@@ -1,1 +1,1 @@
-"""The full-screen views, driven by single keys."""
+"""The views that a person steers by keyboard."""

@@ -5,25 +5,23 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
+from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.cli.screens.card import draw_card
 from auto_lorebook.cli.screens.page import Page
 from auto_lorebook.cli.screens.screen import Key, Screen
 from auto_lorebook.curation.correct import NameFix
 from auto_lorebook.lore.entity import CATEGORIES, SECTIONS, STATUSES, Category, Status
-from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.pages.render import render_stale
 from auto_lorebook.review import decisions as d
 from auto_lorebook.review.card import Card
 from auto_lorebook.review.session import Session
-from auto_lorebook.wiki.wiki import Wiki
 
 _PAST = {"Approve": "Approved", "Reject": "Rejected", "Move": "Moved", "Set": "Changed"}
 
 
 class ReviewScreen(Screen):
-    def __init__(self, wiki: Wiki, session: Session) -> None:
+    def __init__(self, work: Workspace, session: Session) -> None:
         super().__init__()
-        self._wiki, self._session = wiki, session
+        self._work, self._wiki, self._session = work, work.wiki, session
         self._card = session.card()
 
     def draw(self, page: Page, height: int) -> None:
@@ -201,8 +199,8 @@ class ReviewScreen(Screen):
         """Whatever comes of `act`, the pages and the card afterwards show how things stand."""
         try:
             label = act()
-            if notes := render_stale(self._wiki).notes:
-                raise LoreError(f"{label}: saved. {notes[0]}")
+            self._work.refresh_pages(with_progress=False)
             return label
         finally:
+            self.warnings += self._work.take_notices()
             self._card = self._session.card()

@@ -37,6 +37,7 @@ from auto_lorebook.lore.record import one_line, printable
 
 _MARGIN = " "
 _WIDEST = 110
+_WARNING_LINES = 6
 _ROOMY = 14  # rows; with fewer, the list of keys gives way to the page
 
 
@@ -66,6 +67,7 @@ class Screen:
 
     def __init__(self) -> None:
         self.message: Piece = ""
+        self.warnings: list[str] = []  # shown with the message, until the next decision
         self.scroll = 0
         self._question: _Question | None = None
         self._helping = False
@@ -161,7 +163,7 @@ class Screen:
     def attempt(self, act: Callable[[], str | None]) -> None:
         if self._closed:
             return
-        self.message, self.scroll = "", 0
+        self.message, self.warnings, self.scroll = "", [], 0
         try:
             self.message = (act() or "", "green")
         except LoreError as error:
@@ -184,6 +186,10 @@ class Screen:
             if self.app.output.get_size().rows < _ROOMY:
                 page.lines, labels = page.lines[1:2] if self.message else [], {}
             page.add_keys(labels | {"?": "help"})
+        warned = self._page()
+        for warning in self.warnings:
+            warned.add((warning, "yellow"), indent=("! ", "bold yellow"))
+        page.lines[1:1] = warned.lines[:_WARNING_LINES]
         return page
 
     def _foot(self) -> ANSI:

@@ -17,20 +17,19 @@ from auto_lorebook.cli.options import (
     Until,
     flag,
 )
-from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
-from auto_lorebook.cli.viewing import viewed
+from auto_lorebook.cli.terminal.marks import fact_marks
+from auto_lorebook.cli.terminal.output import Piece, say, show, show_indented, show_json, show_table
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.curation.selection import Filter, Order, in_order, select
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import tier
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import shortened
 from auto_lorebook.wiki.view.dossier import dossier, dossier_json, section_title
 from auto_lorebook.wiki.view.seen import FactInView
 
 
 def list_entities(
-    ctx: typer.Context,
     category: CategoryName = None,
     tags: Tags = None,
     tier_name: Tier = None,
@@ -50,7 +49,7 @@ def list_entities(
     Example: auto-lorebook entities list --category locations --sort priority
     """
     wanted = Filter(category, tags or (), tier_name, search)
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         found = in_order(canon, select(canon, wanted), order)[:: -1 if reverse else 1]
     pages = max(math.ceil(len(found) / per_page), 1)
     if page and page > pages:
@@ -93,7 +92,6 @@ def _listed_as_json(listed: EntityRow) -> dict[str, Any]:
 
 
 def show_entity(
-    ctx: typer.Context,
     name: EntityName,
     audience: As = None,
     until: Until = None,
@@ -103,7 +101,7 @@ def show_entity(
 
     Example: auto-lorebook entities show "the Lamp Widow"
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         shown = dossier(canon, canon.find(name))
         cited = {fact.source_id for facts in shown.sections.values() for _, fact in facts}
         titles = {info.source_id: info.title for info in map(canon.source, cited) if info}
@@ -112,7 +110,8 @@ def show_entity(
         return
     entity = shown.entity
     secret = ("  SECRET" if entity.secret else "", "bold red")
-    show((entity.name, "bold cyan"), (f"  {entity.id}", "dim"), secret)
+    state = ("" if entity.state == "active" else f" ({entity.state})", "magenta")
+    show((entity.name, "bold cyan"), state, (f"  {entity.id}", "dim"), secret)
     if entity.aliases:
         show(f"Also called {', '.join(entity.names[1:])}")
     if entity.summary:
@@ -127,7 +126,7 @@ def show_entity(
 
 def _fact_line(held: FactInView, here: str, titles: dict[str, str]) -> list[Piece]:
     fact = held.fact
-    marks = ["secret"] * is_secret_fact(fact) + [fact.status] * (fact.status != "authoritative")
+    marks = fact_marks(fact)
     home = None if held.entity_id == here else f"on {held.entity_id}"
     where = [fact.id, shortened(titles.get(fact.source_id or "", ""), 24), fact.locator, home]
     return [

@@ -1,9 +1,8 @@
 """`export` to other programs' lorebooks."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -20,14 +19,12 @@ from auto_lorebook.cli.options import (
     parse_path,
     source_option,
 )
-from auto_lorebook.cli.output import say, show_indented, warn
-from auto_lorebook.cli.viewing import viewed
-from auto_lorebook.cli.writing import deliver
-from auto_lorebook.curation.selection import Filter, select
-from auto_lorebook.lore.entity import Entity
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.cli.terminal.delivery import deliver
+from auto_lorebook.cli.terminal.output import say, show_indented, warn
+from auto_lorebook.cli.workspace import viewed
+from auto_lorebook.curation.selection import Filter
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.wiki.view.canon import Canon, find_source
+from auto_lorebook.wiki.view.canon import Canon
 
 # Each with its program's name, and the suffix that the program gives such a file.
 BOOKS = {
@@ -41,79 +38,31 @@ BOOKS = {
 Source = Annotated[str | None, source_option("Only what this book or game gave.")]
 
 
-@dataclass(frozen=True)
-class _Choice:
-    wanted: Filter
-    source: str | None
-    bindings: bool
-    graph: bool
-
-    def entities(self, canon: Canon) -> Sequence[Entity]:
-        found = canon.entities(listed.id for listed in select(canon, self.wanted))
-        source_id = (
-            self.source and find_source(canon.wiki, self.source, canon.view.audience).source_id
-        )
-        entities = [
-            entity
-            for entity in found
-            if source_id in (None, entity.created_by_ingest, *(f.source_id for f in entity.facts))
-        ]
-        if not entities and (self.wanted or self.source):
-            raise LoreError(
-                "No entity fits those flags. Try them with `auto-lorebook entities list`."
-            )
-        return entities
-
-
 def _export(
     canon: Canon,
     name: str,
-    choice: _Choice,
+    wanted: Filter,
+    source: str | None,
     output: Path | None,
-    version: int | None = None,
-    into: Path | None = None,
+    **options: Any,
 ) -> None:
-    from auto_lorebook.exchange.books.cards import CharacterCard, holds_a_card
-    from auto_lorebook.exchange.books.containers import as_json
-    from auto_lorebook.exchange.books.exporting import Export
-    from auto_lorebook.exchange.books.formats import FORMATS
-    from auto_lorebook.exchange.books.formats.card import CardBook, is_v3
-    from auto_lorebook.exchange.books.formats.serene import SerenePub
+    from auto_lorebook.app.export_book import export_book, refuse_to_replace_a_card
 
-    if output and not into and holds_a_card(output):
-        raise LoreError(
-            f"{output} is a character card, which this would destroy. To put the book in it, use "
-            "--into with `export card-book`."
-        )
-    form, card = FORMATS[name](), CharacterCard(into) if into else None
-    if isinstance(form, SerenePub):
-        form = SerenePub(bindings=choice.bindings, graph=choice.graph)
-        canon = Canon(canon.wiki, canon.view, tokens=choice.bindings)
-    entities = choice.entities(canon)
-    export = Export(canon, form, entities, choice.graph)
-    if isinstance(form, CardBook):
-        form.version = card.version if card else version or 2 + any(map(is_v3, export.books))
-    document = export.document()
-    content = card.with_book(document) if card else as_json(document)
-    deliver(
-        canon.wiki, content if card else content.decode(), output, counted(form.written, "entry")
-    )
-    for warning in export.warnings:
+    if output and not options.get("into"):
+        refuse_to_replace_a_card(output)
+    book = export_book(canon, name, wanted, source, **options)
+    deliver(canon.wiki, book.content, output, counted(book.entries, "entry"))
+    for warning in book.warnings:
         warn(warning)
-    if card and card.entries:
-        say(f"This replaces the card's own book of {counted(card.entries, 'entry')}.")
-    if card and card.has_module:
-        warn("RisuAI will prefer the book in the card's module.risum, which is unchanged.")
-    if export.losses:
+    if book.losses:
         say("Not carried:")
-    for loss, count in export.losses.most_common():
+    for loss, count in book.losses.most_common():
         show_indented("  - ", loss, f" ({counted(count, 'entry')})" if count else "", stderr=True)
-    say_if_secrets(canon, entities)
+    say_if_secrets(canon, book.entities)
 
 
 def command_for(name: str) -> Callable[..., None]:
     def export_book(
-        ctx: typer.Context,
         output: Output = None,
         audience: As = None,
         until: Until = None,
@@ -125,11 +74,11 @@ def command_for(name: str) -> Callable[..., None]:
         no_bindings: NoBindings = False,
         no_graph: NoGraph = False,
     ) -> None:
-        choice = _Choice(
-            Filter(category, tags or (), tier, search), source, not no_bindings, not no_graph
-        )
-        with viewed(ctx, audience, until) as canon:
-            _export(canon, name, choice, output)
+        wanted = Filter(category, tags or (), tier, search)
+        with viewed(audience, until) as canon:
+            _export(
+                canon, name, wanted, source, output, bindings=not no_bindings, graph=not no_graph
+            )
 
     what, suffix = BOOKS[name]
     export_book.__doc__ = (
@@ -139,7 +88,6 @@ def command_for(name: str) -> Callable[..., None]:
 
 
 def export_card_book(
-    ctx: typer.Context,
     output: Output = None,
     spec: Annotated[
         Literal["v2", "v3"] | None,
@@ -170,8 +118,15 @@ def export_card_book(
     """
     if spec and into:
         raise typer.BadParameter("the card decides the version, so leave out --spec.")
-    choice = _Choice(
-        Filter(category, tags or (), tier, search), source, not no_bindings, not no_graph
-    )
-    with viewed(ctx, audience, until) as canon:
-        _export(canon, "card-book", choice, output, int(spec[1]) if spec else None, into)
+    wanted = Filter(category, tags or (), tier, search)
+    with viewed(audience, until) as canon:
+        _export(
+            canon,
+            "card-book",
+            wanted,
+            source,
+            output,
+            graph=not no_graph,
+            version=int(spec[1]) if spec else None,
+            into=into,
+        )

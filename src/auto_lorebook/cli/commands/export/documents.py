@@ -5,12 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import typer
-
 from auto_lorebook.cli.commands.export.flags import NoBindings, NoGraph, say_if_secrets
 from auto_lorebook.cli.options import As, CategoryName, Output, Search, Tags, Tier, Until
-from auto_lorebook.cli.viewing import viewed
-from auto_lorebook.cli.writing import deliver
+from auto_lorebook.cli.terminal.delivery import deliver
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.curation.selection import Filter
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.wiki.view.canon import Canon
@@ -35,7 +33,6 @@ def _write(
 
 
 def export_markdown(
-    ctx: typer.Context,
     output: Output = None,
     audience: As = None,
     until: Until = None,
@@ -53,12 +50,11 @@ def export_markdown(
     from auto_lorebook.pages.document_markdown import markdown_document
 
     wanted = Filter(category, tags or (), tier, search)
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         _write(canon, markdown_document, wanted, output, no_bindings, no_graph)
 
 
 def export_json(
-    ctx: typer.Context,
     output: Output = None,
     audience: As = None,
     until: Until = None,
@@ -76,7 +72,7 @@ def export_json(
     from auto_lorebook.pages.document_json import json_document
 
     wanted = Filter(category, tags or (), tier, search)
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         _write(
             canon,
             lambda chosen: json.dumps(json_document(chosen), indent=2) + "\n",

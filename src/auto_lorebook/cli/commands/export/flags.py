@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from auto_lorebook.cli.options import flag
-from auto_lorebook.cli.output import say, warn
+from auto_lorebook.cli.terminal.output import say, warn
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon

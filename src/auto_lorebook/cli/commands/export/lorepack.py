@@ -3,17 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import Json, flag, output_option
-from auto_lorebook.cli.output import show_json, warn
-from auto_lorebook.cli.writing import deliver
+from auto_lorebook.cli.terminal.delivery import deliver
+from auto_lorebook.cli.terminal.output import show_json, warn
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.config.settings import Home
 
 
 def export_lorepack(
-    ctx: typer.Context,
     output: Annotated[Path, output_option("The pack to write.")],
     memory: Annotated[bool, flag("--memory", "Include chat memory.")] = False,
     as_json: Json = False,
@@ -26,7 +23,8 @@ def export_lorepack(
     """
     from auto_lorebook.exchange.packs.writing import gather, zipped
 
-    with opened(ctx) as wiki:
+    with opened() as work:
+        wiki = work.wiki
         wiki.folder.refuse_own(output)
         pack, left_out = gather(wiki, Home().folder, memory=memory)
         for path, reason in left_out.items():

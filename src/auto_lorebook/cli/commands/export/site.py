@@ -4,11 +4,9 @@ from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from auto_lorebook.cli.options import As, Json, Until, output_option
-from auto_lorebook.cli.output import say, show, show_json, warn
-from auto_lorebook.cli.viewing import viewed
+from auto_lorebook.cli.terminal.output import say, show, show_json, warn
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import counted
 
@@ -16,7 +14,6 @@ Folder = Annotated[Path, output_option("The folder to write the site in.")]
 
 
 def export_site(
-    ctx: typer.Context,
     output: Folder,
     audience: As = PLAYERS,
     until: Until = None,
@@ -31,7 +28,7 @@ def export_site(
     """
     from auto_lorebook.pages.site import export
 
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         done = export.export_site(canon, output)
 
     removed = f" Removed {counted(done.removed, 'old file')}." if done.removed else ""

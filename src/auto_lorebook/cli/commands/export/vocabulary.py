@@ -1,17 +1,14 @@
 """`export vocabulary`."""
 
-import typer
-
 from auto_lorebook.cli.options import As, Json, Output, Until
-from auto_lorebook.cli.output import show_json
-from auto_lorebook.cli.viewing import viewed
-from auto_lorebook.cli.writing import deliver
+from auto_lorebook.cli.terminal.delivery import deliver
+from auto_lorebook.cli.terminal.output import show_json
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.exchange.vocabulary import vocabulary
 from auto_lorebook.lore.wording import counted
 
 
 def export_vocabulary(
-    ctx: typer.Context,
     output: Output = None,
     audience: As = None,
     until: Until = None,
@@ -21,7 +18,7 @@ def export_vocabulary(
 
     Example: auto-lorebook export vocabulary --output names.txt
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         names = vocabulary(canon)
     if as_json and not output:
         show_json(names)

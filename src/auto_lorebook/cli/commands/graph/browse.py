@@ -6,9 +6,9 @@ import typer
 
 from auto_lorebook.cli.completion import words
 from auto_lorebook.cli.options import As, Json, Output, Until, checked, entity_argument, flag
-from auto_lorebook.cli.output import Piece, say, show, show_indented, show_json, show_table
-from auto_lorebook.cli.viewing import viewed
-from auto_lorebook.cli.writing import deliver
+from auto_lorebook.cli.terminal.delivery import deliver
+from auto_lorebook.cli.terminal.output import Piece, say, show, show_indented, show_json, show_table
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_of
 from auto_lorebook.lore.wording import counted
@@ -59,7 +59,6 @@ def _show_tree(graph: Graph, centre: str, depth: int) -> None:
 
 
 def show_graph(
-    ctx: typer.Context,
     name: Centre = None,
     depth: Depth = 2,
     links: Links = False,
@@ -71,7 +70,7 @@ def show_graph(
 
     Example: auto-lorebook graph show "Maren Vale" --depth 3
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         is_a_list = name is None and not (links or as_json)
         graph = related(canon) if is_a_list else _chosen(canon, name, depth, links)
     if as_json:
@@ -88,7 +87,6 @@ def show_graph(
 
 
 def path(
-    ctx: typer.Context,
     start: From,
     end: To,
     links: Links = False,
@@ -100,7 +98,7 @@ def path(
 
     Example: auto-lorebook graph path Wren Gullwick
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         one, other = canon.find(start), canon.find(end)
         graph = around(canon, one.id, links=links, goal=other.id)
     edges, here = graph.path(one.id, other.id), one.id
@@ -116,7 +114,6 @@ def path(
 
 
 def history(
-    ctx: typer.Context,
     start: From,
     end: To,
     audience: As = None,
@@ -127,7 +124,7 @@ def history(
 
     Example: auto-lorebook graph history Wren Tidewardens
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         ends = {entity.id: entity for entity in map(canon.find, (start, end))}
         steps = [s for s in steps_of(canon, ends.values()) if s.target in ends]
         if as_json:
@@ -146,7 +143,9 @@ def history(
             source = canon.source(fact.source_id)
             when = [calendar.spell(event.date)] if event and event.date else []
             when += [event.name] if event else [source.title] if source else []
-            marks = [tie.status, tie.visibility, *["disproven"] * (fact.status == "disproven")]
+            marks = [tie.status, tie.visibility]
+            if fact.status == "disproven":
+                marks.append("disproven")
             show(
                 (f"{ends[step.source].name} → {ends[step.target].name}: ", "bold"),
                 (f"{tie.type} ({', '.join(marks)})", "magenta"),
@@ -159,7 +158,6 @@ def history(
 
 
 def export(
-    ctx: typer.Context,
     form: Annotated[
         str,
         typer.Argument(
@@ -180,7 +178,7 @@ def export(
 
     Example: auto-lorebook graph export mermaid --as players --output graph.mmd
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         graph = _chosen(canon, name, depth, links)
     if name is None and form in ("mermaid", "dot"):  # a picture has no use for lone entities
         graph = graph.only(entity_id for entity_id in graph.nodes if graph.touching(entity_id))

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-import typer
-
-from auto_lorebook.cli.asking import has_terminal, stop_for_a_decision
+from auto_lorebook.app.models import CostGuard, ModelOptions
+from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.cli.commands.graph.change import parse_status, parse_visibility
-from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import EngineName, Estimate, Json, MaxCost, Yes
-from auto_lorebook.cli.output import say, show, show_indented, show_json
-from auto_lorebook.cli.spending import CostGuard, ModelOptions
+from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json
+from auto_lorebook.cli.terminal.prompts import has_terminal, stop_for_a_decision
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.story import relation_proposals
 from auto_lorebook.story.relation_proposals import Suggestion, Survey
@@ -17,7 +16,6 @@ from auto_lorebook.wiki.wiki import Wiki
 
 
 def extend(
-    ctx: typer.Context,
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
@@ -28,11 +26,10 @@ def extend(
 
     Example: auto-lorebook graph extend
     """
-    _grow(ctx, False, ModelOptions(engine, estimate, max_cost, yes), as_json)
+    _grow(False, ModelOptions(engine, estimate, max_cost), yes, as_json)
 
 
 def build(
-    ctx: typer.Context,
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
@@ -43,11 +40,12 @@ def build(
 
     Example: auto-lorebook graph build --engine llm
     """
-    _grow(ctx, True, ModelOptions(engine, estimate, max_cost, yes), as_json)
+    _grow(True, ModelOptions(engine, estimate, max_cost), yes, as_json)
 
 
-def _grow(ctx: typer.Context, everything: bool, terms: ModelOptions, as_json: bool) -> None:
-    with opened(ctx) as wiki, CostGuard(wiki, terms) as guard:
+def _grow(everything: bool, options: ModelOptions, yes: bool, as_json: bool) -> None:
+    with opened(yes) as work, CostGuard(work.wiki, work.user, options) as guard:
+        wiki = work.wiki
         survey = Survey(wiki, everything)
         found = guard.spend("Graphing", lambda: guard.story_engine.relate(survey.passages))
         if found is None:
@@ -62,12 +60,12 @@ def _grow(ctx: typer.Context, everything: bool, terms: ModelOptions, as_json: bo
             ]
             skipped = {**survey.skipped, "scenes with no summary": len(survey.unsummarised)}
             show_json({"read": len(found), "skipped": skipped, "proposed": rows})
-        elif has_terminal() and not terms.yes:
-            _review(wiki, queue)
+        elif has_terminal() and not yes:
+            _review(work, queue)
         else:
             for suggestion in queue:
                 _show(wiki, suggestion)
-        if queue and terms.yes:
+        if queue and yes:
             _approve(wiki, queue)
         elif queue and not (as_json or has_terminal()):
             stop_for_a_decision("A relation")
@@ -103,10 +101,10 @@ def _approve(wiki: Wiki, queue: Sequence[Suggestion]) -> None:
         say(f"Dropped {len(queue) - written} whose fact, scene or entity has gone.")
 
 
-def _review(wiki: Wiki, queue: list[Suggestion]) -> None:
+def _review(work: Workspace, queue: list[Suggestion]) -> None:
     from auto_lorebook.cli.screens.choice import choose
 
-    total = len(queue)
+    wiki, total = work.wiki, len(queue)
     while queue:
         say((f"\n{total - len(queue) + 1} of {total}", "dim"))
         _show(wiki, first := queue[0])
@@ -124,6 +122,7 @@ def _review(wiki: Wiki, queue: list[Suggestion]) -> None:
                     relation_proposals.settle(wiki, draft, [], [first])
             case "quit":
                 break
+        work.tell_notices()
         del queue[0]
     if left := len(relation_proposals.waiting(wiki)):
         say(f"{counted(left, 'relation')} left to review: `auto-lorebook graph extend`.")

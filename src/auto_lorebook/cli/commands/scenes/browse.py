@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any
 
-import typer
-
+from auto_lorebook.app.models import CostGuard, ModelOptions
+from auto_lorebook.app.scenes import tell_recap
 from auto_lorebook.cli.completion import scene_ids
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     As,
     EngineName,
@@ -18,12 +19,9 @@ from auto_lorebook.cli.options import (
     event_option,
     source_argument,
 )
-from auto_lorebook.cli.output import say, show, show_json, show_table
-from auto_lorebook.cli.spending import CostGuard, ModelOptions
-from auto_lorebook.cli.viewing import viewed
-from auto_lorebook.engines.llm.grounding import hedged
+from auto_lorebook.cli.terminal.output import say, show, show_json, show_table
+from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.entity import Entity, Scene
-from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.story import recap as recaps
 from auto_lorebook.story.scene_summaries import awaiting
@@ -31,8 +29,6 @@ from auto_lorebook.story.scenes import find_scene
 from auto_lorebook.wiki.view.canon import Canon, find_source
 
 SceneName = Annotated[str, argument("SCENE", "Its name, or the start of its id.", scene_ids)]
-
-_FACTS_RECALLED = 12
 
 
 def names_of(canon: Canon, references: list[str]) -> list[str]:
@@ -68,7 +64,6 @@ def scene_json(canon: Canon, event: Entity, scene: Scene) -> dict[str, Any]:
 
 
 def list_scenes(
-    ctx: typer.Context,
     source: Annotated[str | None, source_argument("every source")] = None,
     event: Annotated[str | None, event_option("Only its scenes.")] = None,
     audience: As = None,
@@ -79,7 +74,7 @@ def list_scenes(
 
     Example: auto-lorebook scenes list session-01
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         source_id = source and find_source(canon.wiki, source, canon.view.audience).source_id
         event_id = None if event is None else canon.find(event).id
         found = [
@@ -97,7 +92,6 @@ def list_scenes(
 
 
 def show_one(
-    ctx: typer.Context,
     name: SceneName,
     audience: As = None,
     until: Until = None,
@@ -107,13 +101,12 @@ def show_one(
 
     Example: auto-lorebook scenes show "The night ferry"
     """
-    with viewed(ctx, audience, until) as canon:
+    with viewed(audience, until) as canon:
         event, scene = find_scene(canon, name)
         show_json(scene_json(canon, event, scene)) if as_json else show_scene(canon, event, scene)
 
 
 def recap(
-    ctx: typer.Context,
     source: SourceName,
     audience: As = PLAYERS,
     until: Until = None,
@@ -127,20 +120,9 @@ def recap(
 
     Example: auto-lorebook scenes recap session-01
     """
-    terms = ModelOptions(engine, estimate, max_cost, yes)
-    with viewed(ctx, audience, until) as canon, CostGuard(canon.wiki, terms) as guard:
-        info = canon.source(find_source(canon.wiki, source, canon.view.audience).source_id)
-        found = info and recaps.recap(canon, info, recaps.all_scenes(canon))
-        if not found or not (found.summaries or found.learned):
-            raise LoreError(
-                f"This view has nothing from {source} to recall. Capture its scenes with "
-                "`auto-lorebook scenes add SOURCE`, or review its proposals."
-            )
-        learned = [hedged(f.text, [f.status]) for _, f in found.highlights(_FACTS_RECALLED)]
-        notes = found.summaries or learned
-        # With no model to weave them, each scene is better left a paragraph of its own.
-        runs = [notes] if guard.model else [[note] for note in notes]
-        told = guard.spend("Recalling", lambda: guard.story_engine.join(runs, "recap"))
+    options = ModelOptions(engine, estimate, max_cost)
+    with viewed(audience, until) as canon, CostGuard(canon.wiki, Keyboard(yes), options) as guard:
+        found, told = tell_recap(canon, guard, source)
         setting = canon.setting.name
     if told is None:
         return

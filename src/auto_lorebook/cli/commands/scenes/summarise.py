@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-import typer
-
-from auto_lorebook.cli.asking import ask, has_terminal, stop_for_a_decision
+from auto_lorebook.app.models import CostGuard, ModelOptions
+from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.cli.commands.scenes.browse import names_of, show_scene
 from auto_lorebook.cli.completion import scene_ids
-from auto_lorebook.cli.opening import opened
 from auto_lorebook.cli.options import (
     EngineName,
     Estimate,
@@ -18,8 +16,9 @@ from auto_lorebook.cli.options import (
     argument,
     flag,
 )
-from auto_lorebook.cli.output import say, show, warn
-from auto_lorebook.cli.spending import CostGuard, ModelOptions
+from auto_lorebook.cli.terminal.output import say, show, warn
+from auto_lorebook.cli.terminal.prompts import ask, has_terminal, stop_for_a_decision
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import split_list
@@ -30,13 +29,11 @@ from auto_lorebook.story.recap import all_scenes
 from auto_lorebook.story.scene_summaries import DraftedScene
 from auto_lorebook.story.scenes import find_scene
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.wiki import Wiki
 
 Scenes = Sequence[tuple[Entity, Scene]]
 
 
 def summarise(
-    ctx: typer.Context,
     names: Annotated[
         list[str] | None,
         argument("SCENE...", "Left out: all that lack or await a summary.", scene_ids),
@@ -53,9 +50,10 @@ def summarise(
     Example: auto-lorebook scenes summarise "The night ferry"
     """
     with (
-        opened(ctx) as wiki,
-        CostGuard(wiki, ModelOptions(engine, estimate, max_cost, yes)) as guard,
+        opened(yes) as work,
+        CostGuard(work.wiki, work.user, ModelOptions(engine, estimate, max_cost)) as guard,
     ):
+        wiki = work.wiki
         canon = Canon(wiki, tokens=True)
         scenes = [find_scene(canon, name) for name in names or ()] or [
             (event, scene)
@@ -65,7 +63,7 @@ def summarise(
         if not scenes:
             say("Every scene has its summary. Name one to redo it.")
             return
-        summariser = Summariser(wiki, guard)
+        summariser = Summariser(work, guard)
         if summariser.run(scenes, again or bool(hint), hint) and not has_terminal():
             stop_for_a_decision("A summary")
         if summariser.failures:
@@ -73,22 +71,22 @@ def summarise(
 
 
 class Summariser:
-    def __init__(self, wiki: Wiki, guard: CostGuard) -> None:
-        self._wiki, self._guard = wiki, guard
+    def __init__(self, work: Workspace, guard: CostGuard) -> None:
+        self._work, self._wiki, self._guard = work, work.wiki, guard
         self.failures = 0
 
     def run(self, scenes: Scenes, again: bool = False, hint: str | None = None) -> int:
         """Returns how many drafts are left to review."""
-        wiki, terms = self._wiki, self._guard.terms
+        wiki = self._wiki
         drafts = {s.id: found for _, s in scenes if (found := scene_summaries.awaiting(wiki, s))}
         due = [(event, scene) for event, scene in scenes if again or scene.id not in drafts]
         tried = [drafts[s.id].attempt + 1 if s.id in drafts else bool(s.summary) for _, s in due]
         drafts |= self._drafted(due, int(max(tried, default=0)), hint)
-        if terms.estimate:
+        if self._guard.options.estimate:
             return 0
         self._hint_at_speakers(due)
         queue = [(event, scene, drafts[scene.id]) for event, scene in scenes if scene.id in drafts]
-        if terms.yes:
+        if self._work.user.yes:
             with wiki.changing(f"Summarise {counted(len(queue), 'scene')}") as draft:
                 for event, _, drafted in queue:
                     self._show(event, drafted)
@@ -158,6 +156,7 @@ class Summariser:
                 scene_summaries.approve(draft, event, drafted)
             elif choice == "discard":
                 draft.delete(scene_draft_path(scene))
+        self._work.tell_notices()
         return choice
 
     def _edit(self, drafted: DraftedScene) -> None:

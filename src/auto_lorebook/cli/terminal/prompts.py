@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import typer
 
-from auto_lorebook.cli.output import say
+from auto_lorebook.cli.terminal.output import say
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import printable
 
@@ -50,21 +50,6 @@ def ask(
 def agrees(question: str, *, default: bool = False) -> bool:
     answer = ask(f"{question} [{'Y/n' if default else 'y/N'}]")
     return answer.lower() in ("y", "yes") if answer else default
-
-
-def confirm(question: str, yes: bool) -> None:
-    """Returns only if a person, or `--yes`, says to go on."""
-    if yes:
-        return
-    if not has_terminal():
-        raise LoreError(f"{question} There is no terminal to ask on. Add --yes to go ahead.")
-    if not agrees(question):
-        stop_unchanged()
-
-
-def stop_unchanged() -> NoReturn:
-    say("Nothing was changed.")
-    raise typer.Exit(1)
 
 
 def stop_for_a_decision(what: str) -> NoReturn:

@@ -4,19 +4,18 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 
+from auto_lorebook.app.memory import open_memory
+from auto_lorebook.app.user import User
 from auto_lorebook.chat.agent import Agent
 from auto_lorebook.chat.conversation import Conversation
-from auto_lorebook.chat.distil import Distiller
 from auto_lorebook.chat.memory import SCENE_FIELDS, Memory
 from auto_lorebook.chat.notes import LAYERS
-from auto_lorebook.cli.asking import has_terminal
-from auto_lorebook.cli.flowing import Flow
-from auto_lorebook.cli.output import fail, say, warn
+from auto_lorebook.cli.terminal.console import results_are_lost
+from auto_lorebook.cli.terminal.output import fail, say, warn
+from auto_lorebook.cli.terminal.stream import TextStream
 from auto_lorebook.lore.errors import LoreError, did_you_mean
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.providers.faults import StopError
-from auto_lorebook.providers.model import Model
-from auto_lorebook.recall.context import ContextOptions
 
 _HELP = {
     "/scene": "Set place, time, weather or phase: /scene place=the pier time=dusk",
@@ -30,21 +29,19 @@ _SETTING = re.compile(r"(?:^|[\s,;]+)(\w+)\s*=")
 
 
 class Chat:
-    def __init__(self, agent: Agent, model: Model, options: ContextOptions) -> None:
-        self._agent, self._model = agent, model
-        self._conversation = Conversation(model, options)
-        self._is_live = has_terminal()
-        self._warned: set[str] = set()
+    def __init__(self, agent: Agent, user: User, conversation: Conversation) -> None:
+        self._agent, self._user, self._conversation = agent, user, conversation
+        self._is_live = user.is_present
 
     def run(self) -> bool:
         """Returns False if a piped turn failed. At a terminal, a person has seen that already."""
         sound = True
         for line in filter(None, map(str.strip, self._typed() if self._is_live else _piped())):
-            if line.lower() in ("/quit", "/exit"):
+            if line.lower() in ("/quit", "/exit") or results_are_lost():
                 break
             try:
-                with self._agent.looking() as canon:
-                    self._take(Memory(self._agent, canon), line)
+                with open_memory(self._agent, self._user) as memory:
+                    self._take(memory, line)
             except KeyboardInterrupt:
                 if not self._is_live:
                     raise
@@ -83,8 +80,8 @@ class Chat:
 
     def _greet(self) -> None:
         agent = self._agent
-        with agent.looking() as canon:
-            memory = Memory(agent, canon)
+        with open_memory(agent, self._user) as memory:
+            canon = memory.canon
             viewer = canon.name_of(canon.view.character or "") or agent.audience
         knows = f"what is known to {viewer}" if viewer else "everything, secrets included"
         if agent.character and agent.character == agent.audience:
@@ -92,7 +89,7 @@ class Chat:
         say((agent.name, "bold cyan"), f" knows {knows}.", (" /help lists the commands.", "dim"))
         if turns := memory.notes("turn"):
             last = " ".join(turns[-1].line.split())
-            shown = f"{last[:150]}{'…' * (len(last) > 150)}"
+            shown = f"{last[:150]}{'…' if len(last) > 150 else ''}"
             say((f"Carrying on after {counted(len(turns), 'turn')}. {shown}", "dim"))
 
     def _take(self, memory: Memory, line: str) -> None:
@@ -112,15 +109,10 @@ class Chat:
         commands[name.lower()](memory, "".join(rest))
 
     def _talk(self, memory: Memory, line: str) -> None:
-        with Flow(f"{self._agent.name}: ") as flow:
-            self._conversation.reply(memory, line, flow.write)
-        distiller = Distiller(memory, self._model)
-        distiller.catch_up()
-        injected = self._conversation.injected
-        for warning in (*(injected.lore.warnings if injected else ()), *distiller.warnings):
-            if warning not in self._warned:
-                self._warned.add(warning)
-                warn(warning)
+        with TextStream(f"{self._agent.name}: ") as stream:
+            self._conversation.reply(memory, line, stream.write)
+        for warning in self._conversation.digest(memory):
+            warn(warning)
 
     def _why(self) -> None:
         if (given := self._conversation.injected) is None:

@@ -7,14 +7,14 @@ from typing import Self
 
 import typer
 
-from auto_lorebook.cli.output import styled
+from auto_lorebook.cli.terminal.output import styled
 from auto_lorebook.lore.names import UNSPACED
 from auto_lorebook.lore.record import printable
 
 _WORD = re.compile(rf"\s*[^\s{UNSPACED}]+|\s*\S|\s+")
 
 
-class Flow:
+class TextStream:
     """A terminal gets a label, and lines broken between words. A pipe gets the text alone."""
 
     def __init__(self, label: str) -> None:

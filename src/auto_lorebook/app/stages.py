@@ -1,15 +1,12 @@
-"""Runs the pipeline's stages for a person, and says what each did."""
+"""Runs the pipeline's stages for a user, and says what each did."""
 
 from collections.abc import Sequence
 
-import typer
-
-from auto_lorebook.cli.asking import has_terminal
-from auto_lorebook.cli.opening import refresh_pages, suggestion
-from auto_lorebook.cli.output import fail, say, show, warn
-from auto_lorebook.cli.spending import CostGuard, ModelOptions
+from auto_lorebook.app.models import CostGuard, ModelOptions
+from auto_lorebook.app.proposals import pending_proposals
+from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.engines.protocol import Findings
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import LoreError, StoppedError
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import locator
@@ -22,11 +19,11 @@ from auto_lorebook.pipeline.read_stage import Read, Request
 from auto_lorebook.pipeline.stages import source_status
 from auto_lorebook.review.session import Session
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.wiki import Wiki
 
 
-def chosen_sources(wiki: Wiki, name: str | None, step: str | None = None) -> list[SourceInfo]:
+def chosen_sources(work: Workspace, name: str | None, step: str | None = None) -> list[SourceInfo]:
     """The named source; or else each one that is waiting for `step`, or for any step."""
+    wiki, user = work.wiki, work.user
     if name is not None:
         return [wiki.sources.find_readable(name)]
     infos, problems = wiki.sources.all()
@@ -35,70 +32,54 @@ def chosen_sources(wiki: Wiki, name: str | None, step: str | None = None) -> lis
         try:
             due = source_status(wiki, info).step
         except LoreError as problem:
-            warn(problem)
+            user.warn(problem)
             continue
-        waiting += [info] if due and step in (None, due) else []
+        if due and step in (None, due):
+            waiting.append(info)
     for unreadable in problems:
-        warn(unreadable)
+        user.warn(unreadable)
     if not waiting:
-        say(f"No source is waiting for `{step or 'run'}`. See `auto-lorebook status`.")
+        user.say(f"No source is waiting for `{step or 'run'}`. See `auto-lorebook status`.")
     return waiting
 
 
-def pending_proposals(wiki: Wiki, name: str | None) -> list[Proposal]:
-    """In review order: source by source, in the order of the story."""
-    waiting = wiki.pending.source_ids()
-    if name is not None:
-        source_ids = [name if name in waiting else wiki.sources.find(name).source_id]
-    else:
-        in_order = [info.source_id for info in wiki.sources.all()[0] if info.source_id in waiting]
-        source_ids = list(dict.fromkeys([*in_order, *waiting]))
-    proposals = []
-    for source_id in source_ids:
-        found, problems = wiki.pending.proposals(source_id)
-        proposals += found
-        for problem in problems:
-            warn(problem)
-    return proposals
+class Stages:
+    """Use it in a `with` block, which ends in a `StoppedError` if any part of the work failed."""
 
-
-class Driver:
-    """Use it in a `with` block, which ends with exit code 1 if any part of the work failed."""
-
-    def __init__(self, ctx: typer.Context, wiki: Wiki, terms: ModelOptions) -> None:
-        self._ctx, self._wiki, self._yes = ctx, wiki, terms.yes
-        self._guard = CostGuard(wiki, terms)
+    def __init__(self, work: Workspace, options: ModelOptions) -> None:
+        self._work, self._wiki, self._user = work, work.wiki, work.user
+        self._guard = CostGuard(work.wiki, work.user, options)
         self._failed = False
 
-    def __enter__(self) -> "Driver":
+    def __enter__(self) -> "Stages":
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
         self._guard.__exit__()
         if self._failed and error is None:
-            raise typer.Exit(1)
+            raise StoppedError
 
     def run(self, info: SourceInfo, *, again: bool = False) -> None:
         """Every stage that is due, until one needs more than a person has given."""
         now = source_status(self._wiki, info)
         if now.stale:
-            say(f"{info.title}: {now.stale}.")
+            self._user.say(f"{info.title}: {now.stale}.")
         if again or now.unread or now.step in ("read", "read --again"):
             request = Request(again=again or now.step == "read --again")
             if not self.read(info, request, then_plans=True):
                 return
         elif now.step is None:
-            say(f"{info.title} is fully reviewed. There is nothing to do.")
+            self._user.say(f"{info.title} is fully reviewed. There is nothing to do.")
         if source_status(self._wiki, info).step == "plan":
             self.plan(info)
-        elif self._guard.terms.estimate:
-            show(f"{info.title}: no calls are needed.")
-        if self._guard.terms.estimate:
+        elif self._guard.options.estimate:
+            self._user.show(f"{info.title}: no calls are needed.")
+        if self._guard.options.estimate:
             return
         if source_status(self._wiki, info).step == "extract":
             self.extract(info)
         if source_status(self._wiki, info).step == "review":
-            self.review(pending_proposals(self._wiki, info.source_id))
+            self.review(pending_proposals(self._work, info.source_id))
 
     def read(self, info: SourceInfo, request: Request, *, then_plans: bool = False) -> bool:
         """Returns whether there is an approved reading."""
@@ -108,11 +89,11 @@ class Driver:
             if findings is None:
                 return False
             self._report(info, findings)
-        elif self._guard.terms.estimate:
-            show(f"{info.title} is read already, so reading needs no calls.")
+        elif self._guard.options.estimate:
+            self._user.show(f"{info.title} is read already, so reading needs no calls.")
             return False
         elif not gate.is_due():
-            say(f"{info.title} is read already. To read it afresh, add --again.")
+            self._user.say(f"{info.title} is read already. To read it afresh, add --again.")
         if gate.is_due():
             return self._pass_gate(gate)
         return self._wiki.folder.exists(SourcePaths(info.source_id).reading)
@@ -132,34 +113,32 @@ class Driver:
             claims = counted(sum(len(segment.claims) for segment in findings.segments), "claim")
             found = f"{claims} in {counted(len(findings.segments), 'segment')}"
             engine = self._guard.engine.name
-            say(("Read ", "green"), (info.title, "bold"), f": {found} ({engine} engine).")
+            self._done(f"Read {info.title}: {found} ({engine} engine).")
         for warning in (
             *findings.warnings,
             *gap_warnings(turns, findings.segments, info.source_id),
         ):
-            warn(warning)
+            self._user.warn(warning)
         for failure in findings.failures:
             where = locator(turns[failure.turns.start : failure.turns.stop])
-            fail(LoreError(f"Could not read {where} of {info.title}. {failure.reason}"))
+            self._user.fail(LoreError(f"Could not read {where} of {info.title}. {failure.reason}"))
         if findings.failures:
             self._failed = True
-            say("The rest is saved. The same command tries only what failed.")
+            self._user.say("The rest is saved. The same command tries only what failed.")
 
     def _pass_gate(self, gate: Gate) -> bool:
-        resume = suggestion(self._ctx, "run", gate.info.source_id)
-        if self._yes or not any(part.is_open for part in gate.parts()):
+        resume = self._work.command("run", gate.info.source_id)
+        if self._user.yes or not any(part.is_open for part in gate.parts()):
             gate.accept_all()
-        elif has_terminal():
-            from auto_lorebook.cli.screens.gate import GateScreen
-
-            GateScreen(gate, lambda request: self._redo(gate.info, request)).run()
+        elif self._user.is_present:
+            self._user.pass_gate(gate, lambda request: self._redo(gate.info, request))
         else:
             raise LoreError(
                 "The reading needs your decision, and there is no terminal to ask on. Run "
                 f"`{resume}` in one, or add --yes to accept every segment."
             )
         if left := sum(part.is_open for part in gate.parts()):
-            say(f"{counted(left, 'segment')} left to decide. Carry on with: ", (resume, "bold"))
+            self._user.say(f"{counted(left, 'segment')} left to decide. Carry on with: {resume}")
         return not left
 
     def _redo(self, info: SourceInfo, request: Request) -> None:
@@ -177,39 +156,42 @@ class Driver:
             save_plan(wiki, info, made)
             new = sum(not route.entity_id for route in made.entities)
             entities = f"{counted(len(made.entities), 'entity')} ({new} new)"
-            say(("Planned ", "green"), f"{counted(len(made.claims), 'claim')} about {entities}.")
+            self._done(f"Planned {counted(len(made.claims), 'claim')} about {entities}.")
 
     def extract(self, info: SourceInfo) -> None:
         proposals = extract(self._wiki, info)
         flagged = sum(bool(proposal.flags) for proposal in proposals)
         doubts = f", {flagged} flagged" if flagged else ""
-        say(("Extracted ", "green"), f"{counted(len(proposals), 'proposal')}{doubts}.")
+        self._done(f"Extracted {counted(len(proposals), 'proposal')}{doubts}.")
 
     def review(self, proposals: Sequence[Proposal]) -> None:
         session, faults = Session(self._wiki, proposals), []
-        resume = suggestion(self._ctx, "review")
-        if self._yes:
+        resume = self._work.command("review")
+        if self._user.yes:
             with self._wiki.as_one_change("Approve every unflagged proposal"):
                 faults = session.approve_unflagged()
-        elif has_terminal():
-            from auto_lorebook.cli.screens.review import ReviewScreen
-
-            refresh_pages(self._wiki)
-            ReviewScreen(self._wiki, session).run()
+        elif self._user.is_present:
+            self._work.refresh_pages()
+            self._work.tell_notices()
+            self._user.review(self._work, session)
         else:
             raise LoreError(
                 f"{counted(len(proposals), 'proposal')} to decide, and no terminal to ask on. Run "
                 f"`{resume}` in one, or add --yes to approve all that are not flagged."
             )
         rejected = f" and rejected {n}" if (n := session.tally["rejected"]) else ""
-        say(("Approved ", "green"), f"{counted(session.tally['approved'], 'fact')}{rejected}.")
+        self._done(f"Approved {counted(session.tally['approved'], 'fact')}{rejected}.")
         if left := len(session.queue) + len(session.put_off):
-            why = "left for a person to look at" if self._yes else "left"
-            say(f"{counted(left, 'proposal')} {why}. Carry on with: ", (resume, "bold"))
+            why = "left for a person to look at" if self._user.yes else "left"
+            self._user.say(f"{counted(left, 'proposal')} {why}. Carry on with: {resume}")
         for fault in faults:
-            fail(fault)
+            self._user.fail(fault)
         self._failed |= bool(faults)
 
+    def _done(self, message: str) -> None:
+        self._user.say(message, "done")
+        self._work.tell_notices()
+
     def say_next(self, info: SourceInfo) -> None:
-        if not self._guard.terms.estimate and (step := source_status(self._wiki, info).step):
-            say("Next: ", (suggestion(self._ctx, *step.split(), info.source_id), "bold"))
+        if not self._guard.options.estimate and (step := source_status(self._wiki, info).step):
+            self._user.say(f"Next: {self._work.command(*step.split(), info.source_id)}")

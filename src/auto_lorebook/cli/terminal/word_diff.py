@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from auto_lorebook.cli.output import Piece
+from auto_lorebook.cli.terminal.output import Piece
 
 _BREAK = "¶"
 

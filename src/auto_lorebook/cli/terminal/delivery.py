@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from auto_lorebook.cli.output import say, show_lines
+from auto_lorebook.cli.terminal.output import say, show_lines
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.wiki.wiki import Wiki
 

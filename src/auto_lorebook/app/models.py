@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-import typer
-
-from auto_lorebook.cli.asking import agrees, has_terminal
-from auto_lorebook.cli.output import progress_bar, say, show, warn
+from auto_lorebook.app.user import User
 from auto_lorebook.config.credentials import key_for
 from auto_lorebook.config.settings import OPENROUTER_URL, Home
 from auto_lorebook.engines.protocol import Engine
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import LoreError, StoppedError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.providers.meter import Price, Usage
 from auto_lorebook.providers.server.settings import Server
@@ -22,18 +19,18 @@ from auto_lorebook.wiki.wiki import Wiki
 if TYPE_CHECKING:
     from auto_lorebook.engines.story_protocol import StoryEngine
     from auto_lorebook.providers.model import Model
+    from auto_lorebook.providers.transport import Transport
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class ModelOptions:
-    """What the flags say about models and money."""
+    """What the user has said about models and money."""
 
     engine: str | None = None
     estimate: bool = False
     max_cost: float | None = None
-    yes: bool = False
 
 
 def configured_server(home: Home) -> Server | None:
@@ -54,12 +51,25 @@ def configured_server(home: Home) -> Server | None:
     )
 
 
+def configured_transport(home: Home) -> "Transport | None":
+    """The way to a model that the user's options name, if they name any."""
+    if (server := configured_server(home)) is None:
+        return None
+    from auto_lorebook.providers.server.transport import ServerTransport
+
+    return ServerTransport(server)
+
+
 class CostGuard:
     """Use it in a `with` block, which ends by saying what was really used."""
 
-    def __init__(self, wiki: Wiki, terms: ModelOptions) -> None:
-        self._wiki, self.terms = wiki, terms
-        self.agreed = terms.yes or not has_terminal()
+    def __init__(
+        self, wiki: Wiki, user: User, options: ModelOptions, *, keeps_replies: bool = True
+    ) -> None:
+        """A chat's replies stay out of the cache, where `memory forget` could not find them."""
+        self._wiki, self._user, self.options = wiki, user, options
+        self._keeps_replies = keeps_replies
+        self.agreed = user.yes or not user.is_present
 
     def __enter__(self) -> "CostGuard":
         return self
@@ -67,20 +77,19 @@ class CostGuard:
     def __exit__(self, *_: object) -> None:
         if model := self.__dict__.get("model"):
             for note in list(model.transport.notes)[:1]:
-                warn(note)
+                self._user.warn(note)
             usage = model.meter.usage
             if usage.calls or usage.cached:
-                saved = f" {counted(usage.cached, 'reply')} came from the cache." * bool(
-                    usage.cached
-                )
-                say((f"Used {self._described(usage)}.{saved}", "dim"))
+                replies = counted(usage.cached, "reply")
+                saved = f" {replies} came from the cache." if usage.cached else ""
+                self._user.say(f"Used {self._described(usage)}.{saved}", "aside")
 
     @cached_property
     def model(self) -> "Model | None":
         """None means that the work is done offline."""
-        server = None if self.terms.engine == "offline" else configured_server(Home())
-        if server is None:
-            if self.terms.engine == "llm":
+        transport = None if self.options.engine == "offline" else configured_transport(Home())
+        if transport is None:
+            if self.options.engine == "llm":
                 raise LoreError(
                     "No model is set up. Store an OpenRouter key with `auto-lorebook config key`, "
                     "or name a server with `auto-lorebook config set models.base_url URL`."
@@ -88,10 +97,9 @@ class CostGuard:
             return None
         from auto_lorebook.providers.cache import ReplyCache
         from auto_lorebook.providers.model import Model
-        from auto_lorebook.providers.server.transport import ServerTransport
 
-        cache = ReplyCache(self._wiki.folder.inside(f"{CACHE}/replies"))
-        return Model(ServerTransport(server), cache, self.terms.max_cost)
+        folder = self._wiki.folder.inside(f"{CACHE}/replies") if self._keeps_replies else None
+        return Model(transport, ReplyCache(folder), self.options.max_cost)
 
     @cached_property
     def engine(self) -> Engine:
@@ -116,26 +124,26 @@ class CostGuard:
     def spend(self, label: str, work: Callable[[], T], *, then_plans: bool = False) -> T | None:
         """Does `work`, which must save nothing, once its cost is accepted. None if estimating."""
         if self.model is None:
-            if self.terms.estimate:
-                show(f"{label}: no calls and no cost, with the offline engine.")
-            return None if self.terms.estimate else work()
-        if self.terms.estimate or not self.agreed:
+            if self.options.estimate:
+                self._user.show(f"{label}: no calls and no cost, with the offline engine.")
+            return None if self.options.estimate else work()
+        if self.options.estimate or not self.agreed:
             with self.model.rehearsing() as usage:
                 work()
             estimate = self._estimate(label, usage, then_plans)
-            if self.terms.estimate:
-                show(estimate)
+            if self.options.estimate:
+                self._user.show(estimate)
                 return None
             if usage.calls:
                 self._confirm(estimate)
-        with progress_bar(label) as self.model.progress:
+        with self._user.progress(label) as self.model.progress:
             return work()
 
     def _confirm(self, estimate: str) -> None:
-        say(estimate)
-        if not agrees("Go ahead?", default=True):
-            say("Nothing was sent. --engine offline costs nothing.")
-            raise typer.Exit(1)
+        self._user.say(estimate)
+        if not self._user.agrees("Go ahead?", default=True):
+            self._user.say("Nothing was sent. --engine offline costs nothing.")
+            raise StoppedError
         self.agreed = True
 
     def _estimate(self, label: str, usage: Usage, then_plans: bool) -> str:

@@ -4,20 +4,19 @@ import errno
 import json
 import os
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TextIO
 from unicodedata import east_asian_width
 
 import typer
-from typer._click.globals import get_current_context
 
+from auto_lorebook.app.command_lines import command_line
 from auto_lorebook.lore.record import one_line, printable
 
-_WORTH_A_BAR = 500
 # A word, or a whole command, which has to survive being copied.
 _UNBROKEN = re.compile(r"\n| *`[^`\n]*`\S*| *auto-lorebook [^\n]*| *\S+|[^\S\n]+")
 _CODES = {
@@ -31,6 +30,8 @@ _CODES = {
     "cyan": 36,
 }
 
+# The nickname of the wiki that this command is for, unless that is the active one.
+chosen_wiki: ContextVar[str | None] = ContextVar("chosen_wiki", default=None)
 # Where `--wiki` belongs, in a suggested command that works on a wiki and names none.
 _SUGGESTED = re.compile(r"(?<=`)auto-lorebook(?= (?!--wiki|config|demo|wiki (?!fork)))")
 _REMEDIES = {
@@ -103,8 +104,7 @@ def show_indented(indent: str, *pieces: Piece, stderr: bool = False) -> None:
 
 def say(*pieces: Piece) -> None:
     """A `suggested command` gains this one's `--wiki`, or pasting it would change another wiki."""
-    ctx = get_current_context(silent=True)
-    program = command_line(wiki=ctx.find_root().params.get("wiki") if ctx else None)
+    program = command_line(wiki=chosen_wiki.get())
     pairs = [(_SUGGESTED.sub(lambda _: program, text), style) for text, style in _pairs(pieces)]
     _paragraph(sys.stderr, pairs)
 
@@ -122,18 +122,6 @@ def fail(error: Exception) -> None:
     elif isinstance(error, UnicodeEncodeError):
         message = f"{error.object[:80]!a} is not valid text. Retype it, or rename the file."
     say(("Error: ", "bold red"), message)
-
-
-def command_line(*words: str, wiki: str | None = None) -> str:
-    """A command that can be pasted into a shell."""
-    return " ".join(map(_quoted, ["auto-lorebook", *(["--wiki", wiki] if wiki else []), *words]))
-
-
-def _quoted(word: str) -> str:
-    """Double quotes are the one kind that cmd and PowerShell both read."""
-    if re.fullmatch(r"[\w./:=+-]+", word):
-        return word
-    return '"{}"'.format(word.replace('"', '""')) if sys.platform == "win32" else shlex.quote(word)
 
 
 def show_diff(lines: Iterable[str], *, stderr: bool) -> None:
@@ -202,23 +190,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(printable(label), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def track(items: list[str], label: str) -> Iterator[str]:
-    if len(items) < _WORTH_A_BAR:
-        yield from items
-        return
-    with progress_bar(label) as advance:
-        for done, item in enumerate(items):
-            advance(done, len(items))
-            yield item
-
-
-def track_batches(batches: list[list[str]]) -> Iterator[list[str]]:
-    """For work that is slow even when there is little of it."""
-    total, done = sum(map(len, batches)), 0
-    with progress_bar("Embedding") as advance:
-        for batch in batches:
-            advance(done, total)
-            yield batch
-            done += len(batch)

@@ -1,0 +1,73 @@
+"""How a person's change is made: its diff is shown, they are asked if need be, and it commits."""
+
+import difflib
+from collections.abc import Iterator
+
+from auto_lorebook.app.user import confirm
+from auto_lorebook.app.workspace import Workspace
+from auto_lorebook.files.yaml_read import decode
+from auto_lorebook.lore.change import Change, Edit
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.store.layout import DECISIONS, PENDING, SOURCES
+
+_PREVIEW_LINES = 60
+
+
+def _lines(data: bytes | None) -> list[str]:
+    try:
+        return decode(data or b"", "")[0].splitlines()
+    except FileError:
+        return ["(not text)"]
+
+
+def _diff(change: Change) -> Iterator[str]:
+    """The tool's own files are counted rather than shown, and a moved file shows as one."""
+    own = [edit for edit in change.edits if edit.path.startswith((PENDING, DECISIONS))]
+    shown = [edit for edit in change.edits if edit not in own] if len(own) < 999 else []
+    gone = [edit for edit in shown if edit.after is None]
+    come = [edit for edit in shown if edit.before is None]
+    if len(gone) == len(come) == 1:
+        moved = Edit(f"{gone[0].path} → {come[0].path}", gone[0].before, come[0].after)
+        shown = [moved, *(edit for edit in shown if edit not in (*gone, *come))]
+    for path, before, after in shown:
+        yield f"{path}{' (deleted)' if after is None else ' (new)' if before is None else ''}"
+        if after is not None and (
+            not path.startswith(SOURCES) or (before and path.endswith("info.yaml"))
+        ):
+            lines = list(difflib.unified_diff(_lines(before), _lines(after), n=1, lineterm=""))
+            yield from ("  ⋮" if line.startswith("@@") else line for line in lines[3:])
+    if own:
+        yield f"({counted(len(own), 'file')} of pending work and decisions)"
+
+
+def _preview(change: Change, most: int | None) -> Iterator[str]:
+    for number, line in enumerate(_diff(change)):
+        if number == most:
+            yield f"… {counted(len(change.edits), 'file')} in all. --dry-run shows it whole."
+            return
+        yield line
+
+
+def apply(
+    work: Workspace, change: Change, question: str | None = None, *, preview: bool = True
+) -> bool:
+    """Returns whether anything was written. A dry run shows the whole diff, and stops."""
+    user = work.user
+    if not change:
+        user.say("Nothing would change.")
+        return False
+    if preview:
+        lines = _preview(change, None if work.dry_run else _PREVIEW_LINES)
+        user.show_diff(lines, is_result=work.dry_run)
+    work.tell_notices()  # what drafting it has found, before anyone agrees to it
+    if work.dry_run:
+        user.say("This was a dry run: nothing was written.")
+        return False
+    if question:
+        confirm(user, question)
+    work.wiki.commit(change)
+    way_back = "" if change.undoes else " `auto-lorebook undo` takes it back."
+    user.say(f"Done: {change.label}.{way_back}", "done")
+    work.tell_notices()
+    return True

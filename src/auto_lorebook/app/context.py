@@ -1,0 +1,44 @@
+"""The lore that a text calls for, with the vectors and the director that the user has set up."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from auto_lorebook.app.user import User
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.recall.context import Context, ContextOptions, gather_context
+from auto_lorebook.wiki.view.canon import Canon
+
+if TYPE_CHECKING:
+    from auto_lorebook.recall.semantic import Semantic
+
+
+def with_vectors(options: ContextOptions, user: User) -> ContextOptions:
+    def semantic(canon: Canon) -> "Semantic | None":
+        from auto_lorebook.app.search import semantic_for
+
+        return semantic_for(canon, user)
+
+    return replace(options, semantic=semantic)
+
+
+def context_for(
+    canons: Mapping[str, Canon],
+    user: User,
+    messages: Sequence[str],
+    options: ContextOptions,
+    *,
+    director: bool = False,
+) -> Context:
+    """`canons` are by nickname, and the first keeps the director's replies."""
+    with ExitStack() as stack:
+        if director:
+            from auto_lorebook.app.models import CostGuard, ModelOptions
+
+            guard = CostGuard(next(iter(canons.values())).wiki, user, ModelOptions("llm"))
+            try:
+                options = replace(options, director=stack.enter_context(guard).model)
+            except LoreError as error:
+                user.warn(f"The director was not used. {error}")
+        return gather_context(canons, messages, with_vectors(options, user))

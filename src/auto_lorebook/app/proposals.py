@@ -1,0 +1,72 @@
+"""Proposals without the review screen: listing them, and deciding them by id."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from auto_lorebook.app.workspace import Workspace
+from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
+from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.review.approval import entity_of
+from auto_lorebook.review.decisions import Approve, Reject
+from auto_lorebook.review.session import Session
+from auto_lorebook.wiki.wiki import Wiki
+
+
+def pending_proposals(work: Workspace, name: str | None) -> list[Proposal]:
+    """In review order: source by source, in the order of the story."""
+    wiki = work.wiki
+    waiting = wiki.pending.source_ids()
+    if name is not None:
+        source_ids = [name if name in waiting else wiki.sources.find(name).source_id]
+    else:
+        in_order = [info.source_id for info in wiki.sources.all()[0] if info.source_id in waiting]
+        source_ids = list(dict.fromkeys([*in_order, *waiting]))
+    proposals = []
+    for source_id in source_ids:
+        found, problems = wiki.pending.proposals(source_id)
+        proposals += found
+        for problem in problems:
+            work.user.warn(problem)
+    return proposals
+
+
+def proposal_json(wiki: Wiki, proposal: Proposal) -> dict[str, Any]:
+    entity_id = entity_of(wiki, proposal)
+    conflict = [f"It contradicts {proposal.contradicts}."] if proposal.contradicts else []
+    copied = {"source_id", "speaker", "section", "status", "secret", "relation", "date", "match"}
+    return {
+        "id": proposal.id,
+        "entity": proposal.entity,
+        "entity_id": entity_id,
+        "aliases": list(dict.fromkeys([*proposal.confirmed_aliases, *proposal.aliases])),
+        "category": entity_id.partition("/")[0] if entity_id else proposal.category or "concepts",
+        "about": [linked.name for linked in proposal.about],
+        "text": proposal.text,
+        "quote": proposal.raw_transcript_span,
+        "locator": proposal.locator,
+        "flags": [*proposal.flags, *conflict],
+        **proposal.model_dump(mode="json", include={*copied, "repeats", "contradicts"}),
+    }
+
+
+def decide_proposals(work: Workspace, ids: Sequence[str], decision: Approve | Reject) -> None:
+    session = Session(work.wiki, [_find(work.wiki, name) for name in dict.fromkeys(ids)])
+    verb = "Approved" if isinstance(decision, Approve) else "Rejected"
+    while proposal := session.current():
+        session.decide(decision)
+        work.user.say(f"{verb} {proposal.entity}: {proposal.text}", "done")
+        work.tell_notices()
+
+
+def _find(wiki: Wiki, name: str) -> Proposal:
+    """By `ID`, or by `SOURCE/ID` where two sources have used one id."""
+    known = [f"{s}/{i}" for s in wiki.pending.source_ids() for i in wiki.pending.ids(s)]
+    matches = [full for full in known if name in (full, full.partition("/")[2])]
+    if len(matches) > 1:
+        raise LoreError(f'"{name}" could be {" or ".join(matches)}. Give one of those.')
+    if proposal := matches and wiki.pending.proposal(*matches[0].split("/")):
+        return proposal
+    hint = did_you_mean(name, (full.partition("/")[2] for full in known))
+    raise NotFoundError(
+        f'No undecided proposal has the id "{name}".{hint} See `auto-lorebook proposals list`.'
+    )

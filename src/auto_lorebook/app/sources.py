@@ -1,0 +1,45 @@
+"""Describes a source, removes it, or takes back what it added."""
+
+from auto_lorebook.app.changes import apply
+from auto_lorebook.app.workspace import Workspace
+from auto_lorebook.curation.reject_ingest import reject_ingest
+from auto_lorebook.curation.sources import describe_source, mark_source, remove_source
+from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.wording import counted
+
+
+def describe(
+    work: Workspace, source: str, given: SourceInfo, shared: bool | None, current: bool | None
+) -> None:
+    wiki = work.wiki
+    info = wiki.sources.find(source)
+    draft = wiki.draft(f"Describe {info.title}")
+    describe_source(draft, info.source_id, given)
+    mark_source(draft, info.source_id, shared, current)
+    apply(work, draft.change())
+
+
+def remove(work: Workspace, source: str) -> None:
+    wiki = work.wiki
+    info = wiki.sources.find(source)
+    draft = wiki.draft(f"Remove {info.title}")
+    remove_source(wiki, draft, info.source_id)
+    question = f"Delete {info.title} ({info.source_id}), with its reading and proposals?"
+    apply(work, draft.change(), question)
+
+
+def reject(work: Workspace, source: str) -> None:
+    """Takes out all that the source added."""
+    wiki = work.wiki
+    source_id = source if wiki.index.is_cited(source) else wiki.sources.find(source).source_id
+    draft = wiki.draft(f"Reject the ingest {source_id}")
+    removal = reject_ingest(wiki, draft, source_id)
+    if removal.hand_edits:
+        work.user.warn("Edited by hand, and about to be removed:")
+        for edit in removal.hand_edits:
+            work.user.say(f"  {edit}")
+    removed = ", ".join(counted(number, noun) for noun, number in removal.removed.items())
+    work.user.say(f"This removes {removed or 'no canon'}.")
+    lost = counted(len(removal.hand_edits), "hand edit")
+    if apply(work, draft.change(), f"Lose {lost}?" if removal.hand_edits else None):
+        work.user.say(f"To start over: {work.command('run', source_id)}")

@@ -1,0 +1,97 @@
+"""The user's wikis: starting, adopting, forking and listing them."""
+
+from pathlib import Path
+from typing import Any
+
+from auto_lorebook.app.command_lines import command_line
+from auto_lorebook.app.user import User
+from auto_lorebook.app.workspace import open_wiki
+from auto_lorebook.config.credentials import store_key
+from auto_lorebook.config.registry import Registry
+from auto_lorebook.config.settings import OPENROUTER_URL, Home, Registered
+from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.journal import FORK_INSTEAD, ReadOnlyError, is_denial
+from auto_lorebook.wiki.wiki import Wiki, start_wiki
+
+
+def register(registry: Registry, user: User, folder: Path, nickname: str | None) -> Registered:
+    """A read-only wiki is taken as it is, though it may lack a folder or an ignore file."""
+    entry = registry.entry_for(folder, nickname)
+    try:
+        start_wiki(registry.folder(entry))
+    except (ReadOnlyError, OSError) as error:
+        is_denied = not isinstance(error, OSError) or is_denial(error)
+        if not (is_denied and Wiki.is_one(registry.folder(entry))):
+            raise
+        user.warn(f"This wiki is read-only. {FORK_INSTEAD}")
+    registry.add(entry)
+    return entry
+
+
+def set_up(user: User) -> None:
+    """The first run."""
+    registry = Registry(Home())
+    if not user.yes and not user.is_present:
+        raise LoreError(
+            f"No wiki is set up yet ({registry.home.config_path} does not exist). Start one with "
+            "`auto-lorebook wiki use ./FOLDER`, or look round with `auto-lorebook demo`."
+        )
+    nickname, folder, key = "lorebook", "./lorebook", None
+    if not user.yes:
+        user.say("Welcome. First, a folder to keep your wiki in.")
+        typed = user.ask("A nickname for it", nickname, check=registry.check_nickname)
+        nickname = typed or nickname
+        folder = user.ask("Its folder", f"./{nickname}") or folder
+        user.say("A model finds better facts, but everything works without one.")
+        key = user.ask("OpenRouter key (Enter for none)", hidden=True)
+    entry = register(registry, user, Path(folder), nickname)
+    registry.activate(entry.nickname)
+    user.say(f"Started the wiki {entry.nickname} in {entry.path}.")
+    if key:
+        store_key(registry.home, OPENROUTER_URL, key)
+
+
+def fork_wiki(nickname: str | None, user: User, folder: Path, name: str | None) -> dict[str, Any]:
+    from auto_lorebook.exchange.fork import check_target, forked
+
+    registry = Registry(Home())
+    original = registry.resolve(nickname)
+    source, target = Folder(registry.folder(original)), folder.resolve()
+    check_target(source, target)
+    entry = registry.entry_for(target, name)
+    with forked(source, target, registry.home.folder) as copied:
+        registry.add(entry)
+    for path, reason in copied.left_out.items():
+        user.warn(f"{path} was left out: {reason}.")
+    user.say(f"Forked {original.nickname} as {entry.nickname} at {target}")
+    user.say(f"Switch to it with `{command_line('wiki', 'use', entry.nickname)}`.")
+    done = {"files": len(copied.files), "left_out": list(copied.left_out)}
+    return {"nickname": entry.nickname, "path": str(target), **done}
+
+
+def wiki_rows(user: User) -> list[dict[str, Any]]:
+    registry = Registry(Home())
+    settings = registry.home.settings()
+    return [_row(registry, user, entry, settings.active_wiki) for entry in settings.wikis]
+
+
+def _row(registry: Registry, user: User, entry: Registered, active: str | None) -> dict[str, Any]:
+    folder = registry.folder(entry)
+    row: dict[str, Any] = {"nickname": entry.nickname, "path": str(folder), "tags": []}
+    row |= dict.fromkeys(("description", "entities", "facts", "sources", "proposals", "problem"))
+    row["active"] = entry.nickname == active
+    if not folder.is_dir():
+        return row | {"problem": "The folder is missing."}
+    try:
+        with open_wiki(entry.nickname, user, quiet=True) as work:
+            wiki = work.wiki
+            row["entities"], row["facts"] = wiki.index.counts()
+            row["sources"] = len(wiki.sources.ids())
+            row["proposals"] = sum(len(wiki.pending.ids(s)) for s in wiki.pending.source_ids())
+            context = wiki.context()
+    except (LoreError, OSError) as error:
+        return row | {"problem": str(error)}
+    description = one_line(context.setting.description or context.setting.name or "")
+    return row | {"description": description or None, "tags": context.setting.tags}

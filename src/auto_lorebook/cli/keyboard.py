@@ -1,0 +1,63 @@
+"""The user at the command line."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from auto_lorebook.app.user import Tone
+from auto_lorebook.cli.terminal import output, prompts
+
+if TYPE_CHECKING:
+    from auto_lorebook.app.workspace import Workspace
+    from auto_lorebook.pipeline.gate import Gate
+    from auto_lorebook.pipeline.read_stage import Request
+    from auto_lorebook.review.session import Session
+
+_COMMAND = re.compile(r"(?<=: )(auto-lorebook .*)$")
+
+
+@dataclass(frozen=True)
+class Keyboard:
+    yes: bool = False
+
+    warn = staticmethod(output.warn)
+    fail = staticmethod(output.fail)
+    progress = staticmethod(output.progress_bar)
+    ask = staticmethod(prompts.ask)
+    agrees = staticmethod(prompts.agrees)
+
+    @property
+    def is_present(self) -> bool:
+        return prompts.has_terminal()
+
+    def say(self, message: str, tone: Tone = "plain") -> None:
+        if tone == "aside":
+            output.say((message, "dim"))
+        elif tone == "done":
+            verb, space, rest = message.partition(" ")
+            output.say((verb + space, "green"), rest)
+        else:
+            text, *command = _COMMAND.split(message)
+            output.say(text, ("".join(command), "bold"))
+
+    def show(self, result: str) -> None:
+        output.show(result)
+
+    def show_diff(self, lines: Iterable[str], *, is_result: bool) -> None:
+        output.show_diff(lines, stderr=not is_result)
+
+    def choose(self, options: Sequence[str]) -> str:
+        from auto_lorebook.cli.screens.choice import choose
+
+        return choose(options)
+
+    def pass_gate(self, gate: "Gate", redo: "Callable[[Request], None]") -> None:
+        from auto_lorebook.cli.screens.gate import GateScreen
+
+        GateScreen(gate, redo).run()
+
+    def review(self, work: "Workspace", session: "Session") -> None:
+        from auto_lorebook.cli.screens.review import ReviewScreen
+
+        ReviewScreen(work, session).run()

@@ -1,0 +1,9 @@
+"""The words that stand beside a fact wherever one is printed."""
+
+from auto_lorebook.lore.entity import Fact
+from auto_lorebook.lore.view import is_secret_fact
+
+
+def fact_marks(fact: Fact) -> list[str]:
+    marks = ["secret"] if is_secret_fact(fact) else []
+    return marks if fact.status == "authoritative" else [*marks, fact.status]
