@@ -102,8 +102,14 @@ class Waiting(Record):
 
 
 class Rejection(Record):
+    """Enough to know the claim again, and to propose it again on request."""
+
     text: str
     locator: str | None = None
+    entity: str | None = None
+    category: AnyCategory | None = None
+    status: AnyStatus = "authoritative"
+    secret: bool = False
 
 
 class Decisions(Record):

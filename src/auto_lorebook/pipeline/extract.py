@@ -42,7 +42,7 @@ def extract(wiki: Wiki, info: SourceInfo) -> list[Proposal]:
         settled = {*decisions.approved, *decisions.rejected}
         settled |= set(wiki.pending.ids(info.source_id)) - {p.id for p in old if not p.adjusted}
         claims = [c for c in plan.claims if name_key(c.subject) not in ignored]
-        proposals = [p for p in _Extractor(wiki, info, plan).all(claims) if p.id not in settled]
+        proposals = [p for p in Extractor(wiki, info, plan).all(claims) if p.id not in settled]
         for proposal in proposals:
             draft.put(paths.proposal(proposal.id), proposal)
         draft.put(paths.extraction, Inputs(plan_digest=content_digest(draft.read(paths.plan))))
@@ -50,7 +50,7 @@ def extract(wiki: Wiki, info: SourceInfo) -> list[Proposal]:
     return [*kept, *proposals]
 
 
-class _Extractor:
+class Extractor:
     def __init__(self, wiki: Wiki, info: SourceInfo, plan: Plan) -> None:
         self._wiki, self._info = wiki, info
         self._turns = wiki.sources.turns(info)

@@ -56,23 +56,29 @@ def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine) -> Plan:
             f"{info.title} has no approved reading yet. Run `auto-lorebook read {info.source_id}`."
         )
     router = Router(wiki)
-    claims = _undecided(wiki, info, _routed(wiki, info, reading, router))
+    claims = routed_claims(wiki, info, reading, router, wiki.pending.ignored_names())
+    plan = plan_of(wiki, engine, router, undecided_claims(wiki, info, claims))
+    plan.reading_digest, plan.corrections_digest = reading_digest, corrections_digest(wiki, info)
+    return plan
+
+
+def plan_of(wiki: Wiki, engine: Engine, router: Router, claims: list[PlannedClaim]) -> Plan:
     router.identify(engine, claims)
     claims = _without_doubles([_renamed(claim, router) for claim in claims])
     _compare(wiki, engine, router, claims)
     used = {name for claim in claims for name in (claim.subject, *claim.about)}
     return Plan(
         engine=engine.name,
-        reading_digest=reading_digest,
-        corrections_digest=corrections_digest(wiki, info),
         entities=[route for route in router.distinct() if route.name in used],
         claims=claims,
     )
 
 
-def _routed(wiki: Wiki, info: SourceInfo, reading: Reading, router: Router) -> list[PlannedClaim]:
+def routed_claims(
+    wiki: Wiki, info: SourceInfo, reading: Reading, router: Router, ignored: frozenset[str]
+) -> list[PlannedClaim]:
     """The reading's claims, each with an id and a subject, less those about ignored names."""
-    corrections, ignored = wiki.sources.corrections(info), wiki.pending.ignored_names()
+    corrections = wiki.sources.corrections(info)
     for name in reading.names:
         name.name, *name.aliases = map(corrections.apply, (name.name, *name.aliases))
     router.add_all([name for name in reading.names if name_key(name.name) not in ignored])
@@ -93,7 +99,9 @@ def _routed(wiki: Wiki, info: SourceInfo, reading: Reading, router: Router) -> l
     return claims
 
 
-def _undecided(wiki: Wiki, info: SourceInfo, claims: list[PlannedClaim]) -> list[PlannedClaim]:
+def undecided_claims(
+    wiki: Wiki, info: SourceInfo, claims: list[PlannedClaim]
+) -> list[PlannedClaim]:
     """Drops claims that were decided before, even if an engine now words them differently."""
     decisions, ids = wiki.pending.decisions(info.source_id), {claim.id for claim in claims}
     past = {key: (old.locator, old.text) for key, old in decisions.rejected.items()}

@@ -89,7 +89,10 @@ class Pending:
     def decisions(self, source_id: str) -> Decisions:
         return self._folder.record(Decisions, SourcePaths(source_id).decisions)
 
+    def decided_source_ids(self) -> list[str]:
+        return _stems(self._folder.names(layout.DECISIONS))
+
     def ignored_names(self) -> frozenset[str]:
         """The key of each name that is never to be proposed, from whichever source."""
-        sources = _stems(self._folder.names(layout.DECISIONS))
+        sources = self.decided_source_ids()
         return frozenset(name_key(n) for s in sources for n in self.decisions(s).ignored_names)

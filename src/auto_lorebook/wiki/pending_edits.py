@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from auto_lorebook.lore.entity import Fact
 from auto_lorebook.lore.proposal import Decisions, Proposal, Rejection, Waiting
+from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.store.draft import Draft, items, place
 from auto_lorebook.store.layout import SourcePaths, is_folder_name
 from auto_lorebook.wiki.pending import Pending
@@ -20,19 +21,23 @@ def settle(draft: Draft, proposal: Proposal, how: str, entry: object) -> None:
     _record(draft, proposal.source_id, how, proposal.fact_id, entry)
 
 
-def _rejection(claim: Proposal | Fact) -> object:
-    return Rejection(text=claim.text_source or claim.text, locator=claim.locator).data()
+def _rejection(claim: Proposal | Fact, **more: object) -> object:
+    text = claim.text_source or claim.text
+    fields = {"text": text, "locator": claim.locator, "status": claim.status, **more}
+    return Rejection.model_validate(fields).data()
 
 
 def reject(draft: Draft, proposal: Proposal) -> None:
-    settle(draft, proposal, "rejected", _rejection(proposal))
+    more = proposal.model_dump(include={"entity", "category", "secret"})
+    settle(draft, proposal, "rejected", _rejection(proposal, **more))
 
 
-def never_again(draft: Draft, fact: Fact) -> None:
+def never_again(draft: Draft, fact: Fact, entity: str | None, category: str) -> None:
     """Keeps a deleted fact from coming back when its source is read again."""
     source_id = fact.created_by_ingest
     if source_id and is_folder_name(source_id) and draft.exists(SourcePaths(source_id).info):
-        _record(draft, source_id, "rejected", fact.id, _rejection(fact))
+        entry = _rejection(fact, entity=entity, category=category, secret=is_secret_fact(fact))
+        _record(draft, source_id, "rejected", fact.id, entry)
 
 
 def save_proposal(draft: Draft, proposal: Proposal) -> None:

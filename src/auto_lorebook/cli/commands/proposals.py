@@ -1,28 +1,39 @@
 """`proposals`: review without the screen."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from auto_lorebook.app.proposals import decide_proposals, pending_proposals, proposal_json
+from auto_lorebook.app.rejections import rejections, restore_rejections
 from auto_lorebook.cli.completion import proposal_ids
-from auto_lorebook.cli.options import Json, WaitingSource, Yes, argument, new_app
+from auto_lorebook.cli.options import DryRun, Json, WaitingSource, Yes, argument, flag, new_app
 from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.review.approval import Resolution
 from auto_lorebook.review.decisions import Approve, Reject
 
-app = new_app("List, approve or reject proposals from a script.")
+app = new_app("List, approve, reject or restore proposals.")
 
 Ids = Annotated[list[str], argument("ID...", "From `proposals list`.", proposal_ids)]
 
 
 @app.command("list")
-def list_proposals(source: WaitingSource = None, as_json: Json = False) -> None:
+def list_proposals(
+    source: WaitingSource = None,
+    rejected: Annotated[
+        bool, flag("--rejected", "List what was rejected, retracted or ignored.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """List undecided proposals, in review order.
 
     Example: auto-lorebook proposals list session-01 --json
     """
+    if rejected:
+        _list_rejected(source, as_json)
+        return
     with opened() as work:
         rows = [proposal_json(work.wiki, p) for p in pending_proposals(work, source)]
     if as_json:
@@ -37,6 +48,23 @@ def list_proposals(source: WaitingSource = None, as_json: Json = False) -> None:
         place = (f" [{row['locator']}]" if row["locator"] else "", "dim")
         flags = [(f" ! {flag}", "yellow") for flag in row["flags"]]
         show_indented(f"  {row['id']}  ", (status, "magenta"), row["text"], place, *flags)
+
+
+def _list_rejected(source: str | None, as_json: bool) -> None:
+    with opened() as work:
+        found = rejections(work, source)
+    if as_json:
+        show_json(list(map(asdict, found)))
+        return
+    for before, old in zip([None, *found], found, strict=False):
+        if not before or old.source_id != before.source_id:
+            show("\n" if before else "", (old.source_id, "bold"))
+        mark = {"name": "(ignored name)", "fact": "(retracted) "}.get(old.kind, "")
+        text = old.text and ": ".join(filter(None, [old.entity, old.text]))
+        place = (f" [{old.locator}]" if old.locator else "", "dim")
+        show_indented(f"  {old.id}  ", (mark, "magenta"), text or "", place)
+    remedy = "\nBring one back for review with `auto-lorebook proposals restore ID`."
+    say(remedy if found else "Nothing has been rejected.")
 
 
 @app.command()
@@ -58,9 +86,28 @@ def approve(
 
 @app.command()
 def reject(ids: Ids, yes: Yes = False) -> None:
-    """Reject proposals by id. They will not be proposed again.
+    """Reject proposals by id. They will not be proposed again, unless you restore them.
 
     Example: auto-lorebook proposals reject f-7c1e9a42d3
     """
     with opened() as work:
         decide_proposals(work, ids, Reject())
+
+
+@app.command()
+def restore(
+    ids: Annotated[
+        list[str], argument("ID...", "From `proposals list --rejected`; or an ignored name.")
+    ],
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Bring a rejected proposal, a retracted fact or an ignored name's claims back for review.
+
+    Example: auto-lorebook proposals restore f-7c1e9a42d3
+    """
+    with opened(yes, dry_run) as work:
+        rows = [proposal_json(work.wiki, p) for p in restore_rejections(work, ids)]
+    if as_json and not dry_run:
+        show_json(rows)
