@@ -9,6 +9,7 @@ import yaml
 from model_server import Raw, naive
 from support import cli
 
+from auto_lorebook import Lorebook, NotFoundError
 from auto_lorebook.cli.main import app
 from auto_lorebook.exchange.books.formats import FORMATS
 
@@ -225,6 +226,20 @@ def test_each_way_of_hiding_holds_in_each_view(table, server, how, shared):
             assert leaks(server, view, "export", "json") == [], (summary, view)
     for view in VIEWS:
         assert leaks(server, view, "search", "Maren ferry seal", "--limit", "50") == [], view
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_nothing_hidden_reaches_a_python_program(table, view):
+    build(table)
+    flags = dict(zip(view[::2], view[1::2], strict=True))
+    seen = Lorebook.open(table.root).view(flags.get("--as", "gm"), until=flags.get("--until"))
+    asked = " ".join(["Maren Gullwick ferry born seal", *VIEWS[view]])
+    for found in (seen.entities(), seen.search(asked, limit=50), seen.context(asked)):
+        assert "Gullwick" in repr(found)
+        assert [word for word in VIEWS[view] if word in repr(found).lower()] == []
+    for word in VIEWS[view]:
+        with pytest.raises(NotFoundError):
+            seen.entity(word)
 
 
 @pytest.mark.parametrize("view", VIEWS)

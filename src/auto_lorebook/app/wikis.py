@@ -5,9 +5,9 @@ from typing import Any
 
 from auto_lorebook.app.command_lines import command_line
 from auto_lorebook.app.user import User
-from auto_lorebook.app.workspace import open_wiki
+from auto_lorebook.app.workspace import folder_of, open_wiki
 from auto_lorebook.config.credentials import store_key
-from auto_lorebook.config.registry import Registry
+from auto_lorebook.config.registry import Registry, looks_like_path
 from auto_lorebook.config.settings import OPENROUTER_URL, Home, Registered
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line
@@ -28,6 +28,20 @@ def register(registry: Registry, user: User, folder: Path, nickname: str | None)
         user.warn(f"This wiki is read-only. {FORK_INSTEAD}")
     registry.add(entry)
     return entry
+
+
+def is_path(target: str) -> bool:
+    """For a word that may be a folder or a nickname. A nickname comes before a bare folder name."""
+    if looks_like_path(target):
+        return True
+    is_nickname = any(entry.nickname == target for entry in Home().settings().wikis)
+    return not is_nickname and bool(target) and Path(target).is_dir()
+
+
+def find_wiki(target: str | Path) -> Path:
+    if isinstance(target, str) and not is_path(target):
+        return folder_of(target)
+    return folder_of(Path(target).expanduser()).resolve()
 
 
 def set_up(user: User) -> None:

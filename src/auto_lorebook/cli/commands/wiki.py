@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from auto_lorebook.app.wikis import fork_wiki, register, wiki_rows
+from auto_lorebook.app.wikis import fork_wiki, is_path, register, wiki_rows
 from auto_lorebook.cli.completion import nicknames
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
@@ -22,7 +22,7 @@ from auto_lorebook.cli.terminal.output import (
     show_indented,
     show_json,
 )
-from auto_lorebook.config.registry import Registry, looks_like_path
+from auto_lorebook.config.registry import Registry
 from auto_lorebook.config.settings import Home
 from auto_lorebook.lore.wording import counted
 
@@ -47,8 +47,7 @@ def use(
     Example: auto-lorebook wiki use ./saltmarch
     """
     registry = Registry(Home())
-    is_nickname = any(entry.nickname == target for entry in registry.home.settings().wikis)
-    if not is_nickname and (looks_like_path(target) or (target and Path(target).is_dir())):
+    if is_path(target):
         target = register(registry, Keyboard(), checked(parse_path)(target), name).nickname
     registry.activate(target)
     say("Using ", (target, "bold"), f" at {registry.folder(registry.named(target))}")

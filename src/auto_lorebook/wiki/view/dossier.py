@@ -16,6 +16,10 @@ class Dossier:
 
 
 def dossier(canon: Canon, entity: SeenEntity) -> Dossier:
+    return Dossier(entity, facts_by_section(canon, entity), canon.backlinks(entity.id))
+
+
+def facts_by_section(canon: Canon, entity: SeenEntity) -> dict[str, list[FactInView]]:
     sections: dict[str, list[FactInView]] = {}
     seen: set[object] = set()
     for held in (*(FactInView(entity.id, fact) for fact in entity.facts), *canon.about(entity.id)):
@@ -29,8 +33,7 @@ def dossier(canon: Canon, entity: SeenEntity) -> Dossier:
     def place(section: str) -> tuple[int, str]:
         return order.index(section) if section in order else len(order), section
 
-    ordered = {section: sections[section] for section in sorted(sections, key=place)}
-    return Dossier(entity, ordered, canon.backlinks(entity.id))
+    return {section: sections[section] for section in sorted(sections, key=place)}
 
 
 def section_title(section: str) -> str:
