@@ -1,5 +1,6 @@
 """Other locales, closed pipes, and files that another program holds."""
 
+import json
 import os
 import re
 import subprocess
@@ -35,6 +36,22 @@ def test_a_closed_pipe_makes_no_noise(table):
     for words in (["status"], ["status", "--json"]):
         assert not subprocess.run([*COMMAND, *words], stdout=writer, stderr=subprocess.PIPE).stderr
     os.close(writer)
+
+
+def test_a_closed_pipe_cancels_no_change(table, tmp_path):
+    def run(*words):
+        reader, writer = os.pipe()
+        os.close(reader)
+        code = subprocess.run([*COMMAND, *words], stdout=writer, stderr=writer).returncode
+        os.close(writer)
+        return code
+
+    entries = {n: {"uid": n, "key": [f"k{n}"], "content": "It tolls."} for n in range(2)}
+    (tmp_path / "book.json").write_text(json.dumps({"entries": entries}))
+    assert run("timeline", "add", "Thaw", "--date", "1493") == 0
+    assert run("import", "book.json") == 1  # its table of new entities was lost
+    assert len(table.names()) == 3
+    assert table.has("events/thaw.md")
 
 
 def test_a_write_waits_for_a_file_that_windows_holds_open(table, monkeypatch):

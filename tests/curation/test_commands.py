@@ -274,3 +274,9 @@ def test_a_bullet_reworded_after_review_is_set_against_its_fact(table):
     assert [p["contradicts"] for p in table.proposals()] == [
         f["id"] for f in table.facts("Gullwick")
     ]
+
+
+def test_show_says_that_someone_is_dead_or_missing(table):
+    for state in ("deceased", "missing", "active"):
+        table.write("characters/febrin.yaml", f"entity: Febrin\nstate: {state}\n")
+        assert (f"({state})" in cli("entities", "show", "Febrin").out) == (state != "active")

@@ -53,15 +53,16 @@ def apply(
     work: Workspace, change: Change, question: str | None = None, *, preview: bool = True
 ) -> bool:
     """Returns whether anything was written. A dry run shows the whole diff, and stops."""
-    user = work.user
+    user, change = work.user, work.wiki.checked(change)
     if not change:
         user.say("Nothing would change.")
         return False
     if preview:
         lines = _preview(change, None if work.dry_run else _PREVIEW_LINES)
         user.show_diff(lines, is_result=work.dry_run)
-    work.tell_notices()  # what drafting it has found, before anyone agrees to it
     if work.dry_run:
+        for note in change.notes:
+            user.warn(note)
         user.say("This was a dry run: nothing was written.")
         return False
     if question:
