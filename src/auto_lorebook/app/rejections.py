@@ -56,7 +56,7 @@ def restore_rejections(work: Workspace, wanted: Sequence[str]) -> list[Proposal]
     for old in (old for old in chosen if old.kind != "name"):
         ids.setdefault(old.source_id, set()).add(old.id)
     draft, engine = (
-        wiki.draft(f"Take back {counted(len(set(chosen)), 'rejection')}"),
+        wiki.draft(f"Reconsider {counted(len(set(chosen)), 'rejection')}"),
         OfflineEngine(),
     )
     stop_ignoring(wiki, draft, names)

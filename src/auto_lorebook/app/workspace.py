@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from auto_lorebook.app.command_lines import command_line
 from auto_lorebook.app.user import User
@@ -29,8 +29,7 @@ def _track(user: User, items: list[str], label: str) -> Iterator[str]:
             yield item
 
 
-@dataclass(frozen=True)
-class Workspace:
+class Workspace(NamedTuple):
     wiki: Wiki
     user: User
     nickname: str | None = None  # if the user chose the wiki by one

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from auto_lorebook.app.user import Tone
@@ -17,15 +16,15 @@ if TYPE_CHECKING:
 _COMMAND = re.compile(r"(?<=: )(auto-lorebook .*)$")
 
 
-@dataclass(frozen=True)
 class Keyboard:
-    yes: bool = False
-
     warn = staticmethod(output.warn)
     fail = staticmethod(output.fail)
     progress = staticmethod(output.progress_bar)
     ask = staticmethod(prompts.ask)
     agrees = staticmethod(prompts.agrees)
+
+    def __init__(self, yes: bool = False) -> None:
+        self.yes = yes
 
     @property
     def is_present(self) -> bool:

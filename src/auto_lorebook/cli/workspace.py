@@ -1,14 +1,16 @@
 """Opens the wiki that a command is for, with the keyboard as its user."""
 
 from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
 
 from auto_lorebook.app.command_lines import command_line
-from auto_lorebook.app.views import open_view
 from auto_lorebook.app.workspace import Workspace, open_wiki
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.terminal.output import chosen_wiki
 from auto_lorebook.config.settings import Home
-from auto_lorebook.wiki.view.canon import Canon
+
+if TYPE_CHECKING:
+    from auto_lorebook.wiki.view.canon import Canon
 
 
 def suggestion(*words: str) -> str:
@@ -32,5 +34,7 @@ def opened(
     return open_wiki(which_wiki(by_default=yes and may_start), Keyboard(yes), dry_run=dry_run)
 
 
-def viewed(audience: str | None, until: str | None) -> AbstractContextManager[Canon]:
+def viewed(audience: str | None, until: str | None) -> "AbstractContextManager[Canon]":
+    from auto_lorebook.app.views import open_view
+
     return open_view(which_wiki(), Keyboard(), audience, until)
