@@ -104,6 +104,7 @@ class Campaign:
         with self.table.open() as wiki:
             self.entities = [wiki.index.entity(row.id) for row in wiki.index.listing()]
             self.pending = [proposal.id for proposal in wiki.pending.everything()]
+            self.rejected = list(wiki.pending.decisions("one").rejected)
         self.facts = [fact for entity in self.entities for fact in entity.facts]
         self.scenes = [scene for entity in self.entities for scene in entity.scenes]
 
@@ -181,6 +182,7 @@ EDITS = {
     "import": Campaign.book,
     "proposals approve": lambda c: [c.any(c.pending)],
     "proposals reject": lambda c: [c.any(c.pending)],
+    "proposals restore": lambda c: [c.any(c.rejected)],
     "reject-ingest": lambda c: ["one"],
     "review": lambda c: [],
     "scenes add": lambda c: ["one", "--lines", c.any("1245"), "--event", c.entity("events")],
