@@ -79,6 +79,13 @@ def test_a_retracted_secret_comes_back_as_a_secret(table):
     assert "grey cat" not in cli("export", "markdown", "--as", "players").out
 
 
+def test_a_hidden_entitys_fact_comes_back_as_a_secret(table):
+    table.learn()
+    cli("entities", "set", "Maren Vale", "secret=true")
+    cli("facts", "retract", cat := id_of(table.facts("Maren Vale"), "cat"))
+    assert cli("proposals", "restore", cat, "--json").json[0]["secret"]
+
+
 def test_a_fact_retracted_with_no_record_of_its_secrecy_waits_for_a_person(table):
     table.learn()
     cli("facts", "retract", cat := id_of(table.facts("Maren Vale"), "cat"))

@@ -96,8 +96,8 @@ def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: OwnedFa
     """Removes a fact for good, with what was drawn from it. What it superseded stands again."""
     if entities[held.entity_id].has_fact(held.fact.id):
         entities[held.entity_id].remove_fact(held.fact.id)
-    category = held.entity_id.partition("/")[0]
-    never_again(draft, held.fact, wiki.index.name_of(held.entity_id), category)
+    if owner := wiki.index.listed(held.entity_id):
+        never_again(draft, held.fact, owner)
     for holder, drawn in wiki.index.drawn_from(held.fact.id):
         if entities[holder].has_fact(drawn.id):
             entities[holder].remove_fact(drawn.id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import Fact
 from auto_lorebook.lore.proposal import Decisions, Proposal, Rejection, Waiting
 from auto_lorebook.lore.view import is_secret_fact
@@ -32,11 +33,13 @@ def reject(draft: Draft, proposal: Proposal) -> None:
     settle(draft, proposal, "rejected", _rejection(proposal, **more))
 
 
-def never_again(draft: Draft, fact: Fact, entity: str | None, category: str) -> None:
+def never_again(draft: Draft, fact: Fact, holder: EntityRow) -> None:
     """Keeps a deleted fact from coming back when its source is read again."""
     source_id = fact.created_by_ingest
     if source_id and is_folder_name(source_id) and draft.exists(SourcePaths(source_id).info):
-        entry = _rejection(fact, entity=entity, category=category, secret=is_secret_fact(fact))
+        is_hidden = holder.head.get("secret") or holder.head.get("visibility") == "hidden"
+        secret = bool(is_hidden) or is_secret_fact(fact)
+        entry = _rejection(fact, entity=holder.name, category=holder.category, secret=secret)
         _record(draft, source_id, "rejected", fact.id, entry)
 
 
