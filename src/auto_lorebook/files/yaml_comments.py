@@ -11,6 +11,7 @@ from auto_lorebook.lore.change import Comment
 Place = tuple[str, ...]
 
 _HASH = re.compile(r"(?<!\S)#")
+_LINE_END = re.compile(r"\r?\n")
 _REST = re.compile(r"[^\r\n]*")
 
 
@@ -32,19 +33,12 @@ def _walk(node: Node, place: Place = ()) -> Iterator[tuple[Place, Node]]:
         yield from _walk(item, (*place, _label(item)))
 
 
-def _scalars(node: Node) -> Iterator[Node]:
-    if node.kind == "scalar":
-        yield node
-    for child in node.children:
-        yield from _scalars(child)
-
-
 class _Outline:
     def __init__(self, text: str) -> None:
         self.text = text
         root = parse_tree(text)
         self.places = list(_walk(root)) if root else []
-        self._scalars = list(_scalars(root)) if root else []
+        self._scalars = [node for node in root.walk() if node.kind == "scalar"] if root else []
         self._starts = [scalar.start for scalar in self._scalars]
 
     def in_value(self, at: int) -> bool:
@@ -80,20 +74,28 @@ class _Outline:
         return after[0] if after else ()
 
 
+def _may_have_comments(text: str) -> bool:
+    return text.startswith("#") or any(f"{space}#" in text for space in " \t\r\n")
+
+
 def comments_of(text: str) -> list[Comment]:
-    return [comment for _, _, comment in _Outline(text).comments()] if "#" in text else []
+    return [comment for _, _, comment in _Outline(text).comments()] if _may_have_comments(text) else []
 
 
 def without_comments(text: str, unwanted: Counter[str]) -> str:
     if not unwanted:
         return text
-    outline, left = _Outline(text), unwanted.copy()
-    for start, end, comment in reversed([*outline.comments()]):
+    left, pieces, done = unwanted.copy(), [], len(text)
+    for start, end, comment in reversed([*_Outline(text).comments()]):
         if left[comment.text] > 0:
             left[comment.text] -= 1
-            head, tail = text[:start].rstrip(" \t"), text[end:]
-            text = head + (tail if comment.inline else re.sub(r"\A\r?\n", "", tail))
-    return text
+            if not comment.inline and (line_end := _LINE_END.match(text, end)):
+                end = line_end.end()
+            pieces.append(text[end:done])
+            done = start
+            while done and text[done - 1] in " \t":
+                done -= 1
+    return "".join([text[:done], *reversed(pieces)])
 
 
 def with_comments(text: str, comments: Sequence[Comment]) -> str:
@@ -116,6 +118,8 @@ def with_comments(text: str, comments: Sequence[Comment]) -> str:
             line = text[begins:ends]
             at = len(text) if outline.in_value(begins) else begins
             added.append((at, " " * (len(line) - len(line.lstrip())) + comment.text + newline))
-    for at, piece in sorted(added, key=lambda addition: addition[0])[::-1]:
-        text = text[:at] + piece + text[at:]
-    return text
+    pieces, done = [], 0
+    for at, piece in sorted(added, key=lambda addition: addition[0]):
+        pieces += [text[done:at], piece]
+        done = at
+    return "".join([*pieces, text[done:]])

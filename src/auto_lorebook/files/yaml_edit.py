@@ -4,12 +4,14 @@ Comments, spacing, quoting, key order and line ends outside the changed values k
 """
 
 import re
-from difflib import SequenceMatcher
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
 from ruamel.yaml.error import YAMLError
 
+from auto_lorebook.files.differences import differences
+from auto_lorebook.files.yaml_fold import Folded
 from auto_lorebook.files.yaml_read import load
 from auto_lorebook.files.yaml_tree import Node, TooComplexError, parse_tree
 from auto_lorebook.files.yaml_write import dump, dump_inline
@@ -25,12 +27,15 @@ def rewrite(text: str, new: dict[str, Any], path: str) -> str:
     old = load(text, path)
     if _same(old, new):
         return text
-    try:
+    if folded := Folded(text, old, new):
+        with suppress(FileError, YAMLError, TooComplexError, IndexError):
+            edited = folded.unfold(_Splicer(folded.text).turn(folded.old, folded.new))
+            if _same(load(edited, path), new):
+                return edited
+    with suppress(FileError, YAMLError, TooComplexError):
         edited = _Splicer(text).turn(old, new)
         if _same(load(edited, path), new):
             return edited
-    except (FileError, YAMLError, TooComplexError):
-        pass
     raise FileError(
         path,
         "this cannot be edited without disturbing the rest. Replace its anchors (&name), "
@@ -102,9 +107,9 @@ class _Splicer:
             at = self.next_line(at)
         return at
 
-    def above(self, at: int, column: int, with_comments: bool) -> int:
+    def above(self, at: int, column: int) -> int:
         """The start of the comment lines that stand directly over the dash at `at`."""
-        while with_comments and at:
+        while at:
             previous = self.line_start(at - len(self.newline))
             comment = _COMMENT.match(self.text, previous)
             if not comment or len(comment[1]) != column:
@@ -176,7 +181,7 @@ class _Splicer:
         end = max(colon, node.end)
         if _is_block(new):
             self.splice(colon, end)
-            block = dump({"k": new}, self.dash_indent).partition("\n")[2]
+            block = dump({"key": new}, self.dash_indent).partition("\n")[2]
             self.insert(self.next_line(end), block, key.column)
         else:
             self.splice(colon, end, f" {dump_inline(new)}")
@@ -190,20 +195,23 @@ class _Splicer:
         column = len(dashes[0][0]) - 1
         width = max(2, items[0].column - column)
         ends = [self.after(item, column) for item in items]
-        matcher = SequenceMatcher(None, [*map(_identity, old)], [*map(_identity, new)], False)
-        for _, low, high, new_low, new_high in matcher.get_opcodes():
+        done = 0
+        changes = differences([*map(_identity, old)], [*map(_identity, new)])
+        for low, high, new_low, new_high in [*changes, (len(old), len(old), len(new), len(new))]:
             # An entry is edited in place unless it has an id, and so is plainly another.
             both = zip(old[low:high], new[new_low:new_high], strict=False)
             paired = len([*takewhile(lambda pair: _is_edit(*pair), both)])
-            for n in range(low, high):
-                value = new[new_low + n - low] if n - low < paired else None
-                if n - low >= paired or not self.patch(items[n], old[n], value):
-                    if n - low < paired:
-                        self.insert(dashes[n].start(), self.item(value, width), column)
-                    self.splice(self.above(dashes[n].start(), column, n - low >= paired), ends[n])
+            for n in range(done, low + paired):
+                value = new[new_low + n - low]
+                if not self.patch(items[n], old[n], value):
+                    self.insert(dashes[n].start(), self.item(value, width), column)
+                    self.splice(dashes[n].start(), ends[n])
+            for n in range(low + paired, high):
+                self.splice(self.above(dashes[n].start(), column), ends[n])
             for value in new[new_low + paired : new_high]:
                 at = ends[high - 1] if high else dashes[0].start()
                 self.insert(at, self.item(value, width), column)
+            done = high
 
     def item(self, value: Any, width: int) -> str:
         is_map = isinstance(value, dict) and value

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import yaml_rs
 from pydantic import ValidationError
 
+from auto_lorebook.files.yaml_numbers import with_spellings
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.record import Record
 
@@ -23,7 +24,10 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _ANCHOR = re.compile(r"&(?<![^\s\[{,]&)\S")
-_DEEP_BLOCK = re.compile(r"[\n\r][ \t?:-]{48}")
+_FEW_BRACKETS = 200
+# A bracket that is surely closed: no quote, comment or tag can hide the one that closes it.
+_CLOSED = re.compile(r"""[\[{][^\[\]{}"'#!\r\n]*+[\]}]""")
+_DEEP = re.compile(r"[\n\r][ \t?:-]{48}")
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
@@ -39,25 +43,41 @@ def decode(data: bytes, path: str) -> tuple[str, bytes, str]:
 
 
 def load(text: str, path: str) -> dict[str, Any]:
-    """The mapping that `text` holds. Dates and times stay strings."""
+    """The mapping that `text` holds. Dates stay strings, and numbers keep their spelling."""
     if len(text) > MAX_YAML_BYTES:
         raise FileError(path, f"over the limit of {MAX_YAML_BYTES // 10**6} MB. Split it up.")
-    data: Any
+    data = _parse(text, path)
+    if not isinstance(data, dict | None):
+        raise FileError(path, "expected lines of the form `key: value`.", 1)
+    spelt: dict[str, Any] = with_spellings(data or {}, text, lambda marked: _parse(marked, path))
+    return spelt
+
+
+def _parse(text: str, path: str) -> Any:
     try:
         data = yaml_rs.loads(text, parse_datetime=False) if _is_plain(text) else None
     except yaml_rs.YAMLDecodeError:
         data = None
-    if not isinstance(data, dict):
-        data = load_carefully(text, path)
-    if not isinstance(data, dict | None):
-        raise FileError(path, "expected lines of the form `key: value`.", 1)
-    return data or {}
+    return data if isinstance(data, dict) else load_carefully(text, path)
 
 
 def _is_plain(text: str) -> bool:
-    """Whether the fast parser may be used: it overflows its stack on deep nesting."""
-    brackets = text.count("[") + text.count("{") - text.count("[]") - text.count("{}")
-    return brackets < 200 and not _ANCHOR.search(text) and not _DEEP_BLOCK.search(f"\n{text}")
+    """Whether the fast parser may be used: it ignores merge keys, and deep nesting crashes it."""
+    brackets = text.count("[") + text.count("{")
+    if brackets >= _FEW_BRACKETS:
+        brackets -= len(_CLOSED.findall(text))
+    if brackets < _FEW_BRACKETS and not _ANCHOR.search(text) and not _DEEP.search(f"\n{text}"):
+        return True
+    from ruamel.yaml.error import YAMLError
+
+    from auto_lorebook.files.yaml_tree import TooComplexError, parse_tree
+
+    # Those signs may all stand within text. Finding out costs a tenth of parsing carefully.
+    try:
+        tree = parse_tree(text)
+    except (YAMLError, TooComplexError):
+        return False
+    return tree is not None and not any(node.kind == "alias" or node.prefix for node in tree.walk())
 
 
 def load_carefully(text: str, path: str) -> Any:
@@ -144,7 +164,7 @@ def explain(error: ValidationError) -> str:
     if fault["type"] == "value_error":
         return fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "missing":
-        return f"`{key}` is missing. Add it."
+        return f"`{key}` is missing. Add it, in quotes if it is a word such as null or ~."
     if fault["type"] == "model_type":
         return f"`{key}` has an empty or misshapen entry. Fill it in, or delete it."
     remedy = " Put quotes round it." if fault["type"] == "string_type" else ""

@@ -1,6 +1,6 @@
 """Where each value stands in a YAML text. Also the guard against bombs and deep nesting."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -26,16 +26,26 @@ class Node:
     column: int
     flow: bool = False
     value: str = ""
+    plain: bool = False  # a scalar with no quotes
+    prefix: str = ""  # its anchor (&name) or tag (!name)
     size: int = 1  # the number of values, with aliases expanded
     children: list["Node"] = field(default_factory=list)  # a map's keys and values alternate
 
     def pairs(self) -> list[tuple["Node", "Node"]]:
         return list(zip(self.children[::2], self.children[1::2], strict=True))
 
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in the order of the text."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
+
     def line_of(self, path: Sequence[str | int]) -> int:
         """The line of the value at `path`, or of as much of that path as exists."""
         if path and self.kind == "list" and isinstance(path[0], int):
-            return self.children[path[0]].line_of(path[1:])
+            entry = self.children[path[0] : path[0] + 1]
+            return entry[0].line_of(path[1:]) if entry else self.line
         if path and self.kind == "map":
             for key, value in self.pairs():
                 if key.value == path[0]:
@@ -90,7 +100,7 @@ def _node(text: str, event: Any, parent: Node) -> Node:
     mark = event.start_mark
     node = Node("alias", mark.index, event.end_mark.index, mark.line + 1, mark.column)
     if isinstance(event, events.ScalarEvent):
-        node.kind, node.value = "scalar", event.value
+        node.kind, node.value, node.plain = "scalar", event.value, not event.style
         if node.start == node.end and parent.children:
             # An empty value has no place of its own; the parsers disagree on where to mark it.
             node.start = node.end = parent.children[-1].end
@@ -99,4 +109,6 @@ def _node(text: str, event: Any, parent: Node) -> Node:
     elif isinstance(event, events.CollectionStartEvent):
         node.kind = "map" if isinstance(event, events.MappingStartEvent) else "list"
         node.flow = bool(event.flow_style)
+    if node.kind != "alias" and (event.anchor or event.tag):
+        node.prefix = f"&{event.anchor}" if event.anchor else str(event.tag)
     return node

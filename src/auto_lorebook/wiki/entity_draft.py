@@ -1,5 +1,8 @@
 """Edits one entity's file inside a draft, touching only what it is told to."""
 
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from auto_lorebook.files.yaml_read import decode
@@ -12,6 +15,28 @@ from auto_lorebook.lore.record import one_line
 from auto_lorebook.store.draft import Data, Draft, items, place
 
 _ENTITY_KEYS = [field.alias or name for name, field in Entity.model_fields.items()]
+_FACT_KEYS = list(Fact.model_fields)
+
+
+class _Positions:
+    """Where each id stands in a list that is added to and taken from, without searching it."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._tickets: list[int] = []  # one for each entry, rising
+        self._by_id: dict[str, list[int]] = {}  # a file edited by hand may hold an id twice
+        for entry_id in ids:
+            self.append(entry_id)
+
+    def append(self, entry_id: str) -> None:
+        self._tickets.append(self._tickets[-1] + 1 if self._tickets else 0)
+        self._by_id.setdefault(entry_id, []).append(self._tickets[-1])
+
+    def find(self, entry_id: str) -> int | None:
+        tickets = self._by_id.get(entry_id)
+        return bisect_left(self._tickets, tickets[0]) if tickets else None
+
+    def remove(self, entry_id: str) -> None:
+        del self._tickets[bisect_left(self._tickets, self._by_id[entry_id].pop(0))]
 
 
 class EntityDraft:
@@ -23,7 +48,7 @@ class EntityDraft:
         self.entity = parse_entity(current, self.path)  # as it was before these edits
         self.data = draft.edit(self.path)
         self._draft, self._original = draft, current
-        self._fact_ids = [fact.id for fact in self.entity.facts]
+        self._fact_ids = _Positions(fact.id for fact in self.entity.facts)
         self._scene_ids = [scene.id for scene in self.entity.scenes]
 
     @classmethod
@@ -68,45 +93,60 @@ class EntityDraft:
         self.set("aliases", aliases)
 
     def has_fact(self, fact_id: str) -> bool:
-        return fact_id in self._fact_ids
+        return self._fact_ids.find(fact_id) is not None
 
     def add_fact(self, fact: Data) -> None:
-        self.set("facts", [*items(self.data, "facts"), fact])
+        self._facts().append(fact)
         self._fact_ids.append(fact["id"])
 
     def fact(self, fact_id: str) -> Data:
         """A copy of a fact as it is stored."""
-        stored = items(self.data, "facts")[self._position(fact_id)]
+        position = self._position(fact_id)
+        facts = self.data["facts"]
+        stored = facts[position] if isinstance(facts, list) else facts
         return dict(stored) if isinstance(stored, dict) else {"text": stored}
 
     def set_on_fact(self, fact_id: str, **fields: Any) -> None:
         """A fact typed without an id is given its id now, since it may outlive its wording."""
         fact = self.fact(fact_id)
         for key, value in {"id": fact.get("id") or fact_id, **fields}.items():
-            _set(fact, key, value, list(Fact.model_fields))
-        facts = items(self.data, "facts")
-        facts[self._position(fact_id)] = fact
-        self.set("facts", facts)
+            _set(fact, key, value, _FACT_KEYS)
+        self._facts()[self._position(fact_id)] = fact
+
+    def _facts(self) -> list[Any]:
+        """The stored list itself, since copying it for each of thousands of edits is slow."""
+        if not isinstance(self.data.get("facts"), list):
+            place(self.data, "facts", items(self.data, "facts"), _ENTITY_KEYS)
+        facts: list[Any] = self.data["facts"]
+        return facts
 
     def comments(self) -> list[Comment]:
         """The comments that the file had before these edits."""
+        return [comment for comments in self._comments.values() for comment in comments]
+
+    @cached_property
+    def _comments(self) -> dict[tuple[str, ...], list[Comment]]:
+        """By the fact, or other entry, that they stand in."""
         from auto_lorebook.files.yaml_comments import comments_of
 
-        return comments_of(decode(self._original, self.path)[0])
+        found: dict[tuple[str, ...], list[Comment]] = {}
+        for comment in comments_of(decode(self._original, self.path)[0]):
+            found.setdefault(comment.place[:2], []).append(comment)
+        return found
 
     def give_fact(self, fact_id: str, taker: "EntityDraft") -> None:
         """Moves a fact, with its comments."""
         fact = self.fact(fact_id)
-        was = ("facts", str(fact.get("id") or fact["text"]))
-        moved = (c for c in self.comments() if c.place[:2] == was)
+        moved = self._comments.get(("facts", str(fact.get("id") or fact["text"])), ())
         places = (c._replace(place=("facts", fact_id, *c.place[2:])) for c in moved)
         taker.add_fact({"id": fact_id} | fact | {"id": fact_id})
         self._draft.add_comments(taker.path, places)
         self.remove_fact(fact_id)
 
     def remove_fact(self, fact_id: str) -> None:
-        facts, position = items(self.data, "facts"), self._position(fact_id)
-        del facts[position], self._fact_ids[position]
+        position, facts = self._position(fact_id), self._facts()
+        del facts[position]
+        self._fact_ids.remove(fact_id)
         self.set("facts", facts)
 
     def add_scene(self, scene: Data) -> None:
@@ -133,9 +173,9 @@ class EntityDraft:
         return self._scene_ids.index(scene_id)
 
     def _position(self, fact_id: str) -> int:
-        if fact_id not in self._fact_ids:
+        if (position := self._fact_ids.find(fact_id)) is None:
             raise NotFoundError(f"{self.path} no longer has the fact {fact_id}.")
-        return self._fact_ids.index(fact_id)
+        return position
 
 
 class EntityDrafts(dict[str, EntityDraft]):
