@@ -179,7 +179,7 @@ def test_duplicates_by_spelling_sound_and_alias_and_a_dismissal_outlives_a_renam
 def test_undo_goes_back_step_by_step_and_refuses_to_lose_a_later_edit(canon):
     cli("facts", "add", "Gullwick", "One.")
     cli("facts", "add", "Maren Vale", "Two.")
-    cli("facts", "add", "Gullwick", "Three.")
+    cli("facts", "edit", canon.facts("Gullwick")[-1]["id"], "Three.")
     assert "locations/gullwick.yaml" in cli("undo", "3", code=1).err
     cli("undo", "2")
     cli("undo")

@@ -1,14 +1,17 @@
 """Recent changes, and taking one back."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from auto_lorebook.index.scan import is_entity_path
-from auto_lorebook.lore.change import Asked, Change
-from auto_lorebook.lore.entity import entity_path
+from auto_lorebook.index.entity_file import parse_entity
+from auto_lorebook.index.rows import OwnedFact
+from auto_lorebook.lore.change import Change
+from auto_lorebook.lore.entity import Fact, entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
-from auto_lorebook.store.journal import JournalEntry
-from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.store.entries import JournalEntry
+from auto_lorebook.store.layout import SourcePaths, is_entity_file
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -49,21 +52,40 @@ def reversal(wiki: Wiki, number: int | None) -> Change:
     if chosen.undone or not change:
         raise LoreError(f'"{chosen.entry.label}" is undone already.')
     _refuse_to_strand(wiki, change)
-    return replace(change, asked=Asked.TO_PUT_BACK)
+    return change
 
 
 def _refuse_to_strand(wiki: Wiki, change: Change) -> None:
-    """Later facts may rest on a source or an entity that the reversal would remove."""
-    touched, target = {edit.path for edit in change.edits}, wiki.index.spellings().target
+    """Later facts may rest on a source, an entity or a fact that the reversal would remove."""
+    was = {edit.path: _facts(edit.before, edit.path) for edit in change.edits}
+    left = {edit.path: _facts(edit.after, edit.path) for edit in change.edits}
+    staying = {fact_id for facts in left.values() for fact_id in facts}
+    going = {fact_id for facts in was.values() for fact_id in facts} - staying
+    for name, (entity_id, fact) in _resting(wiki, change, going):
+        holder = entity_path(entity_id)
+        if holder not in left or left[holder].get(fact.id) == fact:
+            raise LoreError(
+                f"{holder} points at {name}, which this would remove. Undo or edit that first."
+            )
+
+
+def _facts(data: bytes | None, path: str) -> dict[str, Fact]:
+    with suppress(FileError):
+        if data and is_entity_file(path):
+            return {fact.id: fact for fact in parse_entity(data, path).facts}
+    return {}
+
+
+def _resting(wiki: Wiki, change: Change, facts: set[str]) -> Iterator[tuple[str, OwnedFact]]:
+    """Each thing that goes, with a fact that points at it."""
+    target = wiki.index.spellings().target
     for path in (edit.path for edit in change.edits if edit.after is None):
         name = path.split("/")[1] if path.endswith("/info.yaml") else path.removesuffix(".yaml")
         if path == SourcePaths(name).info:
-            resting = wiki.index.citing(name)
-        else:
-            found = wiki.index.referring(name) if is_entity_path(path) else []
-            resting = [held for held in found if name in map(target, held.fact.references)]
-        for holder in (entity_path(held.entity_id) for held in resting):
-            if holder not in touched:
-                raise LoreError(
-                    f"{holder} points at {name}, which this would remove. Undo or edit that first."
-                )
+            yield from ((name, held) for held in wiki.index.citing(name))
+        elif is_entity_file(path):
+            found = wiki.index.referring(name)
+            yield from ((name, h) for h in found if name in map(target, h.fact.references))
+    for held in wiki.index.held("WHERE refers") if facts else ():
+        for fact_id in facts.intersection([*held.fact.supersedes, *held.fact.drawn_from]):
+            yield fact_id, held

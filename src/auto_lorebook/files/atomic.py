@@ -1,11 +1,17 @@
 """Writes that leave a file whole: the old bytes or the new."""
 
+import errno
 import os
+import shutil
+import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 _DENIED, _IN_USE = 5, 32  # Windows' error codes
+_HERE, _NO_REPLACE, _EXCHANGE = -100, 1, 2  # Linux's AT_FDCWD, and flags for renameat2
 
 
 def write_through(path: Path, data: bytes) -> None:
@@ -33,6 +39,52 @@ def swap_in(staged: Path, target: Path) -> None:
                 raise
             time.sleep(pause)
     staged.replace(target)
+
+
+def displace(staged: Path, target: Path) -> Path:
+    """Replaces `target`, and returns where the file that stood there now is, beside `staged`."""
+    if _rename(staged, target, _EXCHANGE):
+        return staged
+    # A second name catches any save but one that renames a file into place between these calls.
+    old = staged.with_name(f"{staged.name}.old")
+    try:
+        os.link(target, old)
+    except OSError:
+        shutil.copy(target, old)
+    swap_in(staged, target)
+    return old
+
+
+def move_new(staged: Path, target: Path) -> None:
+    """Raises `FileExistsError` rather than replace anything."""
+    if _rename(staged, target, _NO_REPLACE):
+        return
+    try:
+        os.link(staged, target)
+    except OSError:
+        if target.exists():
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target)) from None
+        swap_in(staged, target)
+    else:
+        staged.unlink()
+
+
+def _rename(source: Path, target: Path, flag: int) -> bool:
+    """False if this system or disk cannot, or if it failed, which a plainer call will explain."""
+    if (call := _renameat2()) is None:
+        return False
+    sys.audit("os.rename", str(source), str(target), -1, -1)  # as Python's own renames do
+    return call(_HERE, os.fsencode(source), _HERE, os.fsencode(target), flag) == 0
+
+
+@cache
+def _renameat2() -> Callable[..., int] | None:
+    try:
+        import ctypes
+
+        return ctypes.CDLL(None).renameat2 if sys.platform == "linux" else None
+    except (ImportError, OSError, AttributeError):
+        return None
 
 
 def replace_private(path: Path, data: bytes) -> None:

@@ -50,9 +50,12 @@ def merged_text(merged: Data, texts: Sequence[str], path: str) -> str:
 
 
 def facts_by_id(data: Data, path: str) -> dict[str, Any]:
-    """An entity file's facts as they are stored."""
-    slug = PurePosixPath(path).stem
-    return {_identity("facts", fact, slug): fact for fact in _listed(data.get("facts"))}
+    """An entity file's facts as they are stored. An id that is used again gains a suffix."""
+    slug, found = PurePosixPath(path).stem, {}
+    for number, fact in enumerate(_listed(data.get("facts"))):
+        name = _identity("facts", fact, slug)
+        found[f"{name}-{number}" if name in found else name] = fact
+    return found
 
 
 def _with_both_sides_comments(merged: str, texts: Sequence[str]) -> str:
@@ -168,7 +171,9 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _spelt_out(key: str, entry: Any) -> Any:
-    return {_LISTS[key]: entry} if _LISTS.get(key) and isinstance(entry, str | int | float) else entry
+    return (
+        {_LISTS[key]: entry} if _LISTS.get(key) and isinstance(entry, str | int | float) else entry
+    )
 
 
 def _has_id(entry: Any) -> bool:

@@ -1,35 +1,37 @@
 """Commits a `Change` under a lock, all or nothing, and remembers how to reverse it.
 
-An entry is a zip of the files' old bytes. It is called `open.zip` while the change is being made,
-so finding that name means that a process died half way and the change must be rolled back.
+A change's entry is called `open.zip` while the change is being made, so finding that name means
+that a process died half way and the change must be rolled back.
 """
 
 import errno
-import json
 import os
-import shutil
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auto_lorebook.files.atomic import is_held_open, swap_in, write_through
-from auto_lorebook.lore.change import Change, Edit
+from auto_lorebook.lore.change import Asked, Change, Edit
 from auto_lorebook.lore.errors import ConflictError, FileError, LoreError
 from auto_lorebook.lore.names import digest
+from auto_lorebook.store.entries import Files, JournalEntry, packed, read_entry
 from auto_lorebook.store.folder import Folder
-from auto_lorebook.store.layout import HISTORY
+from auto_lorebook.store.layout import HISTORY, RECOVERED
+from auto_lorebook.store.stage import Stage, changed_just_now, mark
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+    from auto_lorebook.store.reversal import Versions
+
 MAX_ENTRIES = 500
 MAX_HISTORY_BYTES = 200_000_000
 LOCK_SECONDS = 60
+_NOT_KEPT = b"{ }"  # merges as an empty file
 FORK_INSTEAD = "Allow writing, or make a copy of your own with `auto-lorebook wiki fork ./FOLDER`."
 
 
@@ -44,23 +46,14 @@ def is_denial(error: OSError) -> bool:
     return error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
-@dataclass(frozen=True)
-class JournalEntry:
-    id: str
-    label: str
-    undoes: str | None
-    left: dict[str, str | None]  # path: the digest of what the change left there
-
-
-def _digest(data: bytes | None) -> str | None:
-    return None if data is None else digest(data, length=32)
-
-
 class Journal:
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, notices: list[str] | None = None) -> None:
+        """What a person should know of a recovery is appended to `notices`."""
         self._folder = folder
+        self._notices = [] if notices is None else notices
         self._home = folder.root / HISTORY
         self._open = self._home / "open.zip"
+        self._stage = Stage(folder)
 
     @cached_property
     def _lock(self) -> "BaseFileLock":
@@ -81,6 +74,7 @@ class Journal:
         except OSError as error:
             raise _write_failure(error, self._folder.root) from None
         try:
+            self._stage.rescue(self._keep_save)
             if self._open.exists():
                 self._roll_back()
             yield
@@ -114,23 +108,26 @@ class Journal:
             newest = max(self.ids()[-1:], default="0")
             entry_id = f"{max(time.time_ns(), int(newest) + 1):020}"
             try:
-                # Everything that needs disk space comes before the first file is replaced.
-                staged = self._stage(change.edits, durable=not change.derived)
+                self._stage.prepare(change.edits, durable=not change.derived)
                 if not change.derived:
-                    left = {edit.path: _digest(edit.after) for edit in change.edits}
-                    old = {edit.path: edit.before for edit in change.edits}
-                    self._record(JournalEntry("open", change.label, change.undoes, left), old)
-                self._apply(change.edits, staged)
+                    before = {edit.path: edit.before for edit in change.edits}
+                    after = {edit.path: edit.after for edit in change.edits}
+                    left = {path: mark(data) for path, data in after.items()}
+                    entry = JournalEntry("open", change.label, change.undoes, left)
+                    self._record(entry, before, after)
+                self._stage.swap(change.edits)
                 if not change.derived:
                     swap_in(self._open, self._home / f"{entry_id}.zip")
             except BaseException as error:
-                if self._open.exists():
-                    with suppress(OSError):  # the next command to open the wiki tries again
-                        self._roll_back()
-                shutil.rmtree(self._home / "stage", ignore_errors=True)
+                with suppress(OSError):  # the next command to open the wiki tries again
+                    self._stage.rescue(self._keep_save)
+                    self._stage.clear()
+                    if self._open.exists():
+                        self._roll_back(self._stage.swapped)
                 if isinstance(error, OSError):
                     raise _write_failure(error, self._folder.root) from None
                 raise
+            self._stage.clear()
             if not change.derived:
                 self._prune()
             return entry_id
@@ -141,38 +138,70 @@ class Journal:
         return [stem for stem in stems if stem.isdigit()]
 
     def entry(self, entry_id: str) -> JournalEntry:
-        return self._read(entry_id, with_files=False)[0]
+        return read_entry(self._folder, entry_id, only=())[0]
+
+    def earlier(self, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
+        """What these files held before each change to them, the latest change first."""
+        for entry_id in reversed(self.ids()):
+            with suppress(FileError):
+                found = read_entry(self._folder, entry_id, paths)[1]
+                yield from ((path, data) for path, data in found.items() if data is not None)
 
     def squash(self, entry_ids: Sequence[str], label: str) -> None:
         """Makes consecutive changes one in the history, under the last one's id."""
         with self.locked():
-            old: dict[str, bytes | None] = {}
+            before: Files = {}
+            after: Files = {}
             left: dict[str, str | None] = {}
-            for entry, files in map(self._read, entry_ids):
-                old, left = files | old, left | entry.left
-            self._record(JournalEntry(entry_ids[-1], label, None, left), old)
+            for entry_id in entry_ids:
+                entry, old, new = read_entry(self._folder, entry_id)
+                if any(mark(data) != left[path] for path, data in old.items() if path in left):
+                    return  # a hand edit came between them, and one undo would take it too
+                before, after, left = old | before, after | new, left | entry.left
+            self._record(JournalEntry(entry_ids[-1], label, None, left), before, after)
             for entry_id in entry_ids[:-1]:
                 (self._home / f"{entry_id}.zip").unlink()
 
     def reversal(self, entry_id: str) -> Change:
-        """The change that restores the exact bytes from before an earlier one."""
-        entry, old = self._read(entry_id)
-        edits = [Edit(path, self._folder.read(path), old[path]) for path in entry.left]
-        for path, now, restored in edits:
-            if _digest(now) != entry.left[path] and now != restored:
-                raise ConflictError(
-                    f'{path} has changed since "{entry.label}", and undoing that would lose the '
-                    "later edit. Undo the later change first, or edit the file by hand."
-                )
-        kept = tuple(edit for edit in edits if edit.before != edit.after)
-        return Change(f"Undo: {entry.label}", kept, undoes=entry_id)
+        """The change that takes an earlier one back, and keeps what was edited since."""
+        from auto_lorebook.store.reversal import reverse
+
+        entry, files = self._versions(entry_id)
+        unknown = [
+            path for path, file in files.items() if file.is_edited and file.after == _NOT_KEPT
+        ]
+        for path, data in self.earlier(unknown) if unknown else ():
+            if mark(data) == entry.left[path]:
+                files[path] = files[path]._replace(after=data)
+        edits, clashes = reverse(files, after_crash=False)
+        for path in (*clashes, *(path for path in unknown if files[path].after == _NOT_KEPT)):
+            raise ConflictError(
+                f'{path} has changed since "{entry.label}", and undoing that would lose the '
+                "later edit. Undo the later change first, or edit the file by hand."
+            )
+        # With later edits kept, the result is no state that anyone saw, so it may reveal nothing.
+        is_exact = not any(file.is_edited for file in files.values())
+        asked = Asked.TO_PUT_BACK if is_exact else Asked.TO_HIDE | Asked.TO_FORGET
+        return Change(f"Undo: {entry.label}", tuple(edits), undoes=entry_id, asked=asked)
+
+    def _versions(self, entry_id: str) -> tuple[JournalEntry, dict[str, "Versions"]]:
+        from auto_lorebook.store.reversal import Versions
+
+        entry, before, after = read_entry(self._folder, entry_id)
+        files = {}
+        for path, left in entry.left.items():
+            now = self._folder.read(path)
+            if left is not None and after[path] is None:
+                after[path] = now if mark(now) == left else _NOT_KEPT
+            files[path] = Versions(before[path], after[path], now)
+        return entry, files
 
     def _check(self, edits: Sequence[Edit]) -> None:
         folders = set()
         for path, before, _ in edits:
             target = self._folder.inside(path)
             if self._folder.read(path) != before:
-                raise ConflictError(f"{path} changed just now, so nothing was written. Try again.")
+                raise changed_just_now(path)
             if before is not None and not target.stat().st_mode & stat.S_IWUSR:
                 raise ReadOnlyError(path)
             folders.add(target.parent)
@@ -182,76 +211,48 @@ class Journal:
             if not nearest.stat().st_mode & stat.S_IWUSR:
                 raise ReadOnlyError(str(nearest))
 
-    def _stage(self, edits: Sequence[Edit], *, durable: bool) -> dict[str, Path]:
-        stage = self._folder.inside(f"{HISTORY}/stage")
-        shutil.rmtree(stage, ignore_errors=True)
-        stage.mkdir()
-        staged = {}
-        for number, (path, before, after) in enumerate(edits):
-            if after is not None:
-                staged[path] = stage / str(number)
-                (write_through if durable else Path.write_bytes)(staged[path], after)
-                if before is not None:
-                    shutil.copymode(self._folder.root / path, staged[path])
-        return staged
-
-    def _record(self, entry: JournalEntry, old: dict[str, bytes | None]) -> None:
-        import io
-        import zipfile
-
-        manifest = {"label": entry.label, "undoes": entry.undoes, "left": entry.left}
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            archive.writestr("manifest.json", json.dumps(manifest))
-            for number, path in enumerate(entry.left):
-                if (before := old[path]) is not None:
-                    archive.writestr(str(number), before)
-        staged = self._home / "stage" / "entry"
-        staged.parent.mkdir(exist_ok=True)  # a failed change takes it away
-        write_through(staged, packed.getvalue())
+    def _record(self, entry: JournalEntry, before: Files, after: Files) -> None:
+        staged = self._stage.home / "entry"
+        staged.parent.mkdir(exist_ok=True)
+        write_through(staged, packed(entry, before, after))
         swap_in(staged, self._home / f"{entry.id}.zip")
 
-    def _apply(self, edits: Sequence[Edit], staged: dict[str, Path]) -> None:
-        for path, _, after in edits:
-            target = self._folder.inside(path)
-            if after is None:
-                target.unlink(missing_ok=True)
-                self._remove_empty(target.parent)
-            else:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                swap_in(staged[path], target)
+    def _roll_back(self, swapped: Collection[str] | None = None) -> None:
+        """The process that failed knows which files it `swapped`. After a crash, nobody does."""
+        from auto_lorebook.store.reversal import reverse
 
-    def _remove_empty(self, folder: Path) -> None:
-        with suppress(OSError):
-            while len(folder.relative_to(self._folder.root).parts) > 1:
-                folder.rmdir()
-                folder = folder.parent
-
-    def _read(
-        self, entry_id: str, with_files: bool = True
-    ) -> tuple[JournalEntry, dict[str, bytes | None]]:
-        import zipfile
-
-        path = f"{HISTORY}/{entry_id}.zip"
+        entry, files = self._versions("open")
+        if swapped is not None:
+            # An interrupt may have come between a swap and the note of it.
+            known = set(swapped)
+            files = {p: file for p, file in files.items() if p in known or file.now == file.after}
+        edits, clashes = reverse(files, after_crash=True)
+        copies = {p: self._keep_copy(p, data) for p in clashes if (data := files[p].before)}
+        self._stage.prepare(edits, durable=True)
         try:
-            with zipfile.ZipFile(self._folder.root / path) as archive:
-                entry = JournalEntry(entry_id, **json.loads(archive.read("manifest.json")))
-                kept = set(archive.namelist() if with_files else ())
-                return entry, {
-                    name: archive.read(str(number)) if str(number) in kept else None
-                    for number, name in enumerate(entry.left)
-                }
-        except (FileNotFoundError, zipfile.BadZipFile, KeyError, TypeError, ValueError):
-            problem = "this history entry is missing or damaged. Delete it to carry on."
-            raise FileError(path, problem) from None
-
-    def _roll_back(self) -> None:
-        entry, old = self._read("open")
-        edits = [Edit(path, self._folder.read(path), old[path]) for path in entry.left]
-        # A file that holds neither version was edited by hand after the crash, and is kept.
-        written = [edit for edit in edits if _digest(edit.before) == entry.left[edit.path]]
-        self._apply(written, self._stage(written, durable=True))
+            self._stage.swap(edits)
+        finally:
+            self._stage.rescue(self._keep_save)
         self._open.unlink()
+        if swapped is None:
+            self._notices.append(f'"{entry.label}" was interrupted, and has been taken back.')
+        for path in (path for path, file in files.items() if file.is_edited):
+            notice = f"{path} was changed in the meantime, and that is kept."
+            if path in copies:
+                notice += f" Its earlier text is in {copies[path]}: look for anything missing."
+            self._notices.append(f"{notice} Run `auto-lorebook check`.")
+
+    def _keep_save(self, path: str, data: bytes) -> None:
+        copy = self._keep_copy(path, data)
+        self._notices.append(f"{path} was saved twice during a write. The other save is {copy}.")
+
+    def _keep_copy(self, path: str, data: bytes) -> str:
+        self._folder.private(RECOVERED)
+        copy = f"{RECOVERED}/{digest(data)}/{path}"
+        place = self._folder.inside(copy)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        write_through(place, data)
+        return copy
 
     def _prune(self) -> None:
         room = MAX_HISTORY_BYTES

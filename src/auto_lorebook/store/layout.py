@@ -25,6 +25,8 @@ ACCOUNT_DRAFTS = f"{PENDING}/.story/accounts"
 RELATION_DRAFTS = f"{PENDING}/.story/relations.yaml"
 SCENE_DRAFTS = f"{PENDING}/.story/scenes"
 PROSE = f"{STATE}/prose"
+RECOVERED = f"{STATE}/recovered"
+ASIDE = ".old.md"  # ends the name of what a person wrote where a page belongs
 
 _SOURCE_ID = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,78}[\w-])?")
 
@@ -39,6 +41,11 @@ def is_managed(path: str) -> bool:
         CORRECTIONS,
         INDEX_PAGE,
     )
+
+
+def is_entity_file(path: str) -> bool:
+    category, _, name = path.partition("/")
+    return category in CATEGORIES and "/" not in name and name.endswith(".yaml")
 
 
 def prose_path(entity_id: str) -> str:

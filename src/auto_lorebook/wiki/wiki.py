@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -10,7 +9,7 @@ from typing import Self
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.index.update import CONTENTS, EDITION
-from auto_lorebook.lore.change import Asked, Change
+from auto_lorebook.lore.change import Change
 from auto_lorebook.lore.entity import CATEGORIES, Entity, entity_path
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import slugify
@@ -36,7 +35,7 @@ class Wiki:
         self.notices: list[str] = []
         self.folder = Folder(root)
         self.root = self.folder.root
-        self.journal = Journal(self.folder)
+        self.journal = Journal(self.folder, self.notices)
         self.journal.recover()
         self.index = Index(self.folder, progress)
         self.sources = Sources(self.folder)
@@ -160,7 +159,7 @@ class Wiki:
 
     def undo(self, entry_id: str) -> Change:
         with self.journal.locked():
-            change = replace(self.journal.reversal(entry_id), asked=Asked.TO_PUT_BACK)
+            change = self.journal.reversal(entry_id)
             self.commit(change)
         return change
 
