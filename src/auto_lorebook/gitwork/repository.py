@@ -1,11 +1,14 @@
 """The git repository round a wiki. Only `git setup`, merges and `--commit` need one."""
 
+import io
 import os
+import re
 import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from auto_lorebook.lore.entity import CATEGORIES
@@ -34,6 +37,10 @@ _RULES = (
 
 
 def git(root: Path, *args: str, given: str = "", allow: Collection[int] = (0,)) -> str:
+    return _run(root, *args, given=given, allow=allow).decode(errors="replace")
+
+
+def _run(root: Path, *args: str, given: str, allow: Collection[int] = (0,)) -> bytes:
     try:
         ran = subprocess.run(["git", *args], cwd=root, input=given.encode(), capture_output=True)
     except FileNotFoundError:
@@ -41,7 +48,7 @@ def git(root: Path, *args: str, given: str = "", allow: Collection[int] = (0,)) 
     if ran.returncode not in allow:
         said = (ran.stderr or ran.stdout).decode(errors="replace").strip()
         raise LoreError(f"git failed in {root}: {said or f'exit code {ran.returncode}'}.")
-    return ran.stdout.decode(errors="replace")
+    return ran.stdout
 
 
 def is_repository(root: Path) -> bool:
@@ -69,9 +76,29 @@ def install_driver(root: Path) -> None:
     git(root, "config", "merge.auto-lorebook-ours.driver", "true")
 
 
+def _is_under_git(root: Path) -> bool:
+    return any((folder / ".git").exists() for folder in (root, *root.parents))
+
+
+def past_versions(root: Path, paths: Collection[str], commits: int) -> Iterator[tuple[str, bytes]]:
+    """What these files held round the last commits to them, on any branch. Nothing without git."""
+    if not _is_under_git(root):
+        return
+    with suppress(LoreError):
+        options = ("--all", "--full-history", "-m", "--raw", "--no-abbrev", "--no-renames", "-z")
+        command = ("--literal-pathspecs", "log", *options, "--root", "--format=", "--stdin")
+        log = git(root, *command, f"-n{commits * len(paths)}", given="\n".join(["--", *paths, ""]))
+        rows = re.findall(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)", log)
+        blobs = {blob: path for *pair, path in rows for blob in pair if blob.strip("0")}
+        stream = io.BytesIO(_run(root, "cat-file", "--batch", given="\n".join(blobs)))
+        for path in blobs.values():
+            if (size := stream.readline().split()[-1]).isdigit():
+                yield path, stream.read(int(size) + 1)[:-1]
+
+
 def lacks_driver(root: Path) -> bool:
     """Whether the wiki is under git, but this clone cannot merge it by fact."""
-    if not any((folder / ".git").exists() for folder in (root, *root.parents)):
+    if not _is_under_git(root):
         return False
     try:
         command = shlex.split(git(root, "config", "--get", _DRIVER, allow=(0, 1)))

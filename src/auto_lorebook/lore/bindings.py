@@ -23,6 +23,11 @@ def numbers_in(text: str) -> list[int]:
     return [int(double or single) for double, single in _TOKEN.findall(text)]
 
 
+def without_tokens(text: str) -> list[str]:
+    """The pieces of `text` between its tokens."""
+    return _TOKEN.split(text)[::3]
+
+
 def renumbered(text: str, numbers: Mapping[int, int]) -> str:
     def moved(found: re.Match[str]) -> str:
         number = int(found[1] or found[2])

@@ -1,20 +1,25 @@
 """Keeps the pages in step with the canon."""
 
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from zlib import crc32
 
+from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.index.update import CONTENTS, ROW
 from auto_lorebook.lore.entity import CATEGORIES, entity_path
-from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.errors import ConflictError, FileError
 from auto_lorebook.pages.contents import contents_page, with_new_row
 from auto_lorebook.pages.entity_page import MARKER, EntityPages
+from auto_lorebook.pages.typed import typed_lines
+from auto_lorebook.pages.written import WrittenLines
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import INDEX_PAGE
+from auto_lorebook.store.layout import ASIDE, INDEX_PAGE
 from auto_lorebook.wiki.wiki import Wiki
 
 _WORTH_LOOKING_AT = 200
+_TRIES = 3
 
 
 @dataclass
@@ -81,7 +86,8 @@ def _page_text(wiki: Wiki, renderer: EntityPages, page: str) -> str | None:
 
 
 def _is_orphan(wiki: Wiki, page: str, old: bytes | None) -> bool:
-    return _is_ours(old) and not wiki.folder.exists(entity_path(page))
+    is_aside = f"{page}.md".endswith(ASIDE)
+    return _is_ours(old) and not is_aside and not wiki.folder.exists(entity_path(page))
 
 
 def all_pages(wiki: Wiki) -> list[str]:
@@ -92,26 +98,49 @@ def all_pages(wiki: Wiki) -> list[str]:
 
 
 def _render(wiki: Wiki, marks: list[str], progress: Progress | None) -> Rendered:
+    with closing(WrittenLines(wiki.folder)) as written:
+        for _ in range(_TRIES):
+            try:
+                return _try_render(wiki, marks, written, progress)
+            except ConflictError:
+                continue  # an editor saved a page just then, and what it saved must be looked at
+    return Rendered(
+        notes=["A page keeps changing. Run `auto-lorebook render` when it has stopped."]
+    )
+
+
+def _try_render(
+    wiki: Wiki, marks: list[str], written: WrittenLines, progress: Progress | None
+) -> Rendered:
     draft, entity_pages, result = wiki.draft("Render pages"), EntityPages(wiki), Rendered()
-    pages = sorted({_page_of(mark) for mark in marks})
+    pages, texts = sorted({_page_of(mark) for mark in marks}), {}
     if patched := _patched_contents(wiki, draft, marks):
         draft.write(INDEX_PAGE, patched)
         pages.remove(CONTENTS)
+        texts[CONTENTS] = patched
     for page in progress(pages, "Rendering") if progress else pages:
         try:
-            if text := _page_text(wiki, entity_pages, page):
-                _put(wiki, draft, page, text, result)
-            elif _is_orphan(wiki, page, draft.read(f"{page}.md")):
-                draft.delete(f"{page}.md")
+            path = f"{page}.md"
+            old, text = draft.read(path), _page_text(wiki, entity_pages, page)
+            if text is None and not _is_orphan(wiki, page, old):
+                continue
+            wiki.folder.inside(path)
+            new = text.encode() if text else None
+            if old is None or old.replace(b"\r\n", b"\n") != new:
+                if old:
+                    result.changed += _keep_own_text(wiki, page, old, text or "", written)
+                draft.write(path, new)
+            texts[page] = new or b""
         except FileError as problem:
             result.notes.append(str(problem))
     change = draft.change(derived=True)
     wiki.commit(change)
+    written.remember(texts)
     with wiki.index.transaction():
         wiki.index.mark_fresh(marks)
-        if patched or CONTENTS in pages:
+        if CONTENTS in texts:
             wiki.index.set_note(INDEX_PAGE, str(crc32(draft.read(INDEX_PAGE) or b"")))
-    result.changed = [edit.path for edit in change.edits]
+    result.changed += [edit.path for edit in change.edits]
     return result
 
 
@@ -130,15 +159,20 @@ def _is_ours(page: bytes | None) -> bool:
     return page is not None and MARKER.encode() in page[:400]
 
 
-def _put(wiki: Wiki, draft: Draft, page: str, text: str, result: Rendered) -> None:
-    path = f"{page}.md"
-    wiki.folder.inside(path)
-    old = draft.read(path)
-    if old and not _is_ours(old):
-        aside = f"{page}.old.md"
-        while draft.exists(aside):
-            aside = aside.removesuffix("md") + "old.md"
-        draft.write(aside, old)
-        result.notes.append(f"{path} was not one of our pages, so it is kept as {aside}.")
-    if old is None or old.replace(b"\r\n", b"\n") != text.encode():
-        draft.write(path, text)
+def _keep_own_text(wiki: Wiki, page: str, old: bytes, new: str, written: WrittenLines) -> list[str]:
+    """Saves what a person wrote in a page, before the page goes. Returns any file that it made."""
+    kept, what = old, f"{page}.md was not one of our pages, so it"
+    with suppress(FileError):  # a page saved in another encoding is kept whole
+        if _is_ours(old):
+            lines = typed_lines(wiki, page, decode(old, page)[0], new, written.of(page))
+            if not lines:
+                return []
+            kept = "\n".join([*lines, ""]).encode()
+            what = f"{page}.md is made from the YAML, so what was typed into it"
+    draft, aside = wiki.draft("Keep a page's text"), f"{page}{ASIDE}"
+    while draft.read(aside) not in (None, kept):
+        aside = aside.removesuffix(".md") + ASIDE
+    draft.write(aside, kept)
+    wiki.commit(change := draft.change(derived=True))
+    wiki.notices.append(f"{what} is kept as {aside}.")
+    return [edit.path for edit in change.edits]

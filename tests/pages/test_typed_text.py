@@ -1,0 +1,142 @@
+"""What a person types into a generated page is kept, and nothing else is."""
+
+import os
+import shutil
+
+import pytest
+from support import Table, cli
+
+from auto_lorebook.pages import render
+
+MAREN, PAGE = "characters/maren-vale.yaml", "characters/maren-vale.md"
+BELL = """\
+entity: The Bell
+summary: It hangs near {{char:1}}.
+aliases: [{name: Old Tom, secret: true}]
+tags: [bronze, 1.10]
+state: missing
+facts:
+  - {text: "It rings for Maren Vale.\\nTwice!", status: hearsay, section: old_legends}
+  - {text: It is a crab., status: disproven, status_reason: Ben looked.}
+  - {text: "It lies [under] the *piers*.", about: [Gullwick], secret: true}
+"""
+FLOOD = """\
+entity: The Flood
+date: {year: 1492, month: 3}
+scenes:
+  - {name: Dusk, source_id: one, locator: "0:01:00", summary: Wet., present: [Maren Vale]}
+"""
+
+
+@pytest.fixture
+def wiki(table):
+    table.learn()
+    cli("bindings", "link", "1", "Maren Vale")
+    info = "sources/one/info.yaml"
+    table.write(info, table.text(info) + "source_url: https://youtu.be/abc?x=1\n")
+    table.write("items/bell.yaml", BELL)
+    table.write("events/flood.yaml", FLOOD)
+    cli("render")
+    return table
+
+
+def forget(table):
+    """As in a copy of the wiki, or one whose pages an earlier version wrote."""
+    for folder in ("cache", "history"):
+        shutil.rmtree(table.root / ".wiki-state" / folder)
+
+
+def asides(table):
+    return {path: data.decode() for path, data in table.files().items() if ".old." in path}
+
+
+def save(table):
+    table.git("add", "-A")
+    table.git("commit", "-qm", "Save")
+
+
+@pytest.mark.parametrize("is_forgotten", [False, True])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["render"],
+        ["facts", "add", "Maren Vale", "She sings."],
+        ["entities", "rename", "Maren Vale", "Marin"],
+        ["entities", "merge", "Maren Vale", "Gullwick", "--yes"],
+        ["entities", "delete", "Maren Vale", "--yes"],
+    ],
+    ids=" ".join,
+)
+def test_typed_lines_and_only_those_are_kept_aside(wiki, command, is_forgotten):
+    [cat] = (line for line in wiki.text(PAGE).split("\n") if line.startswith("- She keeps"))
+    changed = cat.replace("grey ", "")
+    wiki.replace(PAGE, cat, f"{changed}\n- Maren Vale keeps the lighthouse.")
+    wiki.write(PAGE, wiki.text(PAGE) + "\n## Mine\n\n![](map.png)\n---\n")
+    if is_forgotten:
+        forget(wiki)
+    assert "maren-vale.old.md" in cli(*command).err
+    cli("render")
+    typed = f"{changed}\n- Maren Vale keeps the lighthouse.\n\n## Mine\n\n![](map.png)\n---\n"
+    assert asides(wiki) == {"characters/maren-vale.old.md": typed}
+
+
+def test_the_contents_page_is_kept_too_and_an_earlier_note_is_not_overwritten(wiki):
+    for name in ("Ann", "Bo"):
+        wiki.write("index.md", wiki.text("index.md").replace("\n", "\r\n") + f"Ask {name}.\r\n")
+        cli("entities", "new", name)
+    assert asides(wiki) == {"index.old.md": "Ask Ann.\n", "index.old.old.md": "Ask Bo.\n"}
+
+
+def test_a_page_saved_while_it_is_being_rendered_is_kept(wiki, monkeypatch):
+    real, notes = render._page_text, ["Just in time.\n"]
+
+    def racing(*args):
+        if notes and args[-1] == PAGE.removesuffix(".md"):
+            wiki.write(PAGE, wiki.text(PAGE) + notes.pop())
+        return real(*args)
+
+    monkeypatch.setattr(render, "_page_text", racing)
+    cli("facts", "add", "Maren Vale", "She sings.")
+    assert list(asides(wiki).values()) == ["Just in time.\n"]
+    assert "She sings." in wiki.text(PAGE)
+
+
+def test_untouched_pages_are_known_for_ours_with_no_record_and_in_another_layout(wiki, monkeypatch):
+    forget(wiki)
+    monkeypatch.setattr(render, "_page_text", lambda *_: f"{render.MARKER}\nAll new.\n")
+    assert len(cli("render", "--json").json["changed"]) == 6
+    assert asides(wiki) == {}
+
+
+def test_a_hand_edit_of_the_yaml_is_not_taken_for_typing(wiki):
+    wiki.replace("items/bell.yaml", "It is a crab.", "Nobody knows.")
+    shutil.rmtree(wiki.root / ".wiki-state/cache")
+    cli("render")
+    forget(wiki)
+    for page in wiki.root.glob("*/*.md"):
+        os.utime(page, (1, 1))
+    wiki.replace("items/bell.yaml", "Nobody knows.", "Nobody knows yet.")
+    wiki.replace(MAREN, "She keeps a grey cat.", "Dogs fear her.")
+    cli("render")
+    assert asides(wiki) == {}
+
+
+def test_what_git_brings_and_merges_is_not_taken_for_typing_but_a_committed_note_is(wiki, tmp_path):
+    cli("git", "setup")
+    save(wiki)
+    wiki.git("checkout", "-qb", "side")
+    wiki.replace("items/bell.yaml", "It is a crab.", "Nobody knows.")
+    cli("facts", "add", "Gullwick", "It smells.")
+    save(wiki)
+    wiki.git("checkout", "-q", "-")
+    wiki.replace("items/bell.yaml", "lies [under]", "sleeps by")
+    cli("facts", "add", "Gullwick", "It floods.")
+    wiki.write(PAGE, wiki.text(PAGE) + "A note.\n")
+    save(wiki)
+    wiki.git("merge", "side", "--no-edit")
+    wiki.git("clone", "-q", ".", tmp_path / "clone")
+    cli("wiki", "use", tmp_path / "clone")
+    clone = Table(tmp_path / "clone")
+    (clone.root / "events/flood.yaml").unlink()
+    cli("render")
+    assert asides(clone) == {"characters/maren-vale.old.md": "A note.\n"}
