@@ -6,9 +6,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auto_lorebook.files.yaml_edit import rewrite
+from auto_lorebook.files.yaml_edit import _Splicer, rewrite
+from auto_lorebook.files.yaml_fold import Folded
 from auto_lorebook.files.yaml_read import load, load_carefully
-from auto_lorebook.files.yaml_write import dump
+from auto_lorebook.files.yaml_write import dump, dump_carefully
 from auto_lorebook.lore.errors import FileError
 
 TRICKY = ["No", "1:04:32", "2026-03-12", "0x1F", "1e3", "null", "- a", "a: b", "#x", "é😀", "=", ""]
@@ -35,6 +36,45 @@ def test_any_document_can_be_rewritten_into_any_other(old, new, indent, newline)
     edited = rewrite(text, new, "f")
     assert load(edited, "f") == new
     assert edited.startswith(f"# kept{newline}")
+
+
+prose = st.text("aY1_ .,:#'\"-[]{}é\n\\", max_size=8) | strings
+facts = st.dictionaries(keys, prose | st.lists(prose, max_size=2) | values, max_size=3)
+
+
+@settings(max_examples=300)
+@given(st.lists(facts | prose, max_size=3), facts, st.sampled_from([0, 2, 4]), st.booleans())
+def test_the_quick_writer_agrees_with_ruamel_to_the_byte(listed, head, indent, blocks):
+    data = head | {"facts": listed}
+    assert dump(data, indent, blocks=blocks) == dump_carefully(data, indent, blocks)
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(st.tuples(st.integers(0, 56), st.sampled_from("+-~")), min_size=1, max_size=3),
+    st.sampled_from(["", "  "]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_a_long_list_is_edited_just_as_if_all_of_it_were_parsed(edits, indent, newline):
+    rows = [r for n in range(60) for r in (f"# over {n}", f"- id: f{n}", f"  text: t{n}  # by {n}")]
+    text = newline.join(["facts:  # all", *(indent + row for row in rows), "last: 007", ""])
+    old, new = load(text, "f"), load(text, "f")
+    for at, how in edits:
+        new["facts"][at : at + (how != "+")] = {
+            "+": [{"id": f"new{at}"}],
+            "-": [],
+            "~": [new["facts"][at] | {"text": "other"}],
+        }[how]
+    folded = Folded(text, old, new)
+    assert len(folded.text) < len(text) / 2
+    edited = folded.unfold(_Splicer(folded.text).turn(folded.old, folded.new))
+    assert edited == rewrite(text, new, "f") == _Splicer(text).turn(old, new)
+
+
+def test_a_long_text_that_is_read_twice_gives_two_separate_copies():
+    text = "facts:\n" + "- {text: 'It [really] is &c.'}\n" * 1000
+    load(text, "f")["facts"][0]["text"] = "changed"
+    assert load(text, "f")["facts"] == [{"text": "It [really] is &c."}] * 1000
 
 
 STYLES = {
@@ -90,6 +130,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         (BOMB, 15, "expand to more than"),
         ("a: &a [*a]\n", 1, "refers to itself"),
         ("a: " + "[" * 100_000, 1, "nested"),
+        ("a: " + '["]", ' * 100_000, 1, "nested"),
         ("- " * 100_000 + "a", 1, "nested"),
         ("".join(f"{' ' * n}a:\n" for n in range(500)), 51, "nested"),
     ],

@@ -4,8 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, cached_property
 
-from auto_lorebook.files.yaml_read import decode, line_of, load
+from auto_lorebook.files.yaml_doubts import doubts, may_have_doubts
+from auto_lorebook.files.yaml_read import decode, load, tree_of
+from auto_lorebook.files.yaml_tree import Node
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.lore.corrections import CorrectionsFile
 from auto_lorebook.lore.entity import MAX_SUMMARY, Citation, Entity, entity_path
@@ -26,10 +29,30 @@ Where = tuple[str | int, ...]
 _MARKER = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 
 
+class _File:
+    """Read once, and parsed only if a line is wanted."""
+
+    def __init__(self, wiki: Wiki, path: str) -> None:
+        self.path = path
+        self.text = decode(wiki.folder.read(path) or b"", path)[0]
+
+    @cached_property
+    def tree(self) -> Node | None:
+        return tree_of(self.text)
+
+    def misread(self) -> Iterator[FileError]:
+        if may_have_doubts(self.text) and self.tree:
+            for line, problem in doubts(self.text, self.tree):
+                yield FileError(self.path, problem, line)
+
+
 class Checker:
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
         self._spellings = wiki.index.spellings()
+        self._faulty: dict[str, _File] = {}  # quotes are checked by source, not by entity
+        self._in_hand: _File | None = None
+        self._exists = cache(self._look_for)
         self._unreadable = {problem.path for problem in wiki.index.problems()}
         self._names: dict[str, tuple[str, bool]] = {}  # key: the first entity with it; as an alias?
         self._rejections: dict[str | None, Collection[str]] = {}
@@ -47,7 +70,7 @@ class Checker:
         for entity_id in progress(ids, "Checking") if progress else ids:
             if entity := self._wiki.index.entity(entity_id):
                 found += [*self._head(entity), *self._clashes(entity), *self._facts(entity)]
-                found += self._story(entity)
+                found += [*self._story(entity), *self._file(entity.id).misread()]
         for entity_id, where, old in self._superseded:
             if old not in self._fact_ids and not self._unreadable:
                 found.append(self._at(entity_id, where, f"there is no fact {old}. Remove it here."))
@@ -55,14 +78,16 @@ class Checker:
             found += self._quotes(source_id, citations)
         return found
 
-    def _text(self, entity_id: str) -> str:
+    def _file(self, entity_id: str) -> _File:
         path = entity_path(entity_id)
-        return decode(self._wiki.folder.read(path) or b"", path)[0]
+        if self._in_hand is None or self._in_hand.path != path:
+            self._in_hand = self._faulty.get(path) or _File(self._wiki, path)
+        return self._in_hand
 
     def _at(self, entity_id: str, where: Where, problem: str) -> FileError:
-        return FileError(
-            entity_path(entity_id), problem, line_of(self._text(entity_id), where) or 1
-        )
+        file = self._file(entity_id)
+        self._faulty[file.path] = file
+        return FileError(file.path, problem, file.tree.line_of(where) if file.tree else 1)
 
     def _other_files(self) -> Iterator[FileError]:
         wiki = self._wiki
@@ -74,6 +99,10 @@ class Checker:
         for path, model in records.items():
             yield from _caught(wiki.folder.record, model, path)
         yield from wiki.sources.all()[1]
+        infos = (layout.SourcePaths(source_id).info for source_id in wiki.sources.ids())
+        for path in (layout.CONTEXT, layout.CORRECTIONS, *infos):
+            with suppress(FileError):  # reported above
+                yield from _File(wiki, path).misread()
         for source_id in wiki.pending.source_ids():
             yield from wiki.pending.proposals(source_id)[1]
         for source_id in wiki.sources.ids():
@@ -84,7 +113,7 @@ class Checker:
                 yield FileError(path, problem, reading.count(b"\n", 0, marker.start()) + 1)
 
     def _head(self, entity: Entity) -> Iterator[FileError]:
-        stored = load(self._text(entity.id), entity.id)
+        stored = load(self._file(entity.id).text, entity.id)
         for key, value in (("category", entity.category), ("slug", entity.slug)):
             if stored.get(key) and str(stored[key]).lower() not in (value.lower(), value[:-1]):
                 problem = f'the file\'s place makes its {key} "{value}". Put that here, or move it.'
@@ -103,7 +132,7 @@ class Checker:
             other, was_alias = self._names.setdefault(key, (entity.id, is_alias))
             same_kind = other.startswith(f"{entity.category}/")
             if other != entity.id and (is_alias or was_alias or same_kind):
-                text = self._text(entity.id)
+                text = self._file(entity.id).text
                 start = max(text.find("\naliases:"), 0) if is_alias and key[0] != "\0" else 0
                 line = text.count("\n", 0, max(text.find(name, start), start + 1)) + 1
                 what = f"binding {entity.binding}" if key[0] == "\0" else f'the name "{name}"'
@@ -164,7 +193,7 @@ class Checker:
                     self._rejections[source_id] = self._wiki.pending.decisions(source_id).rejected
         return self._rejections[source_id]
 
-    def _exists(self, reference: str) -> bool:
+    def _look_for(self, reference: str) -> bool:
         target = self._spellings.target(reference) or ""
         return bool(self._wiki.index.name_of(target)) or entity_path(target) in self._unreadable
 
@@ -183,9 +212,12 @@ class Checker:
             problem = f"{counted(len(citations), 'quote')} cannot be checked. {error}"
             yield self._at(entity_id, (*where, "source_id"), problem)
             return
+        onward = range(0)  # facts mostly follow their source's order, which spares a search
         for entity_id, where, citation in citations:
             span = one_line(citation.raw_transcript_span or "")
-            if not span or heard.exact(span, range(0)) or mended.exact(span, range(0)):
+            if found := heard.exact(span, onward) or mended.exact(span, onward):
+                onward = range(found.turns.start, len(turns))
+            if found or not span:
                 continue
             near = heard.find(span, turns_at(turns, citation.locator))
             if not near or near.match != "exact":

@@ -79,7 +79,9 @@ def _may_have_comments(text: str) -> bool:
 
 
 def comments_of(text: str) -> list[Comment]:
-    return [comment for _, _, comment in _Outline(text).comments()] if _may_have_comments(text) else []
+    return (
+        [comment for _, _, comment in _Outline(text).comments()] if _may_have_comments(text) else []
+    )
 
 
 def without_comments(text: str, unwanted: Counter[str]) -> str:

@@ -3,7 +3,8 @@
 import codecs
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import yaml_rs
 from pydantic import ValidationError
@@ -12,9 +13,13 @@ from auto_lorebook.files.yaml_numbers import with_spellings
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.record import Record
 
+if TYPE_CHECKING:
+    from auto_lorebook.files.yaml_tree import Node
+
 R = TypeVar("R", bound=Record)
 
 MAX_YAML_BYTES = 20_000_000
+_WORTH_KEEPING = 20_000
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -46,6 +51,19 @@ def load(text: str, path: str) -> dict[str, Any]:
     """The mapping that `text` holds. Dates stay strings, and numbers keep their spelling."""
     if len(text) > MAX_YAML_BYTES:
         raise FileError(path, f"over the limit of {MAX_YAML_BYTES // 10**6} MB. Split it up.")
+    if len(text) < _WORTH_KEEPING:
+        return _load(text, path)
+    copy: dict[str, Any] = unshared(load_shared(text, path))
+    return copy
+
+
+@lru_cache(maxsize=4)
+def load_shared(text: str, path: str) -> dict[str, Any]:
+    """One change reads a big file several times, and copying costs far less than parsing."""
+    return _load(text, path)
+
+
+def _load(text: str, path: str) -> dict[str, Any]:
     data = _parse(text, path)
     if not isinstance(data, dict | None):
         raise FileError(path, "expected lines of the form `key: value`.", 1)
@@ -68,15 +86,8 @@ def _is_plain(text: str) -> bool:
         brackets -= len(_CLOSED.findall(text))
     if brackets < _FEW_BRACKETS and not _ANCHOR.search(text) and not _DEEP.search(f"\n{text}"):
         return True
-    from ruamel.yaml.error import YAMLError
-
-    from auto_lorebook.files.yaml_tree import TooComplexError, parse_tree
-
     # Those signs may all stand within text. Finding out costs a tenth of parsing carefully.
-    try:
-        tree = parse_tree(text)
-    except (YAMLError, TooComplexError):
-        return False
+    tree = tree_of(text)
     return tree is not None and not any(node.kind == "alias" or node.prefix for node in tree.walk())
 
 
@@ -114,7 +125,7 @@ def _whole_text(constructor: Any, node: Any) -> str:
 def unshared(value: Any) -> Any:
     """A deep copy in which a change to an anchored value does not change its aliases."""
     if isinstance(value, dict):
-        return {key: unshared(item) for key, item in value.items()}
+        return {k: item if type(item) is str else unshared(item) for k, item in value.items()}
     return [unshared(item) for item in value] if isinstance(value, list) else value
 
 
@@ -171,15 +182,19 @@ def explain(error: ValidationError) -> str:
     return f"`{key}`{fault['msg'].removeprefix('Input').removeprefix('String')}.{remedy}"
 
 
-def line_of(text: str, path: Sequence[str | int]) -> int | None:
+def tree_of(text: str) -> "Node | None":
     from ruamel.yaml.error import YAMLError
 
     from auto_lorebook.files.yaml_tree import TooComplexError, parse_tree
 
     try:
-        tree = parse_tree(text)
+        return parse_tree(text)
     except (YAMLError, TooComplexError):
         return None
+
+
+def line_of(text: str, path: Sequence[str | int]) -> int | None:
+    tree = tree_of(text)
     return tree.line_of(path) if tree else None
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from auto_lorebook.index import strays
 from auto_lorebook.index.database import note, set_note
 from auto_lorebook.index.entity_file import parse_entity
 from auto_lorebook.index.update import CONTENTS, ROW, Update
@@ -15,6 +16,7 @@ from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.store.folder import Folder
+from auto_lorebook.store.layout import is_entity_file
 
 # Wraps a long list of work, to show how far it has got.
 Progress = Callable[[list[str], str], Iterable[str]]
@@ -22,6 +24,7 @@ Progress = Callable[[list[str], str], Iterable[str]]
 # File times can be this coarse, so a file this new may change again without its stamp changing.
 _SETTLE_NS = 2_000_000_000
 _UNSETTLED = "?"
+_ELSEWHERE = "elsewhere"  # stands for all of the wiki outside the categories
 
 
 def is_entity_path(path: str) -> bool:
@@ -44,20 +47,34 @@ def _entries(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
 
 
 def _stats(folder: Path) -> tuple[list[str], list[int]]:
-    """The entity files' names, and three figures for each. Every command runs this loop."""
+    """The files that may be entities, and three figures for each. Every command runs this loop."""
     names = []
     figures: list[int] = []
+    others: list[str] = []
     with suppress(FileNotFoundError, NotADirectoryError), _entries(folder) as entries:
         for entry in entries:
             name = entry.name
-            if name[0] != "." and (name[-5:] == ".yaml" or (name[-3:] != ".md" and _is_yaml(name))):
+            if name[-5:] == ".yaml" and name[0] != ".":
                 names.append(name)
                 try:
                     stat = entry.stat()
                     figures += stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
                 except OSError:
                     figures += time.time_ns(), 0, 0
-    return names, figures
+            elif name[-3:] != ".md" and name[0] != ".":
+                others += strays.in_category(folder, entry)
+    return names + others, figures + _figures(folder, others)
+
+
+def _figures(folder: Path, names: list[str]) -> list[int]:
+    figures: list[int] = []
+    for name in names:
+        try:
+            stat = (folder / name).stat()
+            figures += stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
+        except OSError:
+            figures += time.time_ns(), 0, 0
+    return figures
 
 
 def _survey(db: sqlite3.Connection, root: Path) -> tuple[dict[str, str], list[str], dict[str, str]]:
@@ -66,26 +83,37 @@ def _survey(db: sqlite3.Connection, root: Path) -> tuple[dict[str, str], list[st
     due: list[str] = []
     digests: dict[str, str] = {}
     now = time.time_ns()
-    for category in CATEGORIES:
-        names, figures = _stats(root / category)
+    for place in (*CATEGORIES, _ELSEWHERE):
+        if place == _ELSEWHERE:
+            prefix, names = "", [*strays.outside_categories(root)]
+            figures = _figures(root, names)
+        else:
+            prefix, (names, figures) = f"{place}/", _stats(root / place)
         mark = digest(json.dumps(names), str(hash(tuple(figures))))
-        if mark == note(db, category):
+        if mark == note(db, place):
             continue
         found = {
-            f"{category}/{name}": _UNSETTLED
+            prefix + name: _UNSETTLED
             if abs(saved - now) < _SETTLE_NS
             else f"{saved} {changed} {size}"
             for name, saved, changed, size in zip(
                 names, figures[::3], figures[1::3], figures[2::3], strict=True
             )
         }
-        within = "SELECT path, stamp FROM files WHERE path > ? AND path < ?"
-        known = dict(db.execute(within, (f"{category}/", f"{category}0")))
+        known = _known(db, place)
         due += [p for p, stamp in found.items() if stamp == _UNSETTLED or stamp != known.get(p)]
         due += known.keys() - found.keys()
         stamps |= found
-        digests[category] = "" if _UNSETTLED in found.values() else mark
+        digests[place] = "" if _UNSETTLED in found.values() else mark
     return stamps, due, digests
+
+
+def _known(db: sqlite3.Connection, place: str) -> dict[str, str]:
+    if place == _ELSEWHERE:
+        rows = db.execute("SELECT path, stamp FROM files")
+        return {path: stamp for path, stamp in rows if path.partition("/")[0] not in CATEGORIES}
+    within = "SELECT path, stamp FROM files WHERE path > ? AND path < ?"
+    return dict(db.execute(within, (f"{place}/", f"{place}0")))
 
 
 def refresh(
@@ -103,7 +131,10 @@ def refresh(
     with db:
         update = Update(db)
         for path in progress(sorted(due), "Indexing") if progress else sorted(due):
-            _reread(db, update, folder, path, stamps.get(path, _UNSETTLED))
+            if is_entity_path(path) or path in stamps:
+                _reread(db, update, folder, path, stamps.get(path, _UNSETTLED))
+            else:
+                db.execute("DELETE FROM files WHERE path = ?", (path,))
         update.finish()
         for category, mark in digests.items():
             set_note(db, category, mark)
@@ -125,11 +156,14 @@ def _reread(db: sqlite3.Connection, update: Update, folder: Folder, path: str, s
             unchanged = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
             if db.execute(unchanged, (stamp, path, mark)).rowcount:
                 return
-            entity = parse_entity(data, path)
+            if is_entity_path(path):
+                entity = parse_entity(data, path)
+            else:
+                strays.refuse_if_entity(data, path)
     except FileError as error:
         problem, line = error.problem, error.line
     was_there = db.execute("DELETE FROM files WHERE path = ?", (path,)).rowcount
-    if entity or problem:
+    if mark or problem:
         db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (path, stamp, mark, problem, line))
-    if path.endswith(".yaml") and (entity or was_there):
+    if is_entity_file(path) and (entity or was_there):
         update.put(path.removesuffix(".yaml"), entity)
