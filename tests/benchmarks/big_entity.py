@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 
 from auto_lorebook.cli.main import main
+from auto_lorebook.files.yaml_read import load_shared
 
 SIZES = (500, 5000)
 PER_GAME = 50
@@ -35,6 +36,7 @@ FACT = """\
 
 
 def seconds(*args, code=0):
+    load_shared.cache_clear()  # a real command starts with nothing in memory
     gc.collect()
     said, began = io.StringIO(), time.process_time()
     with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
@@ -139,7 +141,9 @@ def merge_driver(root):
 
 
 def merge_driver_with_a_conflict_in_each_tenth_fact(root):
-    ours, theirs = (lambda base, end=end: base.replace("0.\n    about", end + "\n    about") for end in "!?")
+    ours, theirs = (
+        lambda base, end=end: base.replace("0.\n    about", end + "\n    about") for end in "!?"
+    )
     return drive(root, ours, theirs, 1)
 
 
@@ -181,6 +185,7 @@ def measure(folder, names):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # as the program does
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["AUTO_LOREBOOK_HOME"] = f"{scratch}/home"
         measure(Path(scratch), sys.argv[1:])

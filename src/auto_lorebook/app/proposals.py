@@ -52,10 +52,15 @@ def proposal_json(wiki: Wiki, proposal: Proposal) -> dict[str, Any]:
 def decide_proposals(work: Workspace, ids: Sequence[str], decision: Approve | Reject) -> None:
     session = Session(work.wiki, [_find(work.wiki, name) for name in dict.fromkeys(ids)])
     verb = "Approved" if isinstance(decision, Approve) else "Rejected"
-    while proposal := session.current():
-        session.decide(decision)
+    decided, faults = session.decide_all(decision)
+    for proposal in decided:
         work.user.say(f"{verb} {proposal.entity}: {proposal.text}", "done")
-        work.tell_notices()
+    work.tell_notices()
+    if faults:
+        *others, last = faults
+        for fault in others:
+            work.user.fail(fault)
+        raise last
 
 
 def _find(wiki: Wiki, name: str) -> Proposal:

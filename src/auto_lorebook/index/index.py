@@ -214,6 +214,13 @@ class Index:
     def fact(self, fact_id: str) -> OwnedFact | None:
         return next(iter(self.held("WHERE id = ? ORDER BY entity", fact_id)), None)
 
+    def wordings(self, entity_id: str) -> list[tuple[str, str]]:
+        """The id and text of each of an entity's facts, without the cost of building them."""
+        where = "entity = ? ORDER BY position"
+        return self.rows(
+            f"SELECT id, json_extract(data, '$.text') FROM facts WHERE {where}", entity_id
+        )
+
     def facts_starting(self, start: str) -> list[OwnedFact]:
         return self.held(
             "WHERE id >= ? AND id < ? ORDER BY id LIMIT 9", start, f"{start}\U0010ffff"

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Fact, entity_path
+from auto_lorebook.lore.entity import Fact
+from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import (
     Linked,
@@ -13,11 +14,10 @@ from auto_lorebook.lore.proposal import (
     Waiting,
     fingerprint,
 )
-from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.lore.wording import gist
-from auto_lorebook.store.draft import Draft, items
+from auto_lorebook.review.drafted import DraftedCanon
+from auto_lorebook.store.draft import items
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
+from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.pending_edits import settle
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -26,70 +26,43 @@ Resolution = Literal["supersedes", "hearsay", "separate"]
 
 
 def entity_of(wiki: Wiki, proposal: Proposal) -> str | None:
-    """The id of the entity that a proposal is for, if it exists by now."""
-    if proposal.entity_id:
-        wiki.index.refresh([entity_path(proposal.entity_id)])
-        if wiki.index.name_of(proposal.entity_id):
-            return proposal.entity_id
-    ids = wiki.index.named(proposal.entity) or _by_a_shorter_name(wiki, proposal)
-    wiki.index.refresh(map(entity_path, ids))
-    ids = [entity_id for entity_id in ids if wiki.index.name_of(entity_id)]
-    return next((e for e in ids if e.startswith(f"{proposal.category}/")), ids[0] if ids else None)
+    return DraftedCanon(wiki).entity_of(proposal)
 
 
-def _by_a_shorter_name(wiki: Wiki, proposal: Proposal) -> list[str]:
-    """Another game, reviewed since this was planned, may have made "Oda" of its "Oda Brack"."""
-    named = ((name_key(alias), e) for alias in proposal.aliases for e in wiki.index.named(alias))
-    ids = {
-        entity_id
-        for key, entity_id in named
-        if entity_id.startswith(f"{proposal.category}/")
-        and name_key(wiki.index.name_of(entity_id) or "") == key
-        and (listed := wiki.index.listed(entity_id))
-        and listed.head.get("created_by_ingest") not in (None, proposal.source_id)
-    }
-    return [*ids] if len(ids) == 1 else []
-
-
-def counterpart(wiki: Wiki, proposal: Proposal) -> OwnedFact | None:
-    """The fact that a proposal repeats or contradicts, if it is still there."""
-    if fact_id := proposal.contradicts or proposal.repeats:
-        return wiki.index.fact(fact_id)
-    # Another source that was pending at the same time may have said it since this was planned.
-    entity = None if proposal.secret else wiki.index.entity(entity_of(wiki, proposal) or "")
-    if entity is None:
+def absent_source(wiki: Wiki, proposal: Proposal) -> FileError | None:
+    """Pending work is not in git, so it stays behind when its source goes with a branch."""
+    if wiki.sources.has(proposal.source_id):
         return None
-    meaning = gist(proposal.text)
-    for fact in entity.facts:
-        if (
-            gist(fact.text) == meaning
-            and fact.status == proposal.status
-            and not is_secret_fact(fact)
-        ):
-            return OwnedFact(entity.id, fact)
-    return None
+    return FileError(
+        SourcePaths(proposal.source_id).folder,
+        "this source is not here, so its proposals cannot be approved. Check out the branch that "
+        "has it, or reject them.",
+    )
 
 
 class Approval:
-    def __init__(self, wiki: Wiki, draft: Draft, proposal: Proposal) -> None:
-        self._wiki, self._draft, self._proposal = wiki, draft, proposal
+    def __init__(self, canon: DraftedCanon, proposal: Proposal) -> None:
+        self._canon, self._proposal = canon, proposal
+        self._wiki, self._draft, self._entities = canon.wiki, canon.draft, canon.entities
         self._source_id = proposal.source_id
-        self._entities = EntityDrafts(draft)
         self._waiting = SourcePaths(proposal.source_id).waiting
 
     def make(self, resolution: Resolution | None = None, *, automatic: bool = False) -> None:
         proposal = self._proposal
-        entity_id = entity_of(self._wiki, proposal)
-        other = counterpart(self._wiki, proposal)
-        if other and not proposal.contradicts and resolution is None:
+        if fault := absent_source(self._wiki, proposal):
+            raise fault
+        entity_id = self._canon.entity_of(proposal)
+        other = self._canon.counterpart(proposal)
+        if other and proposal.contradicts and resolution is None:
+            raise LoreError("This contradicts the wiki. Say which holds, or reject it.")
+        if other and resolution is None:
             self._cite_again(other)
             settle(self._draft, proposal, "approved", "cited")
             return
         entity = self._entities[entity_id] if entity_id else self._create()
-        self._entities[entity.id] = entity
         suggested = proposal.aliases if automatic else ()
         self._add_aliases(entity.id, [proposal.entity, *proposal.confirmed_aliases, *suggested])
-        date = None if entity.entity.date or proposal.secret else proposal.date
+        date = None if entity.data.get("date") is not None or proposal.secret else proposal.date
         if date and not self._wiki.context().calendar.fault(date):
             entity.set("date", date.data())
         fact = self._fact(entity.id, automatic)
@@ -97,23 +70,21 @@ class Approval:
             fact.status, fact.status_reason = "hearsay", "It conflicts with an earlier fact."
         if other and resolution == "supersedes":
             fact.supersedes = [other.fact.id]
-        if not entity.has_fact(fact.id):
-            entity.add_fact(fact.data())
+        self._canon.add_fact(entity.id, fact)
         settle(self._draft, proposal, "approved", fingerprint(entity.fact(fact.id)))
         if fact.supersedes and other:
             self._disprove(other)
         self._end_waits(proposal.entity, entity.id)
 
     def _add_aliases(self, entity_id: str, names: Sequence[str]) -> None:
-        for name in (name for name in names if not self._wiki.index.named(name)):
-            entity = self._entities[entity_id]
-            entity.add_alias(name, self._source_id, secret=self._proposal.secret)
+        for name in names:
+            self._canon.add_alias(entity_id, name, self._source_id, secret=self._proposal.secret)
 
     def _create(self) -> EntityDraft:
         proposal = self._proposal
         self._wiki.refuse_if_broken(proposal.entity_id or proposal.entity)
         category = proposal.category or "concepts"
-        return EntityDraft.create(self._draft, proposal.entity, category, self._source_id)
+        return self._canon.create(proposal.entity, category, self._source_id)
 
     def _fact(self, entity_id: str, automatic: bool) -> Fact:
         proposal = self._proposal
@@ -141,13 +112,12 @@ class Approval:
         return fact
 
     def _target(self, linked: Linked) -> str | None:
-        if ids := self._wiki.index.named(linked.name):
+        if ids := self._canon.named(linked.name):
             return ids[0]
-        if not linked.create_as or name_key(linked.name) in self._wiki.pending.ignored_names():
+        if not linked.create_as or name_key(linked.name) in self._canon.ignored_names:
             return None
         self._wiki.refuse_if_broken(linked.name)
-        created = EntityDraft.create(self._draft, linked.name, linked.create_as, self._source_id)
-        return created.id
+        return self._canon.create(linked.name, linked.create_as, self._source_id).id
 
     def _wait(self, link: Wait) -> None:
         waiting = self._draft.edit(self._waiting, Waiting)
@@ -155,14 +125,16 @@ class Approval:
 
     def _end_waits(self, name: str, entity_id: str) -> None:
         """Gives facts that were approved before this entity existed their links to it."""
-        links = self._wiki.folder.record(Waiting, self._waiting).links
+        if not self._draft.exists(self._waiting):
+            return
+        waiting = self._draft.edit(self._waiting, Waiting)
+        links = Waiting.model_validate(waiting).links
         for link in (link for link in links if name_key(link.name) == name_key(name)):
-            waiting = self._draft.edit(self._waiting)
             waiting["links"] = [other for other in waiting["links"] if other != link.data()]
-            held = self._wiki.index.fact(link.fact)
+            held = self._canon.fact(link.fact)
             if held is None or held.entity_id == entity_id or entity_id in held.fact.about:
                 continue
-            holder = EntityDraft(self._draft, held.entity_id)
+            holder = self._entities[held.entity_id]
             holder.set_on_fact(
                 link.fact, about=[*items(holder.fact(link.fact), "about"), entity_id]
             )
@@ -170,7 +142,7 @@ class Approval:
                 holder.set_on_fact(link.fact, relation=link.relation.data() | {"to": entity_id})
 
     def _cite_again(self, other: OwnedFact) -> None:
-        holder = EntityDraft(self._draft, other.entity_id)
+        holder = self._entities[other.entity_id]
         cited = (self._proposal.citation, *self._proposal.also_cited)
         fresh = [citation.data() for citation in cited if citation not in other.fact.citations]
         earlier = items(holder.fact(other.fact.id), "also_cited")
@@ -178,7 +150,7 @@ class Approval:
 
     def _disprove(self, other: OwnedFact) -> None:
         if other.fact.status != "disproven":
-            EntityDraft(self._draft, other.entity_id).set_on_fact(
+            self._entities[other.entity_id].set_on_fact(
                 other.fact.id,
                 status="disproven",
                 status_before=other.fact.status,

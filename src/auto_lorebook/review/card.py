@@ -10,7 +10,7 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import SourceInfo, moment_url
 from auto_lorebook.lore.transcript import turns_at
-from auto_lorebook.review.approval import counterpart, entity_of
+from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.wiki.quotes import Quotes
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -45,7 +45,8 @@ class Cards:
         self._sources: dict[str, tuple[SourceInfo, Quotes]] = {}
 
     def card(self, proposal: Proposal, upcoming: Sequence[Proposal]) -> Card:
-        entity_id = entity_of(self._wiki, proposal)
+        canon = DraftedCanon(self._wiki)
+        entity_id = canon.entity_of(proposal)
         info, quotes = self._source(proposal.source_id)
         lines, line_number = _lines(quotes, proposal)
         in_file = f"{self._wiki.sources.path(info)}:{line_number}" if line_number else None
@@ -56,7 +57,7 @@ class Cards:
             source_title=info.title,
             link=moment_url(info, proposal.locator) or in_file,
             lines=lines,
-            counterpart=counterpart(self._wiki, proposal),
+            counterpart=canon.counterpart(proposal),
             suggested_aliases=[
                 alias
                 for alias in proposal.aliases
@@ -70,7 +71,7 @@ class Cards:
             try:
                 info = self._wiki.sources.info(source_id)
                 self._sources[source_id] = info, Quotes(self._wiki.sources.turns(info))
-            except LoreError:  # the proposal carries its quote, so it can be decided regardless
+            except LoreError:  # the proposal carries its quote, so it can be shown regardless
                 self._sources[source_id] = SourceInfo(title=source_id), Quotes([])
         return self._sources[source_id]
 

@@ -9,8 +9,9 @@ from auto_lorebook.lore.proposal import Decisions, Proposal
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.review import adjustments
 from auto_lorebook.review import decisions as d
-from auto_lorebook.review.approval import Approval, counterpart
+from auto_lorebook.review.approval import Approval, absent_source
 from auto_lorebook.review.card import Card, Cards
+from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.store.draft import Draft, items, place
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.pending_edits import finish_ingest, reject
@@ -26,6 +27,17 @@ class _Step:
     queue: list[Proposal]
     put_off: list[Proposal]
     tally: Counter[str]
+
+
+def _label(is_approval: bool, decided: Sequence[Proposal]) -> str:
+    verb, noun = ("Approve", "fact") if is_approval else ("Reject", "proposal")
+    groups = {proposal.group for proposal in decided}
+    about = decided[0].entity if len(groups) == 1 else counted(len(groups), "entity")
+    return f"{verb} {counted(len(decided), noun)} about {about}"
+
+
+def _needs_a_person(canon: DraftedCanon, proposal: Proposal) -> bool:
+    return bool(proposal.flags or (proposal.contradicts and canon.counterpart(proposal)))
 
 
 class Session:
@@ -51,9 +63,6 @@ class Session:
         proposal = self.current()
         return self._cards.card(proposal, self._group(self.queue)[1:]) if proposal else None
 
-    def needs_a_person(self, proposal: Proposal) -> bool:
-        return bool(proposal.flags or (proposal.contradicts and counterpart(self._wiki, proposal)))
-
     def decide(self, decision: d.Decision) -> str:
         """Applies a decision to the first proposal, and says what it did."""
         before = self._wiki.last_change
@@ -64,8 +73,7 @@ class Session:
         else:
             with self._wiki.changing("") as draft:
                 label = draft.label = self._draft(draft, decision)
-                for source_id in {proposal.source_id for proposal in self._decided}:
-                    finish_ingest(self._wiki.pending, draft, source_id)
+                self._finish_ingests(draft, self._decided)
             self._catch_up(decision)
         change_id = self._wiki.last_change if self._wiki.last_change != before else None
         self._steps.append(_Step(label, change_id, queue, put_off, tally))
@@ -90,20 +98,63 @@ class Session:
         self.queue, self.put_off, self.tally = step.queue, step.put_off, step.tally
         return f"Undone: {self._steps.pop().label}"
 
+    def decide_all(self, decision: d.Approve | d.Reject) -> tuple[list[Proposal], list[LoreError]]:
+        """Decides the whole queue in one change, writing each entity once.
+
+        Returns what was decided, and the faults for which any others were put off. An automatic
+        approval also puts off those that need a person.
+        """
+        decided: list[Proposal] = []
+        faults: list[LoreError] = []
+        runs: list[list[Proposal]] = [[]]
+        for proposal in self.queue:
+            if isinstance(decision, d.Approve) and (absent := absent_source(self._wiki, proposal)):
+                faults.append(absent)
+                self.put_off.append(proposal)
+            else:
+                runs[0].append(proposal)
+        with self._wiki.journal.locked():
+            while runs:
+                run = runs.pop()
+                try:
+                    decided += self._decide_run(run, decision)
+                except LoreError as fault:
+                    if len(run) > 1:  # halving finds the proposal at fault, and spares the rest
+                        runs += [run[len(run) // 2 :], run[: len(run) // 2]]
+                    else:
+                        faults.append(fault)
+                        self.put_off += run
+        self.queue, self._steps = [], []
+        self.tally["approved" if isinstance(decision, d.Approve) else "rejected"] += len(decided)
+        return decided, list({str(fault): fault for fault in faults}.values())
+
     def approve_unflagged(self) -> list[LoreError]:
         """What `--yes` does. Returns the faults that kept any other proposal from approval."""
-        faults: dict[str, LoreError] = {}
-        while proposal := self.current():
-            try:
-                doubtful = self.needs_a_person(proposal)
-                self.decide(d.Later() if doubtful else d.Approve(automatic=True))
-            except ConflictError:
-                continue  # someone else got there first: look at it again, if it is still there
-            except FileError as fault:
-                faults[str(fault)] = fault
-                self.decide(d.Later())
-            self._steps.clear()
-        return list(faults.values())
+        return self.decide_all(d.Approve(automatic=True))[1]
+
+    def _decide_run(self, run: list[Proposal], decision: d.Approve | d.Reject) -> list[Proposal]:
+        decided, doubtful = [], []
+        with self._wiki.changing("") as draft:
+            canon = DraftedCanon(self._wiki, draft)
+            for proposal in self._fresh(run):
+                if isinstance(decision, d.Reject):
+                    reject(draft, proposal)
+                elif decision.automatic and _needs_a_person(canon, proposal):
+                    doubtful.append(proposal)
+                    continue
+                else:
+                    Approval(canon, proposal).make(
+                        decision.resolution, automatic=decision.automatic
+                    )
+                decided.append(proposal)
+            draft.label = _label(isinstance(decision, d.Approve), decided)
+            self._finish_ingests(draft, decided)
+        self.put_off += doubtful
+        return decided
+
+    def _finish_ingests(self, draft: Draft, decided: Sequence[Proposal]) -> None:
+        for source_id in {proposal.source_id for proposal in decided}:
+            finish_ingest(self._wiki.pending, draft, source_id)
 
     def _reread(self, proposal: Proposal) -> Proposal | None:
         try:
@@ -129,21 +180,22 @@ class Session:
         match decision:
             case d.Approve() | d.ApproveRest():
                 self._approve(draft, proposal, decision)
-                return f"Approve {counted(len(self._decided), 'fact')} about {proposal.entity}"
+                return _label(True, self._decided)
             case d.Reject() | d.RejectRest() | d.IgnoreName():
                 return self._reject(draft, proposal, decision)
         return self._adjust(draft, proposal, decision)
 
     def _approve(self, draft: Draft, first: Proposal, decision: d.Approve | d.ApproveRest) -> None:
         how = decision if isinstance(decision, d.Approve) else d.Approve()
-        if first.contradicts and counterpart(self._wiki, first) and not how.resolution:
-            raise LoreError("This contradicts the wiki. Say which holds, or reject it.")
-        self._decided = [first]
+        canon, self._decided = DraftedCanon(self._wiki, draft), [first]
         if isinstance(decision, d.ApproveRest):
-            rest = self._fresh(self._group(self.queue)[1:])
-            self._decided += [proposal for proposal in rest if not self.needs_a_person(proposal)]
+            self._decided += [
+                proposal
+                for proposal in self._fresh(self._group(self.queue)[1:])
+                if not _needs_a_person(canon, proposal) and not absent_source(self._wiki, proposal)
+            ]
         for proposal in self._decided:
-            Approval(self._wiki, draft, proposal).make(how.resolution, automatic=how.automatic)
+            Approval(canon, proposal).make(how.resolution, automatic=how.automatic)
 
     def _reject(self, draft: Draft, first: Proposal, decision: d.Decision) -> str:
         wiki = self._wiki
@@ -159,7 +211,7 @@ class Session:
             reject(draft, proposal)
         if isinstance(decision, d.IgnoreName):
             return f"Never propose {first.entity}"
-        return f"Reject {counted(len(self._decided), 'proposal')} about {first.entity}"
+        return _label(False, self._decided)
 
     def _adjust(self, draft: Draft, first: Proposal, decision: d.Decision) -> str:
         wiki = self._wiki
