@@ -93,6 +93,13 @@ def test_an_undo_that_cannot_keep_a_later_edit_is_refused(pair, commands):
     assert pair.files() == before
 
 
+def test_an_undo_round_a_later_fact_does_not_show_that_fact(pair):
+    cli("entities", "set", "Wren", "secret=true")
+    cli("facts", "add", "Wren", "She is the spy.")
+    cli("undo", "2")
+    assert "spy" not in cli("export", "markdown", "--as", "players").out
+
+
 def test_an_undo_leaves_no_fact_resting_on_one_that_has_gone(pair):
     cli("facts", "add", "Wren", "Wren swims.")
     swims = pair.facts("Wren")[-1]["id"]

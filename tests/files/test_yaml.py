@@ -107,6 +107,10 @@ def test_changing_a_value_keeps_its_comment_and_its_neighbours():
     )
 
 
+def test_one_key_can_be_added_within_braces():
+    assert rewrite("a: [{b: c}]\n", {"a": [{"b": "c", "d": "e"}]}, "f") == "a: [{b: c, d: e}]\n"
+
+
 def test_an_edit_that_would_change_an_alias_too_is_refused():
     text = "a: &x [1]\nb: *x\n"
     data = copy.deepcopy(load(text, "f"))

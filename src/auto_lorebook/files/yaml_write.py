@@ -117,5 +117,8 @@ def dump_inline(value: Any, *, in_brackets: bool = False) -> str:
     if not in_brackets and not isinstance(value, dict | list):
         return dump({"key": value})[5:].rstrip("\n")
     out = io.StringIO()
+    if isinstance(value, dict):  # within a list, a mapping of one key would lose its braces
+        _dumper(0, True).dump(value, out)
+        return out.getvalue().strip()
     _dumper(0, True).dump([value], out)
     return out.getvalue().strip()[1:-1]

@@ -34,7 +34,7 @@ class Reversal(NamedTuple):
 
 def reverse(files: Mapping[str, Versions], *, after_crash: bool) -> Reversal:
     """After a crash, any part of the change may be missing, and no fact may be dropped."""
-    results, clashes = _results(followed := _with_rename_followed(files), after_crash)
+    results, clashes = _results(followed := _with_rename_followed(files, after_crash), after_crash)
     if clashes and after_crash and followed is not files:
         results, clashes = _results(files, after_crash)
     if not after_crash and (renamed := _rename(files)) and files[renamed[1]].now is None:
@@ -85,13 +85,20 @@ def _rename(files: Mapping[str, Versions]) -> tuple[str, str] | None:
     return (old, new) if is_same else None
 
 
-def _with_rename_followed(files: Mapping[str, Versions]) -> Mapping[str, Versions]:
+def _with_rename_followed(
+    files: Mapping[str, Versions], after_crash: bool
+) -> Mapping[str, Versions]:
     """Edits to a renamed entity go back with it to its old name."""
     if not (renamed := _rename(files)):
         return files
     old, new = renamed
     if files[old].is_edited or not files[new].is_edited:
         return files
+    if after_crash and files[old].now is not None:
+        # A person who saw a fact under both names may have tidied one away, so both files stay.
+        left = set(map(str, _wordings(files[new].now, new)))
+        if not left.issuperset(map(str, _wordings(files[old].now, old))):
+            return files
     moved = files[new]._replace(before=files[old].before)
     return {**files, old: moved, new: Versions(None, None, None)}
 
