@@ -74,7 +74,7 @@ def test_typed_lines_and_only_those_are_kept_aside(wiki, command, is_forgotten):
     wiki.write(PAGE, wiki.text(PAGE) + "\n## Mine\n\n![](map.png)\n---\n")
     if is_forgotten:
         forget(wiki)
-    assert "maren-vale.old.md" in cli(*command).err
+    cli(*command)
     cli("render")
     typed = f"{changed}\n- Maren Vale keeps the lighthouse.\n\n## Mine\n\n![](map.png)\n---\n"
     assert asides(wiki) == {"characters/maren-vale.old.md": typed}
@@ -87,6 +87,12 @@ def test_the_contents_page_is_kept_too_and_an_earlier_note_is_not_overwritten(wi
     assert asides(wiki) == {"index.old.md": "Ask Ann.\n", "index.old.old.md": "Ask Bo.\n"}
 
 
+def test_even_a_bare_name_is_kept_where_only_a_person_can_have_added_it(wiki):
+    wiki.write(PAGE, wiki.text(PAGE) + "**Maren Vale**?\n")
+    cli("render")
+    assert list(asides(wiki).values()) == ["**Maren Vale**?\n"]
+
+
 def test_a_page_saved_while_it_is_being_rendered_is_kept(wiki, monkeypatch):
     real, notes = render._page_text, ["Just in time.\n"]
 
@@ -96,9 +102,12 @@ def test_a_page_saved_while_it_is_being_rendered_is_kept(wiki, monkeypatch):
         return real(*args)
 
     monkeypatch.setattr(render, "_page_text", racing)
-    cli("facts", "add", "Maren Vale", "She sings.")
+    wiki.replace(MAREN, "text: She keeps a grey cat.", "text: She sings.")
+    with wiki.open() as opened:
+        render.render_all(opened)
     assert list(asides(wiki).values()) == ["Just in time.\n"]
     assert "She sings." in wiki.text(PAGE)
+    assert "kept as characters/maren-vale.old.md" in opened.notices[0]
 
 
 def test_untouched_pages_are_known_for_ours_with_no_record_and_in_another_layout(wiki, monkeypatch):

@@ -76,13 +76,13 @@ def install_driver(root: Path) -> None:
     git(root, "config", "merge.auto-lorebook-ours.driver", "true")
 
 
-def _is_under_git(root: Path) -> bool:
+def is_under_git(root: Path) -> bool:
     return any((folder / ".git").exists() for folder in (root, *root.parents))
 
 
 def past_versions(root: Path, paths: Collection[str], commits: int) -> Iterator[tuple[str, bytes]]:
     """What these files held round the last commits to them, on any branch. Nothing without git."""
-    if not _is_under_git(root):
+    if not is_under_git(root):
         return
     with suppress(LoreError):
         options = ("--all", "--full-history", "-m", "--raw", "--no-abbrev", "--no-renames", "-z")
@@ -98,7 +98,7 @@ def past_versions(root: Path, paths: Collection[str], commits: int) -> Iterator[
 
 def lacks_driver(root: Path) -> bool:
     """Whether the wiki is under git, but this clone cannot merge it by fact."""
-    if not _is_under_git(root):
+    if not is_under_git(root):
         return False
     try:
         command = shlex.split(git(root, "config", "--get", _DRIVER, allow=(0, 1)))

@@ -13,6 +13,7 @@ class Spellings:
     def __init__(self, query: Callable[[str, tuple[str]], Iterable[Any]]) -> None:
         self._query = query
         self._seen: dict[str, Starting | None] = {}
+        self._exists: dict[str, bool] = {}
 
     def _starting(self, word: str) -> Starting | None:
         if word not in self._seen:
@@ -34,7 +35,10 @@ class Spellings:
         """The id that an `about` or `to` stands for. People may write a name there."""
         if reference.partition("/")[0] in CATEGORIES and "/" in reference:
             entity_id = reference.removesuffix(".yaml")
-            exists = list(self._query("SELECT 1 FROM names WHERE entity = ? LIMIT 1", (entity_id,)))
+            if entity_id not in self._exists:
+                rows = self._query("SELECT 1 FROM names WHERE entity = ? LIMIT 1", (entity_id,))
+                self._exists[entity_id] = bool(list(rows))
+            exists = self._exists[entity_id]
             # Another branch may have renamed or merged it, leaving the old name as an alias.
             return entity_id if exists else self.target(entity_id.partition("/")[2]) or entity_id
         key = name_key(reference)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from urllib.parse import quote
 
 from auto_lorebook.lore.entity import Citation
@@ -46,6 +46,7 @@ class EntityPages:
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
         self._canon = Canon(wiki)
+        self._name_of = cache(self._canon.name_of)
 
     def page(self, entity_id: str) -> str | None:
         entity = self._canon.entity(entity_id)
@@ -101,7 +102,7 @@ class EntityPages:
         return markdown_line(self._canon, text, seen, _entity_link)
 
     def _links(self, ids: Iterable[str]) -> str:
-        names = {entity_id: self._canon.name_of(entity_id) for entity_id in ids}
+        names = {entity_id: self._name_of(entity_id) for entity_id in ids}
         return ", ".join(_entity_link(entity_id, name) for entity_id, name in names.items() if name)
 
     def _prose(self, shown: Dossier, marks: dict[str, str], notes: dict[str, str]) -> list[str]:

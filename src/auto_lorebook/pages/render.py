@@ -12,7 +12,6 @@ from auto_lorebook.lore.entity import CATEGORIES, entity_path
 from auto_lorebook.lore.errors import ConflictError, FileError
 from auto_lorebook.pages.contents import contents_page, with_new_row
 from auto_lorebook.pages.entity_page import MARKER, EntityPages
-from auto_lorebook.pages.typed import typed_lines
 from auto_lorebook.pages.written import WrittenLines
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import ASIDE, INDEX_PAGE
@@ -161,6 +160,8 @@ def _is_ours(page: bytes | None) -> bool:
 
 def _keep_own_text(wiki: Wiki, page: str, old: bytes, new: str, written: WrittenLines) -> list[str]:
     """Saves what a person wrote in a page, before the page goes. Returns any file that it made."""
+    from auto_lorebook.pages.typed import typed_lines
+
     kept, what = old, f"{page}.md was not one of our pages, so it"
     with suppress(FileError):  # a page saved in another encoding is kept whole
         if _is_ours(old):

@@ -14,6 +14,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from auto_lorebook.files.yaml_read import decode, load
+from auto_lorebook.gitwork.repository import is_under_git, past_versions
 from auto_lorebook.index.update import CONTENTS
 from auto_lorebook.lore.bindings import without_tokens
 from auto_lorebook.lore.entity import CATEGORIES, STATES, entity_path
@@ -59,11 +60,12 @@ def typed_lines(
     }
     if not doubtful:
         return []
-    paths = _files_behind(page, lines, doubtful)
-    doubtful = _unexplained(wiki, paths, doubtful)
-    if doubtful and written is None and _was_overtaken(wiki, page, paths):
-        rewordings = [key_words(line) for line in islice(fresh.difference(lines), 500)]
-        doubtful = {line for line in doubtful if not _may_be_outdated(line, rewordings)}
+    if written is None or is_under_git(wiki.root):  # or else only a person can have changed it
+        paths = _files_behind(page, lines, doubtful)
+        doubtful = _unexplained(wiki, paths, doubtful)
+        if doubtful and written is None and _was_overtaken(wiki, page, paths):
+            rewordings = [key_words(line) for line in islice(fresh.difference(lines), 500)]
+            doubtful = {line for line in doubtful if not _may_be_outdated(line, rewordings)}
     kept = "\n".join(line if line in doubtful else "" for line in lines)
     return re.sub(r"\n{3,}", "\n\n", kept).strip("\n").split("\n") if doubtful else []
 
@@ -114,8 +116,6 @@ def _in_history(wiki: Wiki, paths: set[str]) -> Iterable[tuple[str, bytes]]:
 
 
 def _in_git(wiki: Wiki, paths: set[str]) -> Iterable[tuple[str, bytes]]:
-    from auto_lorebook.gitwork.repository import past_versions
-
     return past_versions(wiki.root, paths, _VERSIONS_TRIED)
 
 
