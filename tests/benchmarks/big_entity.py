@@ -1,6 +1,6 @@
 """How the cost of working on one entity grows from 500 facts to 5,000: big_entity.py [NAME...].
 
-Each figure is the least processor time of three runs of a whole command, pages included. Commands
+Each figure is the median processor time of five runs of a whole command, pages included. Commands
 run within this process, so start-up does not flatter the ratio.
 """
 
@@ -9,6 +9,7 @@ import gc
 import io
 import os
 import shutil
+import statistics
 import sys
 import tempfile
 import time
@@ -18,6 +19,7 @@ from auto_lorebook.cli.main import main
 from auto_lorebook.files.yaml_read import load_shared
 
 SIZES = (500, 5000)
+RUNS = 5
 PER_GAME = 50
 WREN = "characters/wren-ashby.yaml"
 THINGS = "compass parrot dagger lantern mule whistle mirror".split()
@@ -147,14 +149,18 @@ def merge_driver_with_a_conflict_in_each_tenth_fact(root):
     return drive(root, ours, theirs, 1)
 
 
-def least(job, template):
-    times, root = [], template.with_name("wiki")
-    for _ in range(3):
-        shutil.rmtree(root, ignore_errors=True)
-        shutil.copytree(template, root)
-        seconds("wiki", "use", root)
-        times.append(job(root))
-    return min(times)
+def once(job, template):
+    root = template.with_name("wiki")
+    shutil.rmtree(root, ignore_errors=True)
+    shutil.copytree(template, root)
+    seconds("wiki", "use", root)
+    return job(root)
+
+
+def compare(one, other):
+    """Alternating the two keeps a change in the machine's load from favouring either."""
+    pairs = [(once(*one), once(*other)) for _ in range(RUNS)]
+    return map(statistics.median, zip(*pairs, strict=True))
 
 
 def report(what, value, target):
@@ -178,10 +184,11 @@ def measure(folder, names):
     for root, size in zip(templates, SIZES, strict=True):
         build(root, size)
     for job in (job for job in GROWING if not names or job.__name__ in names):
-        few, many = least(job, small), least(job, large)
+        few, many = compare((job, small), (job, large))
         report(f"{job.__name__}: {few:.2f} s, then {many:.2f} s", many / few, 12)
         for batch in (approve_seven, review_seven) if job is approve_one else ():
-            report(f"{batch.__name__} / approve_one", least(batch, large) / many, 2.5)
+            one, seven = compare((job, large), (batch, large))
+            report(f"{batch.__name__} / approve_one: {seven:.2f} s", seven / one, 2.5)
 
 
 if __name__ == "__main__":

@@ -5,13 +5,15 @@ import re
 from auto_lorebook.lore.record import one_line, printable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)|%(?=%)|(?<=%)%|=(?==)|(?<==)=|[!^]\Z")
+_MAY_BE_SPECIAL = re.compile(r"[\\`*_\[\]<>|~$#&%=!^]")  # far quicker to search for
 _OPENS_BLOCK = re.compile(r"\A(\d*)([-+]|(?<=\d)[.)](?= |\Z))")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 def escape_piece(text: str) -> str:
     """Part of a line, with its spaces kept."""
-    return _SPECIAL.sub(r"\\\g<0>", printable(text))
+    text = printable(text)
+    return _SPECIAL.sub(r"\\\g<0>", text) if _MAY_BE_SPECIAL.search(text) else text
 
 
 def escape_start(markdown: str) -> str:
