@@ -7,7 +7,7 @@ from typing import Any, Self
 _MARK = "\ue000"  # after a number, it makes YAML read it as text
 # A whole value or key that may be a number, unless it is a whole number in its usual spelling.
 _UNUSUAL = re.compile(
-    r"[-:,\[{\r\n](?:(?<![-:])|(?=[ \t]))[ \t]*+(?:&\S+[ \t]+)?"
+    r"[-:,\[{\r\n][ \t]*+(?=[-+.\d&])(?<![-:])(?:&\S+[ \t]+)?"
     r"(?:(?=[-+.\d])(?!(?:0|-?[1-9]\d*+)(?![\w.]))[-+]?"
     r"(?:0[xXoObB]\w+|[_.]*+\d[\d_.]*+(?:[eE][-+]?\d+)?|\.(?i:inf|nan)))"
     r"(?=[ \t]*(?:[\r\n,\]}#]|:\s|\Z))"
