@@ -74,6 +74,8 @@ def build(root, size):
     write(root / WREN, "entity: Wren Ashby\nfacts:\n" + "".join(facts))
     write(root / "characters/wren-reed.yaml", "entity: Wren Reed\n")
     write(root / "locations/gullwick.yaml", "entity: Gullwick\n")
+    # With no secret at all, the commit would skip its check.
+    write(root / "characters/zorvath.yaml", "entity: Zorvath\nsecret: true\nfacts: [He waits.]\n")
     news = [f"Wren Ashby owns a silver {thing}." for thing in THINGS]
     write(root.parent / "new.txt", "".join(f"GM: {line}\n" for line in news))
     seconds("ingest", root.parent / "new.txt", "--source-id", "new")

@@ -74,7 +74,7 @@ def test_typed_lines_and_only_those_are_kept_aside(wiki, command, is_forgotten):
     wiki.write(PAGE, wiki.text(PAGE) + "\n## Mine\n\n![](map.png)\n---\n")
     if is_forgotten:
         forget(wiki)
-    cli(*command)
+    assert "maren-vale.old.md" in cli(*command).err
     cli("render")
     typed = f"{changed}\n- Maren Vale keeps the lighthouse.\n\n## Mine\n\n![](map.png)\n---\n"
     assert asides(wiki) == {"characters/maren-vale.old.md": typed}

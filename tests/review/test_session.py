@@ -152,13 +152,13 @@ def test_a_proposal_decided_elsewhere_is_not_decided_twice(table):
     assert len(table.facts("Maren Vale")) == 2
 
 
-def test_a_hand_edit_during_review_is_kept_and_blocks_undo(table):
+def test_a_hand_edit_during_review_is_kept_and_blocks_an_undo_that_would_lose_it(table):
     table.propose()
     path = "characters/maren-vale.yaml"
     with table.open() as wiki:
         sitting = session(wiki)
         sitting.decide(d.Approve())
-        table.write(path, table.text(path) + "# mine\n")
+        table.replace(path, "text: Maren Vale has kept", "# mine\n    text: She has kept")
         with pytest.raises(LoreError, match=path):
             sitting.undo()
         sitting.decide(d.Approve())

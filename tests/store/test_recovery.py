@@ -125,6 +125,7 @@ def test_no_edit_after_any_crash_costs_a_fact(pair, tmp_path, make):
 def test_a_fact_reworded_where_it_had_got_to_goes_back_in_its_new_words(pair):
     crash(pair, move, 2)
     pair.replace(WREN, "the font", "the altar")
+    assert "was interrupted" in cli("status").err
     assert pair.said("Odo") == ["The key is under the altar.", "Odo sings."]
     assert pair.said("Wren") == ["Wren rows."]
 
