@@ -36,7 +36,7 @@ def test_edits_to_different_facts_merge(old, added, indents):
         + new[side]
         for side in (0, 1)
     ]
-    merged, clean = merge_yaml(base, *map(written, sides, indents), "a.yaml")
+    merged, clean, _ = merge_yaml(base, *map(written, sides, indents), "a.yaml")
     everything = [(f"f{n}", fate) for n, (_, fate) in enumerate(old)] + new[0] + new[1]
     expected = written(everything, 0).decode()
     assert clean

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import subprocess
 import sys
 
@@ -28,7 +29,7 @@ def session(table, home):
     cli("sources", "set", "open", "--shared")
 
     async def run(story, flags):
-        env = {"AUTO_LOREBOOK_HOME": str(home)}
+        env = {"AUTO_LOREBOOK_HOME": str(home), "PYTHONPATH": os.environ.get("PYTHONPATH", "")}
         target = StdioServerParameters(
             command=COMMAND[0], args=[*COMMAND[1:], "mcp", *flags], env=env
         )

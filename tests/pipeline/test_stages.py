@@ -132,7 +132,9 @@ def test_what_one_character_knew_is_news_when_it_comes_out(table):
     cli("entities", "new", "Wren")
     fact = f"{{text: {said}, known_to: Wren}}"
     table.write("locations/gullwick.yaml", f"entity: Gullwick\nfacts: [{fact}]\n")
-    table.learn("two", f"GM: Again.\nGM: {said}\n", f"- **Gullwick**: {said} [line 2]\n")
+    [told] = table.propose("two", f"GM: Again.\nGM: {said}\n", f"- **Gullwick**: {said} [line 2]\n")
+    assert told["repeats"] is None and "repeats a secret" in told["flags"][0]
+    cli("proposals", "approve", told["id"])
     assert said in cli("entities", "show", "Gullwick", "--as", "players").out
 
 

@@ -46,6 +46,7 @@ def test_a_command_that_knows_nothing_of_secrecy_cannot_reveal(chapel):
     ],
 )
 def test_what_would_come_out_is_marked_and_the_command_says_so(chapel, command):
+    cli("render")
     before = chapel.files()
     assert "secret: true" in cli(*command, "--dry-run").out
     assert "now marked secret" in cli(*command, "--yes").err
@@ -53,7 +54,7 @@ def test_what_would_come_out_is_marked_and_the_command_says_so(chapel, command):
     assert not {"vampire.", "Zorvath", "lich.", "souls."} & set(seen.replace('"', " ").split())
     assert "tends the chapel" in seen
     cli("undo")
-    assert {p: d for p, d in chapel.files().items() if p.endswith(".yaml")} == before
+    assert chapel.files() == before
 
 
 def test_a_merge_does_not_tell_whom_a_public_fact_is_also_about(chapel):
@@ -108,3 +109,60 @@ def test_a_secret_does_not_pass_to_another_hidden_character(chapel):
     chapel.write("characters/qorvax.yaml", "entity: Qorvax\nsecret: true\n")
     cli("facts", "move", "souls", "Qorvax")
     assert "souls" not in players_see("--as", "Qorvax")
+
+
+def test_what_is_said_of_a_secret_alias_is_secret(chapel):
+    cli("entities", "merge", "Zorvath", "Wren", "--yes")
+    cli("facts", "add", "Zorvath", "He hoards teeth.")
+    chapel.learn(
+        "one", "GM: He rules the deep.\nGM: Hush.\n", "- **Zorvath**: He rules the deep.\n"
+    )
+    assert {"He hoards teeth.", "He rules the deep."} <= set(chapel.said("Wren"))
+    assert "teeth" not in players_see() and "deep" not in players_see()
+
+
+def test_a_proposal_that_repeats_a_secret_waits_for_a_person(chapel):
+    said = "Odo poisoned the old duke with nightshade."
+    chapel.propose("one", f"GM: {said}\nGM: Hush.\n", f"- **Odo**: {said}\n")
+    cli("facts", "add", "Odo", "He poisoned the duke, using nightshade.", "--secret")
+    cli("review", "--yes")
+    [waiting] = chapel.proposals()
+    assert "repeats a secret" in waiting["flags"][0] and "nightshade" not in players_see()
+    cli("proposals", "approve", waiting["id"])
+    assert said in players_see()
+
+
+def test_undoing_an_older_change_does_not_show_what_was_written_since(chapel):
+    cli("timeline", "add", "Blood Rite", "--secret")
+    cli("facts", "add", "Wren", "Wren led the Blood Rite.")
+    cli("undo", "2")
+    assert not chapel.has("events/blood-rite.yaml") and "Rite" not in players_see()
+
+
+FACT = "entity: Odo\n{}facts:\n  - Odo sings.\n  - id: f\n    text: Odo is a {}.\n{}"
+BOTH, VEILED = "    secret: true\n    known_to: [Wren]\n", "secret: true\n"
+
+
+@pytest.mark.parametrize(
+    "versions",
+    [
+        [("", "vampire", m) for m in (BOTH, "    secret: true\n", "    known_to: [Wren]\n")],
+        [("", "vampire", f"    known_to: [{who}]\n") for who in ("Wren, Bram", "Wren", "Bram")],
+        [("", "liar", BOTH), ("", "liar", ""), ("", "vampire", BOTH)],
+        [(VEILED, "liar", ""), ("", "liar", ""), (VEILED, "liar", "  - He is a vampire.\n")],
+        [
+            (h, "vampire", "")
+            for h in (f"{VEILED}visibility: hidden\n", VEILED, "visibility: hidden\n")
+        ],
+    ],
+    ids=range(5),
+)
+def test_git_shows_nothing_that_both_branches_hid(table, versions):
+    cli("git", "setup")
+    for step, version in zip(("-B base", "-B ours", "-B theirs base"), versions, strict=True):
+        table.git("checkout", *step.split())
+        table.write("characters/odo.yaml", FACT.format(*version))
+        table.git("add", "-A")
+        table.git("commit", "-m", "Edit")
+    assert "marked secret" in table.git("merge", "ours", "-m", "Merge").stderr
+    assert "vampire" in table.text("characters/odo.yaml") and "vampire" not in players_see()

@@ -30,6 +30,9 @@ def add(
     wiki = work.wiki
     entity, fields = wiki.find(name), _given(fields)
     fields |= {"source_id": wiki.sources.find(source).source_id} if source else {}
+    if "secret" not in fields and wiki.index.is_secret_alias(name):
+        fields["secret"] = True
+        work.user.warn(f"{name} is a secret name of {entity.name}, so this is secret too.")
     draft = wiki.draft(f"Add a fact about {entity.name}")
     fact = add_fact(wiki, draft, entity, fields)
     return OwnedFact(entity.id, fact) if apply(work, draft.change()) else None

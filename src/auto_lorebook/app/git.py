@@ -59,8 +59,12 @@ def merge_file(user: User, base: Path, ours: Path, theirs: Path, path: str) -> b
     from auto_lorebook.gitwork.merge import merge_yaml
 
     try:
-        merged, clean = merge_yaml(base.read_bytes(), ours.read_bytes(), theirs.read_bytes(), path)
+        merged, clean, kept = merge_yaml(
+            base.read_bytes(), ours.read_bytes(), theirs.read_bytes(), path
+        )
         ours.write_bytes(merged)
+        for words in kept:
+            user.warn(f'{path}: the merge would have shown "{words}", so that is marked secret.')
     except FileError as error:
         user.warn(f"{error} Merging it by lines instead.")
         labels = ("-L", "ours", "-L", "base", "-L", "theirs")

@@ -19,7 +19,7 @@ from auto_lorebook.exchange.packs.merging import (
 )
 from auto_lorebook.exchange.packs.vectors import portable_name
 from auto_lorebook.index.vectors import add_vectors
-from auto_lorebook.lore.change import Change
+from auto_lorebook.lore.change import Asked, Change
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.providers.embeddings import model_named
 
@@ -32,7 +32,7 @@ def import_pack(
     """Returns a report. `preview` says whether a dry run shows its diff."""
     wiki, user, home = work.wiki, work.user, Home()
     merged = merge(wiki, pack, home.folder, overwrite=overwrite)
-    change = Change(f"Import {name}", tuple(merged.edits))
+    change = Change(f"Import {name}", tuple(merged.edits), asked=Asked.TO_HIDE)
     faults = _new_faults(work, change, home.folder)
     user.say(f"{name} is a lorepack of {pack}.")
     _preview(user, merged, faults, None if work.dry_run else _LISTED)

@@ -6,8 +6,8 @@ from typing import Any
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.proposal import Proposal
-from auto_lorebook.review.approval import entity_of
 from auto_lorebook.review.decisions import Approve, Reject
+from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.review.session import Session
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -30,8 +30,13 @@ def pending_proposals(work: Workspace, name: str | None) -> list[Proposal]:
     return proposals
 
 
-def proposal_json(wiki: Wiki, proposal: Proposal) -> dict[str, Any]:
-    entity_id = entity_of(wiki, proposal)
+def proposals_json(wiki: Wiki, proposals: Sequence[Proposal]) -> list[dict[str, Any]]:
+    canon = DraftedCanon(wiki)
+    return [_row(canon, proposal) for proposal in proposals]
+
+
+def _row(canon: DraftedCanon, proposal: Proposal) -> dict[str, Any]:
+    entity_id = canon.entity_of(proposal)
     conflict = [f"It contradicts {proposal.contradicts}."] if proposal.contradicts else []
     copied = {"source_id", "speaker", "section", "status", "secret", "relation", "date", "match"}
     return {
@@ -44,7 +49,7 @@ def proposal_json(wiki: Wiki, proposal: Proposal) -> dict[str, Any]:
         "text": proposal.text,
         "quote": proposal.raw_transcript_span,
         "locator": proposal.locator,
-        "flags": [*proposal.flags, *conflict],
+        "flags": [*canon.flags(proposal), *conflict],
         **proposal.model_dump(mode="json", include={*copied, "repeats", "contradicts"}),
     }
 

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from keyword import iskeyword
 from typing import Annotated, Any
@@ -66,6 +67,14 @@ _TRACEBACK = "AUTO_LOREBOOK_TRACEBACK"
 _NAMES = [name for group in COMMANDS.values() for name in group]
 
 
+@cache
+def _command(name: str) -> Any:
+    module = name.replace("-", "_") + ("_" if iskeyword(name) else "")
+    command = typer.main.get_command(import_module(f"auto_lorebook.cli.commands.{module}").app)
+    command.name = name
+    return command
+
+
 class _LazyGroup(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args[-1:] == ["--wiki"] and "--" not in args:
@@ -98,13 +107,7 @@ class _LazyGroup(TyperGroup):
             if cmd_name.startswith("-") or ctx.resilient_parsing:
                 return None
             ctx.fail(f'No command is called "{cmd_name}".{did_you_mean(cmd_name, _NAMES)}')
-        name = cmd_name.replace("-", "_")
-        if iskeyword(name):
-            name += "_"
-        module = import_module(f"auto_lorebook.cli.commands.{name}")
-        command = typer.main.get_command(module.app)
-        command.name = cmd_name
-        return command
+        return _command(cmd_name)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, _NAMES))

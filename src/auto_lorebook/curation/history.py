@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from auto_lorebook.index.entity_file import parse_entity
 from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.change import Change
+from auto_lorebook.lore.change import Asked, Change
 from auto_lorebook.lore.entity import Fact, entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.store.entries import JournalEntry
@@ -52,6 +52,9 @@ def reversal(wiki: Wiki, number: int | None) -> Change:
     if chosen.undone or not change:
         raise LoreError(f'"{chosen.entry.label}" is undone already.')
     _refuse_to_strand(wiki, change)
+    if any(not later.undone and not later.entry.undoes for later in past[: chosen.number - 1]):
+        # What was written since may name a secret that this takes away.
+        change = replace(change, asked=change.asked & ~Asked.TO_FORGET)
     return change
 
 

@@ -34,6 +34,7 @@ class Card:
     source_title: str
     link: str | None  # to the moment: a URL, or a file and line
     lines: Sequence[QuotedLine]
+    flags: Sequence[str]
     counterpart: OwnedFact | None
     suggested_aliases: Sequence[str]
     upcoming: Sequence[Proposal]  # the entity's other undecided proposals
@@ -57,6 +58,7 @@ class Cards:
             source_title=info.title,
             link=moment_url(info, proposal.locator) or in_file,
             lines=lines,
+            flags=canon.flags(proposal),
             counterpart=canon.counterpart(proposal),
             suggested_aliases=[
                 alias

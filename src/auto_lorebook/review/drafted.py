@@ -1,15 +1,19 @@
 """The canon as a draft of approvals would leave it, so that each sees those before it."""
 
+from contextlib import suppress
 from functools import cached_property
 
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Category, Fact, entity_path
+from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
-from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.lore.view import PLAYERS, View, is_secret_fact
 from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft
+from auto_lorebook.store.layout import REMOVED_SECRETS
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
+from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -26,6 +30,20 @@ class DraftedCanon:
     @cached_property
     def ignored_names(self) -> frozenset[str]:
         return self.wiki.pending.ignored_names()
+
+    @cached_property
+    def _players(self) -> Canon | None:
+        if self.wiki.index.has_secrets() or self.wiki.folder.names(REMOVED_SECRETS):
+            with suppress(LoreError):  # while a file is broken, players are shown nothing
+                return Canon(self.wiki, View(PLAYERS))
+        return None
+
+    def flags(self, proposal: Proposal) -> list[str]:
+        """Its own, and one that depends on what has been marked secret since it was made."""
+        players = None if proposal.repeats else self._players
+        if players and players.would_give_away(proposal, self.entity_of(proposal)):
+            return [*proposal.flags, "This repeats a secret. Approving it tells the players."]
+        return proposal.flags
 
     def named(self, name: str) -> list[str]:
         new = self._new_names.get(name_key(name))
@@ -102,9 +120,13 @@ class DraftedCanon:
         return created
 
     def add_alias(self, entity_id: str, name: str, source_id: str, *, secret: bool) -> None:
-        if not self.named(name):
+        # A secret name hides every fact that uses it, so one that is in public use is passed over.
+        if not self.named(name) and not (secret and self._is_in_public_use(name)):
             self.entities[entity_id].add_alias(name, source_id, secret=secret)
             self._new_names[name_key(name)] = entity_id
+
+    def _is_in_public_use(self, name: str) -> bool:
+        return any(not is_secret_fact(fact) for _, fact in self.wiki.index.saying(name))
 
     def add_fact(self, entity_id: str, fact: Fact) -> None:
         if not self.entities[entity_id].has_fact(fact.id):

@@ -37,7 +37,7 @@ def _label(is_approval: bool, decided: Sequence[Proposal]) -> str:
 
 
 def _needs_a_person(canon: DraftedCanon, proposal: Proposal) -> bool:
-    return bool(proposal.flags or (proposal.contradicts and canon.counterpart(proposal)))
+    return bool(canon.flags(proposal) or (proposal.contradicts and canon.counterpart(proposal)))
 
 
 class Session:

@@ -29,9 +29,12 @@ def _is_hidden(entity: Entity, part: Fact | Alias | Scene) -> bool:
 
 def keep_secrets(merged: Data, sides: Sequence[Data], path: str) -> list[str]:
     """Adds marks to `merged`, and returns the words that it has kept hidden."""
+    if "entity" not in merged:
+        return []
+    path = f"concepts/{path.rpartition('/')[2]}"  # git's path may have any folders; any will do
     try:
         entity, *versions = (entity_from(data, path) for data in (merged, *sides))
-    except FileError:  # not an entity; or a broken one, which closes every restricted view
+    except FileError:  # a broken file closes every restricted view
         return []
     open_sides = [side for side in versions if not is_secret_entity(side)]
     for field in ("name", "summary") if not is_secret_entity(entity) else ():

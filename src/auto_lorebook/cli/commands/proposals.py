@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.app.proposals import decide_proposals, pending_proposals, proposal_json
+from auto_lorebook.app.proposals import decide_proposals, pending_proposals, proposals_json
 from auto_lorebook.app.rejections import rejections, restore_rejections
 from auto_lorebook.cli.completion import proposal_ids
 from auto_lorebook.cli.options import DryRun, Json, WaitingSource, Yes, argument, flag, new_app
@@ -35,7 +35,7 @@ def list_proposals(
         _list_rejected(source, as_json)
         return
     with opened() as work:
-        rows = [proposal_json(work.wiki, p) for p in pending_proposals(work, source)]
+        rows = proposals_json(work.wiki, pending_proposals(work, source))
     if as_json:
         show_json(rows)
         return
@@ -108,6 +108,6 @@ def restore(
     Example: auto-lorebook proposals restore f-7c1e9a42d3
     """
     with opened(yes, dry_run) as work:
-        rows = [proposal_json(work.wiki, p) for p in restore_rejections(work, ids)]
+        rows = proposals_json(work.wiki, restore_rejections(work, ids))
     if as_json and not dry_run:
         show_json(rows)

@@ -55,7 +55,7 @@ def _draw_details(page: Page, card: Card) -> None:
     about = [f"{other.name} (new)" if other.create_as else other.name for other in proposal.about]
     extras += [f"also on {', '.join(about)}"] if about else []
     page.add(*details, *((f" · {extra}", "dim") for extra in extras))
-    for flag in proposal.flags:
+    for flag in card.flags:
         page.add((flag, "yellow"), indent=("! ", "bold yellow"))
     if card.suggested_aliases:
         names = ", ".join(card.suggested_aliases)

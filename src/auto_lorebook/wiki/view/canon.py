@@ -12,10 +12,10 @@ from auto_lorebook.lore.bindings import MARK, Cast
 from auto_lorebook.lore.calendar import Calendar
 from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import Mention, name_key
+from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import Setting, SourceInfo
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.view import PLAYERS, View
-from auto_lorebook.lore.wording import sentences
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets, removed_secrets
 from auto_lorebook.wiki.view.records import RecordsInView
 from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
@@ -204,9 +204,11 @@ class Canon:
     def safe(self, text: str | None) -> str | None:
         return None if self.gives_away(text) or self._secrecy.retells(text, None) else text
 
-    def repeats_a_secret(self, text: str, subject: str | None = None) -> bool:
-        """Whether a claim about `subject`, an id, would tell this view something hidden from it."""
-        return any(self._secrecy.repeats_any_secret(said, subject) for said in sentences(text))
+    def would_give_away(self, proposal: Proposal, entity_id: str | None) -> bool:
+        """Whether approving a proposal would show this view the words of a secret."""
+        secrecy = self._secrecy
+        is_hidden = secrecy.is_secret_proposal(proposal) or self.gives_away(proposal.text)
+        return not is_hidden and secrecy.retells(proposal.text, None, entity_id)
 
     def fact(self, held: OwnedFact | FactInView) -> FactInView | None:
         """A stored fact as this view has it, if it has it at all."""

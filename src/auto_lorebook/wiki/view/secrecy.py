@@ -126,9 +126,9 @@ class Secrecy:
                 return True
         return False
 
-    def repeats_any_secret(self, sentence: str, subject: str | None = None) -> bool:
+    def repeats_any_secret(self, sentence: str) -> bool:
         """For words that nobody has checked. It costs as much as the wiki has secrets."""
-        return self._all_secrets.are_retold_by(sentence, [subject] if subject else [])
+        return self._all_secrets.are_retold_by(sentence, [])
 
     @cached_property
     def _has_secrets(self) -> bool:
