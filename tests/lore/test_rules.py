@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from auto_lorebook.lore.corrections import Corrections
 from auto_lorebook.lore.names import NameFinder, name_key, slugify
+from auto_lorebook.lore.relation_types import phrase, usual_type
 from auto_lorebook.lore.source import SourceInfo, moment_url
 from auto_lorebook.lore.transcript import Turn, locator, turns_at
 from auto_lorebook.pipeline.bullets import Bullet, parse_bullets
@@ -102,3 +103,20 @@ def test_a_bullet_reads_back_as_it_was_written(text, subject, place):
 )
 def test_links_open_at_the_moment(url, link):
     assert moment_url(SourceInfo(source_url=url), "0:01:05-0:01:09") == link
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual", "forward", "back"),
+    [
+        ("Located", "located in", "in", "contains"),
+        ("is located at", "located in", "in", "contains"),
+        ("member_of", "member", "member of", "members"),
+        ("a daughter of", "daughter", "daughter of", "daughter"),
+        ("princess", "princess", "princess of", "princess"),
+        ("distrusts", "distrusts", "distrusts", "distrusts them"),
+        ("owned by", "owned by", "owned by", "owned by them"),
+    ],
+)
+def test_a_type_of_relation_has_one_form_and_reads_from_either_end(typed, usual, forward, back):
+    assert usual_type(typed) == usual
+    assert (phrase(typed, outgoing=True), phrase(typed, outgoing=False)) == (forward, back)

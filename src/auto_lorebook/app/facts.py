@@ -46,7 +46,9 @@ def edit(work: Workspace, fact_id: str, fields: dict[str, Any], source: str | No
         fields["status_since"] = wiki.sources.find(source).source_id
     draft = wiki.draft(f"Edit a fact about {wiki.index.name_of(held.entity_id)}")
     edit_fact(wiki, draft, held, fields)
-    shared = {key: value for key, value in fields.items() if key not in ("section", "about")}
+    shared = {
+        key: value for key, value in fields.items() if key not in ("section", "about", "sets")
+    }
     for copy in with_copies(wiki, held)[1:]:
         edit_fact(wiki, draft, copy, shared)
     apply(work, draft.change())

@@ -18,11 +18,15 @@ from auto_lorebook.cli.completion import (
     source_ids,
     words,
 )
+from auto_lorebook.lore.attributes import attribute_name
 from auto_lorebook.lore.entity import CATEGORIES, TIERS, parse_category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_of
 
 T = TypeVar("T")
+
+
+_HELP = {"help_option_names": ["-h", "--help"]}
 
 
 class _Command(TyperCommand):
@@ -39,7 +43,7 @@ class _Command(TyperCommand):
 
 class _App(typer.Typer):
     def command(self, *args: Any, **settings: Any) -> Any:
-        return super().command(*args, cls=_Command, **settings)
+        return super().command(*args, cls=_Command, context_settings=_HELP, **settings)
 
 
 def new_app(help: str | None = None, default: str | None = None) -> typer.Typer:
@@ -58,6 +62,7 @@ def new_app(help: str | None = None, default: str | None = None) -> typer.Typer:
     return _App(
         help=f"{help} With no command, it runs {default}." if default else help,
         cls=Group,
+        context_settings=_HELP,
         rich_markup_mode=None,
         add_completion=False,
         no_args_is_help=True,
@@ -94,6 +99,13 @@ def filled(text: str) -> str:
     if not text.strip():
         raise ValueError("it is empty.")
     return text
+
+
+def parse_attribute(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.strip()):
+        raise ValueError(f'"{text}" is not NAME=VALUE. Write it like location=Gullwick.')
+    return attribute_name(name), value.strip()
 
 
 def parse_path(text: str | Path) -> Path:

@@ -61,6 +61,7 @@ class Checker:
         self._calendar = None
         with suppress(FileError):  # reported with the other files
             self._calendar = wiki.context().calendar
+        self._proposed = {i for s in wiki.pending.source_ids() for i in wiki.pending.ids(s)}
         self._superseded: list[tuple[str, Where, str]] = []
         self._cited: dict[str, list[tuple[str, Where, Citation]]] = defaultdict(list)
 
@@ -155,13 +156,16 @@ class Checker:
                 if not self._exists(reference):
                     key = next(
                         (k for k in ("about", "known_to") if reference in getattr(fact, k)),
-                        "relation",
+                        "sets" if reference in fact.sets.values() else "relation",
                     )
                     problem = f'there is no entity "{reference}". Correct it, or remove it here.'
                     yield self._at(entity.id, ("facts", at, key), problem)
             self._superseded += [
                 (entity.id, ("facts", at, "supersedes"), i) for i in fact.supersedes
             ]
+            # A fact may be approved before the one that it ends.
+            ended = (old for old in fact.ends if old not in self._proposed)
+            self._superseded += [(entity.id, ("facts", at, "ends"), old) for old in ended]
             own = len(fact.citations) - len(fact.also_cited)
             for number, citation in enumerate(fact.citations, -own):
                 where: Where = ("facts", at) if number < 0 else ("facts", at, "also_cited", number)

@@ -88,6 +88,10 @@ def rename_entity(
         renamed.set("aliases", others)
     if keep_alias:
         renamed.add_alias(entity.name)
+    ended = wiki.index.ended_ids()
+    for old, fact in zip(entity.facts, renamed.entity.facts, strict=True):
+        if old.id != fact.id and old.id in ended:  # one typed without an id takes it from the slug
+            renamed.set_on_fact(fact.id, id=old.id)
     own = [OwnedFact(new_id, fact) for fact in renamed.entity.facts]
     repoint(wiki, entities, [*own, *wiki.index.referring(entity.id)], entity.id, new_id)
     follow(wiki, draft, entity, new_id, name)

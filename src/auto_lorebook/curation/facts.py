@@ -3,8 +3,9 @@
 from typing import Any
 
 from auto_lorebook.index.rows import OwnedFact
+from auto_lorebook.lore.attributes import KIND, PROGRESS, STATE, read_attributes, usual_word
 from auto_lorebook.lore.change import Asked
-from auto_lorebook.lore.entity import Entity, Fact, fact_id
+from auto_lorebook.lore.entity import Entity, Fact, fact_id, is_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft, items
@@ -40,20 +41,38 @@ def _stored(wiki: Wiki, fields: dict[str, Any]) -> dict[str, Any]:
     """The fields as they are written: names as ids, and None for a default."""
     if "text" in fields and not fields["text"].strip():
         raise LoreError("A fact cannot be empty. `auto-lorebook facts retract ID` removes one.")
-    named = {
+    named: dict[str, Any] = {
         key: [wiki.find(n).id for n in fields[key] if n]
         for key in ("about", "known_to")
         if key in fields
     }
+    if "sets" in fields:
+        named["sets"] = {
+            k: _attribute(wiki, k, v) for k, v in read_attributes(fields["sets"]).items()
+        }
+    if "ends" in fields:
+        named["ends"] = [find_fact(wiki, wanted).fact.id for wanted in fields["ends"] if wanted]
     written = Fact.model_validate(
         {"text": "-"} | {k: v for k, v in (fields | named).items() if v}
     ).data()
     return {key: written.get(key) for key in fields}
 
 
+def _attribute(wiki: Wiki, name: str, value: str) -> str:
+    """An entity by its id, so that it is followed through a rename. Anything else stays text."""
+    if name in (STATE, KIND, PROGRESS):
+        return usual_word(name, value)
+    if is_id(value):
+        return wiki.find(value).id
+    ids = wiki.index.named(value) if value and not wiki.index.is_secret_alias(value) else []
+    return ids[0] if len(ids) == 1 else value
+
+
 def add_fact(wiki: Wiki, draft: Draft, entity: Entity, fields: dict[str, Any]) -> Fact:
     fact = Fact.model_validate(_stored(wiki, fields) | {"approved_at": wiki.now()})
-    if same := next((old for old in entity.facts if gist(old.text) == gist(fact.text)), None):
+    # Someone may come back to where they were, in the same words.
+    alike = (old for old in entity.facts if gist(old.text) == gist(fact.text) and not fact.sets)
+    if same := next(alike, None):
         raise LoreError(f"{entity.name} has that fact already, as {same.id}.")
     fact.id = fact_id(entity.id, fact.text)
     while wiki.index.fact(fact.id):  # an earlier fact began with these words, and was edited
@@ -67,6 +86,10 @@ def edit_fact(wiki: Wiki, draft: Draft, held: OwnedFact, fields: dict[str, Any])
     draft.asked |= Asked.to_mark(fields.get("secret"))
     if any(fields.get("known_to", ())):
         draft.asked |= Asked.TO_TELL_CHARACTERS | Asked.TO_HIDE
+    if fact.id in (changes.get("ends") or ()):
+        raise LoreError("A fact cannot end itself. Give the id of the earlier one.")
+    if fields.get("sets"):
+        changes["sets"] = {k: v for k, v in (fact.sets | changes["sets"]).items() if v} or None
     if changes.get("text", fact.text) != fact.text:
         first = fact.text_source or fact.text
         changes["text_source"] = None if changes["text"] == first else first
@@ -105,7 +128,11 @@ def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: OwnedFa
 
 
 def unhook(wiki: Wiki, entities: EntityDrafts, fact: Fact) -> None:
-    """Mends what stood in a chain of supersession with a fact that is going."""
+    """Mends what stood in a chain of changes with a fact that is going."""
+    for entity_id, ender in wiki.index.ending(fact.id):
+        if entities[entity_id].has_fact(ender.id):
+            others = [i for i in items(entities[entity_id].fact(ender.id), "ends") if i != fact.id]
+            entities[entity_id].set_on_fact(ender.id, ends=others)
     later = wiki.index.superseding(fact.id) if fact.status == "disproven" else []
     for entity_id, heir in later:
         if entities[entity_id].has_fact(heir.id):

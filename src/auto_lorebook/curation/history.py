@@ -90,5 +90,7 @@ def _resting(wiki: Wiki, change: Change, facts: set[str]) -> Iterator[tuple[str,
             found = wiki.index.referring(name)
             yield from ((name, h) for h in found if name in map(target, h.fact.references))
     for held in wiki.index.held("WHERE refers") if facts else ():
-        for fact_id in facts.intersection([*held.fact.supersedes, *held.fact.drawn_from]):
+        for fact_id in facts.intersection(
+            [*held.fact.supersedes, *held.fact.ends, *held.fact.drawn_from]
+        ):
             yield fact_id, held

@@ -5,7 +5,7 @@ from typing import cast
 
 from auto_lorebook.curation.duplicates import follow_dismissals
 from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Category, Entity, Scene
+from auto_lorebook.lore.entity import Category, Entity, Scene, is_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
@@ -54,6 +54,7 @@ def repoint(
     spellings, changed = wiki.index.spellings(), 0
 
     old = wiki.index.listed(old_id)
+    was = old.name if old else ""  # an attribute keeps the name of an entity that is deleted
     masks = {
         name_key(a["name"]) for a in (old.head.get("aliases", ()) if old else ()) if a.get("secret")
     }
@@ -75,6 +76,9 @@ def repoint(
         for key, never in (("about", holder_id), ("known_to", None)):
             if (now := moved(getattr(fact, key), never)) != getattr(fact, key):
                 holder.set_on_fact(fact.id, **{key: now})
+        sets = {k: "".join(moved([v])) or was for k, v in fact.sets.items() if is_id(v)}
+        if sets := {key: value for key, value in sets.items() if value != fact.sets[key]}:
+            holder.set_on_fact(fact.id, sets=fact.sets | sets)
         if fact.relation:
             stored = holder.fact(fact.id)["relation"]
             to, event = moved([fact.relation.to], holder_id), moved([fact.relation.event or ""])

@@ -30,8 +30,8 @@ _REWORDINGS_TRIED = 200
 _CITED = ("raw_transcript_span", "locator", "speaker")
 # Lists that people also write as one value, with the key that a bare string stands for.
 _LISTS = {"facts": "text", "aliases": "name"} | dict.fromkeys(
-    "scenes tags about known_to supersedes drawn_from present mentioned keywords secondary "
-    "ignored_names".split(),
+    "scenes tags about known_to supersedes ends drawn_from present mentioned keywords "
+    "secondary ignored_names".split(),
     "",
 )
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 11
+VERSION = 12
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
@@ -15,6 +15,7 @@ IS_VEILED = """(instr(head, '"secret": true') OR instr(head, '"hidden"'))"""  # 
 # The same, on `facts`.
 IS_MARKED = """(
     instr(data, '"secret":true') OR instr(data, '"known_to":') OR instr(data, '"visibility":'))"""
+SETS = """instr(data, '"sets":')"""
 BOUND_NAMES = "SELECT number, name FROM bindings ORDER BY entity DESC"
 
 _SCHEMA = f"""
@@ -45,6 +46,10 @@ CREATE INDEX IF NOT EXISTS facts_id ON facts (id);
 CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, source))
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS cites_source ON cites (source);
+CREATE INDEX IF NOT EXISTS facts_setting ON facts (entity) WHERE {SETS};
+CREATE TABLE IF NOT EXISTS endings (fact INTEGER, ended TEXT, PRIMARY KEY (fact, ended))
+    WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS endings_ended ON endings (ended);
 CREATE VIRTUAL TABLE IF NOT EXISTS fact_words USING fts5 (words, content='', tokenize=ascii);
 -- The facts that hold a binding's token, and the words that each is now found by.
 CREATE TABLE IF NOT EXISTS tokens (fact INTEGER PRIMARY KEY, words TEXT);

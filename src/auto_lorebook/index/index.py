@@ -14,6 +14,7 @@ from auto_lorebook.index.database import (
     IS_IMPORTED,
     IS_MARKED,
     IS_VEILED,
+    SETS,
     connect,
 )
 from auto_lorebook.index.rows import EntityRow, OwnedFact
@@ -228,6 +229,25 @@ class Index:
 
     def superseding(self, fact_id: str) -> list[OwnedFact]:
         return [held for held in self._refers_to(fact_id) if fact_id in held.fact.supersedes]
+
+    def ended_ids(self) -> set[str]:
+        return {fact_id for (fact_id,) in self.rows("SELECT ended FROM endings")}
+
+    def ending(self, fact_id: str) -> list[OwnedFact]:
+        return self.held(
+            "JOIN endings ON n = fact WHERE ended = ? ORDER BY entity, position", fact_id
+        )
+
+    def setting_attributes(self, value_id: str | None = None) -> list[str]:
+        """The entities with a fact that sets an attribute, and perhaps links to this entity."""
+        rows = f"SELECT entity FROM facts WHERE {SETS}"
+        if value_id:
+            rows = f"SELECT entity FROM links JOIN facts ON n = fact WHERE target = ? AND {SETS}"
+        found = self.rows(
+            f"SELECT id FROM entities WHERE id IN ({rows}) ORDER BY sort_name, id",
+            *filter(None, [value_id]),
+        )
+        return [entity_id for (entity_id,) in found]
 
     def drawn_from(self, fact_id: str) -> list[OwnedFact]:
         return [held for held in self._refers_to(fact_id) if fact_id in held.fact.drawn_from]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from auto_lorebook.lore.entity import CATEGORIES
+from auto_lorebook.lore.entity import is_id
 from auto_lorebook.lore.names import Mention, Spelling, Starting, all_named, find_mentions, name_key
 
 
@@ -33,7 +33,7 @@ class Spellings:
 
     def target(self, reference: str) -> str | None:
         """The id that an `about` or `to` stands for. People may write a name there."""
-        if reference.partition("/")[0] in CATEGORIES and "/" in reference:
+        if is_id(reference):
             entity_id = reference.removesuffix(".yaml")
             if entity_id not in self._exists:
                 rows = self._query("SELECT 1 FROM names WHERE entity = ? LIMIT 1", (entity_id,))

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, note, set_note
+from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, SETS, note, set_note
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.lore.bindings import MARK, Cast
@@ -29,7 +29,11 @@ def _about(fact: dict[str, Any]) -> list[str]:
 def _asides(fact: dict[str, Any]) -> list[str]:
     """References that put the fact on no other page."""
     event = fact.get("relation", {}).get("event")
-    return [*fact.get("known_to", ()), *([event] if event else ())]
+    return [
+        *fact.get("known_to", ()),
+        *([event] if event else ()),
+        *filter(None, fact.get("sets", {}).values()),
+    ]
 
 
 def _words(fact: dict[str, Any]) -> str:
@@ -46,6 +50,8 @@ class Update:
         self._changed_names: set[str] = set()
         self._changed_heads: set[str] = set()
         self._is_recast = False
+        self._ended: set[str] = set()  # facts that may have become former, or stopped being so
+        self._restated: set[str] = set()  # entities whose attributes may have changed
         self.stale: set[str] = set()
 
     def put(self, entity_id: str, entity: Entity | None) -> None:
@@ -121,16 +127,20 @@ class Update:
                 self._unlinked.add(n)
         for data, rows in old.items():
             for n, _ in rows:
-                self._drop_fact(n, json.loads(data))
+                self._drop_fact(n, entity_id, json.loads(data))
         self._add_facts(entity_id, fresh)
 
     def _add_facts(self, entity_id: str, fresh: list[tuple[int, dict[str, Any], str]]) -> None:
         first = (self._db.execute("SELECT max(n) FROM facts").fetchone()[0] or 0) + 1
         rows, said, cites = [], [], []
         for n, (position, fact, data) in enumerate(fresh, first):
-            refers = "supersedes" in fact or "drawn_from" in fact
+            refers = "supersedes" in fact or "drawn_from" in fact or "ends" in fact
             rows.append((n, entity_id, position, fact["id"], data, refers))
             said.append((n, _words(fact)))
+            self._note_changes(entity_id, fact)
+            ended = ((n, fact_id) for fact_id in set(fact.get("ends", ())))
+            if "ends" in fact:
+                self._db.executemany("INSERT INTO endings VALUES (?, ?)", ended)
             if MARK in data:
                 self._db.execute("INSERT INTO tokens VALUES (?, ?)", said[-1])
             cited = {citation.get("source_id") for citation in (fact, *fact.get("also_cited", ()))}
@@ -140,7 +150,26 @@ class Update:
         self._db.executemany("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", said)
         self._db.executemany("INSERT INTO cites VALUES (?, ?)", cites)
 
-    def _drop_fact(self, n: int, fact: dict[str, Any]) -> None:
+    def _note_changes(self, entity_id: str, fact: dict[str, Any]) -> None:
+        self._ended.update(fact.get("ends", ()))
+        if "sets" in fact:
+            self._restated.add(entity_id)
+
+    def _mark_restated(self) -> None:
+        """A place lists who is there, and a group who is still in it."""
+        linked = "SELECT target FROM links JOIN facts ON n = fact"
+        for fact_id in self._ended:
+            holders = self._db.execute("SELECT entity FROM facts WHERE id = ?", (fact_id,))
+            self._restated.update(holder for (holder,) in holders)
+            self.stale.update(e for (e,) in self._db.execute(f"{linked} WHERE id = ?", (fact_id,)))
+        for entity_id in self._restated:
+            where = f"""entity = ? AND ({SETS} OR instr(data, '"relation":'))"""
+            rows = self._db.execute(f"{linked} WHERE {where}", (entity_id,))
+            self.stale.update([entity_id, *(target for (target,) in rows)])
+
+    def _drop_fact(self, n: int, entity_id: str, fact: dict[str, Any]) -> None:
+        self._note_changes(entity_id, fact)
+        self._db.execute("DELETE FROM endings WHERE fact = ?", (n,))
         self._unlink(n)
         self._unlinked.discard(n)
         self._db.execute("DELETE FROM facts WHERE n = ?", (n,))
@@ -166,6 +195,8 @@ class Update:
         self._resolve_facts(cast)
         self._resolve_heads(cast)
         self._mark_scenes()
+        if not self.from_nothing:
+            self._mark_restated()
         for key in () if self.from_nothing else self._changed_names:
             phrase = " ".join(stems(key))
             rows = self._db.execute("SELECT rowid FROM fact_words(?)", (f'"{phrase}"',))

@@ -57,7 +57,8 @@ class Cast:
             }
         )
         texts = {"text": self.text(fact.text), "status_reason": self.text(fact.status_reason)}
-        return fact.model_copy(update={**texts, "relation": relation})
+        sets = {name: self.text(value) for name, value in fact.sets.items()}
+        return fact.model_copy(update={**texts, "relation": relation, "sets": sets})
 
     def entity(self, entity: E) -> E:
         if not self.names:

@@ -5,15 +5,18 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
+from auto_lorebook.lore.attributes import STATES, read_attributes
 from auto_lorebook.lore.names import digest, words
 from auto_lorebook.lore.record import Many, Record, one_of
 from auto_lorebook.lore.stray_marks import is_for_everyone
 
-Category = Literal["characters", "locations", "factions", "events", "items", "concepts"]
+Category = Literal["characters", "locations", "factions", "events", "items", "concepts", "threads"]
 Status = Literal["authoritative", "trustworthy", "hearsay", "speculation", "disproven"]
 
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 STATUSES: tuple[Status, ...] = get_args(Status)
+BELIEVED = ("authoritative", "trustworthy")
+
 DEFAULT_SECTION = "overview"
 RELATIONSHIPS = "relationships"
 ACCOUNT = "account"  # the section that holds an event's text, a fact a paragraph
@@ -31,13 +34,13 @@ SECTIONS = (
     "customs",
     "rumours",
 )
-STATES = ("active", "deceased", "missing", "departed")
 VISIBILITIES = ("normal", "legendary", "hidden")
 RELATION_STATUSES = ("active", "resolved", "broken", "evolved")
 RELATION_VISIBILITIES = ("acknowledged", "secret", "public")
 LOGICS = ("and_any", "and_all", "not_any", "not_all")
 TIERS = {"core": 80, "major": 50, "minor": 20, "detail": 0}  # each with its lowest priority
 DEFAULT_PRIORITY = 50
+MINOR, ORDINARY, MAJOR = 1, 2, 3  # how much a fact matters to the story
 MAX_SUMMARY = 200
 
 # What opens a fact in the plain text that a model reads.
@@ -59,6 +62,26 @@ parse_status = one_of("status", STATUSES)
 AnyCategory = Annotated[Category, BeforeValidator(parse_category)]
 AnyStatus = Annotated[Status, BeforeValidator(parse_status)]
 Filled = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+def is_id(reference: str) -> bool:
+    """Whether it has the form of an entity's id, rather than of a name or of plain text."""
+    category, slash, _ = reference.partition("/")
+    return bool(slash) and category in CATEGORIES
+
+
+def _ids(value: Any) -> Any:
+    """A wiki may have used this key for something else, before it had a meaning."""
+    entries = value if isinstance(value, list) else [value]
+    return [entry for entry in entries if isinstance(entry, str | int | float)]
+
+
+def _importance(value: Any) -> int:
+    return int(value) if str(value) in ("1", "2", "3") else ORDINARY
+
+
+Attributes = Annotated[dict[str, str], BeforeValidator(read_attributes)]
+Importance = Annotated[int, BeforeValidator(_importance)]
 
 
 def fact_id(source_id: str, claim: str) -> str:
@@ -168,7 +191,11 @@ class Fact(Record):
     text_source: str | None = None
     about: Many[str] = Field(default_factory=list)
     relation: Relation | None = None
+    sets: Attributes = Field(default_factory=dict)  # of the entity that holds it
+    # The facts that were true until this one.
+    ends: Annotated[list[str], BeforeValidator(_ids)] = Field(default_factory=list)
     section: str = DEFAULT_SECTION
+    importance: Importance = ORDINARY
     status: AnyStatus = "authoritative"
     status_reason: str | None = None
     # What it was before being superseded, or before being changed after the source `status_since`.
@@ -195,10 +222,19 @@ class Fact(Record):
         return (self.source_id, self.claim_group_id) if self.claim_group_id else None
 
     @property
+    def is_believed(self) -> bool:
+        return self.status in BELIEVED
+
+    @property
     def references(self) -> list[str]:
         """Every entity that its fields point at, by id or by name."""
         ends = [self.relation.to, self.relation.event] if self.relation else []
-        return [*self.about, *self.known_to, *filter(None, ends)]
+        return [
+            *self.about,
+            *self.known_to,
+            *filter(None, ends),
+            *filter(is_id, self.sets.values()),
+        ]
 
     @property
     def citations(self) -> list[Citation]:
@@ -264,6 +300,7 @@ class Entity(Record):
     binding: int | None = Field(default=None, ge=0, lt=10**9)
     date: WorldDate | None = None
     completed: bool = False
+    recap_of: str | None = None  # for an event that is one whole game: its source
     activation: Activation = Field(default_factory=Activation)
     created_at: str | None = None
     created_by_ingest: str | None = None

@@ -7,12 +7,16 @@ from pydantic import AliasChoices, Field
 
 from auto_lorebook.lore.entity import (
     DEFAULT_SECTION,
+    ORDINARY,
     AnyCategory,
     AnyStatus,
+    Attributes,
     Citation,
     Entity,
     Filled,
+    Importance,
     Relation,
+    Scene,
     WorldDate,
     fact_id,
 )
@@ -23,6 +27,15 @@ from auto_lorebook.lore.record import Many, Record
 Match = Literal["exact", "close", "none"]
 
 
+# What approving a proposal writes.
+#   fact      One fact on `entity`.
+#   name      Only the entity, with its summary and aliases. The quote is where it is named.
+#   party     A membership of the faction `entity` for each in `about`.
+#   story     Under the event `entity`: its `scenes`, and an account. With `recap_of`, the event is
+#             one whole game, and `text` is its recap.
+Kind = Literal["fact", "name", "party", "story"]
+
+
 class Linked(Record):
     """Another entity that a proposal concerns."""
 
@@ -31,20 +44,29 @@ class Linked(Record):
     name: Filled
     # Set when it is new and has no proposal of its own, so that approval has to create it.
     create_as: AnyCategory | None = None
-    aliases: Many[str] = Field(default_factory=list)  # suggested; only `--yes` takes them
+    aliases: Many[str] = Field(default_factory=list)  # suggested
+    summary: str | None = None  # for an entity that has none
+    played_by: str | None = None  # a speaker's label, for a member of the party
 
 
 class Proposal(Record):
     id: str = Field(validation_alias=AliasChoices("id", "proposed_id"))
+    kind: Kind = "fact"
     entity: Filled = Field(validation_alias=AliasChoices("entity", "target_entity"))
     entity_id: str | None = None  # tells apart entities that share the name
     category: AnyCategory | None = None
     aliases: Many[str] = Field(default_factory=list)  # suggested
     confirmed_aliases: Many[str] = Field(default_factory=list)
+    summary: str | None = None  # for its entity, if that has none
     text: Filled
     text_source: str | None = None
     about: Many[Linked] = Field(default_factory=list)
     relation: Relation | None = None
+    sets: Attributes = Field(default_factory=dict)  # an entity by its name
+    ends: Many[str] = Field(default_factory=list)  # ids of facts, or of this source's proposals
+    importance: Importance = ORDINARY
+    scenes: list[Scene] = Field(default_factory=list)  # those in them by name
+    recap_of: str | None = None
     date: WorldDate | None = None
     section: str = DEFAULT_SECTION
     status: AnyStatus = "authoritative"
@@ -82,6 +104,10 @@ class Proposal(Record):
             linked.name = rename(linked.name)
         if changed.relation:
             changed.relation.to = rename(changed.relation.to)
+        changed.sets = {key: rename(value) for key, value in changed.sets.items()}
+        for scene in changed.scenes:
+            scene.present = list(map(rename, scene.present))
+            scene.mentioned = list(map(rename, scene.mentioned))
         return changed
 
     @property
@@ -123,7 +149,7 @@ class Decisions(Record):
 
 
 # Keys that later approvals add to a fact. They are no sign of a hand edit.
-_GROWS = frozenset({"about", "relation", "also_cited", "status_before"})
+_GROWS = frozenset({"about", "relation", "also_cited", "status_before", "ends"})
 
 
 def fingerprint(fact: dict[str, Any]) -> str:

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
 from auto_lorebook.lore.calendar import Calendar
 from auto_lorebook.lore.record import Many, Record
@@ -140,11 +140,17 @@ class Setting(Record):
     tags: Many[str] = Field(default_factory=list)
 
 
+def _name(value: object) -> object:
+    """A wiki may have listed its characters under `party`, before that had a meaning."""
+    return None if isinstance(value, list | dict | bool) else value
+
+
 class WikiContext(Record):
     """`.wiki-context.yaml`: what a game master tells the engines about the world."""
 
     setting: Setting = Field(default_factory=Setting)
     calendar: Calendar = Field(default_factory=Calendar)
+    party: Annotated[str | None, BeforeValidator(_name)] = None  # a faction's id or name
     current_chapter: str | None = None  # the source that views stop at, unless told otherwise
     naming_conventions: Many[str] = Field(default_factory=list)
     interpretation_defaults: Many[str] = Field(default_factory=list)

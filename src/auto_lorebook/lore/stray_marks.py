@@ -27,7 +27,7 @@ _RIGHT_KEYS = {"entity": ("secret", "visibility"), "fact": ("secret", "known_to"
 _FREE = frozenset(
     "id entity name slug text summary speaker locator source_id raw_transcript_span text_source "
     "status_reason reason type to event about keywords secondary present mentioned approved_at "
-    "approved_by created_by_ingest added_by_ingest entry".split()
+    "approved_by created_by_ingest added_by_ingest entry ends recap_of".split()
 )
 _GLUED_TO_TEXT = re.compile(r"(?:secret|hidden) ?[:=] ?(?:true|yes)\W*$", re.IGNORECASE)
 
@@ -112,6 +112,8 @@ def _marks_in(data: Mapping[Any, Any], kind: Kind, within: Where) -> Iterator[tu
         elif (*within, key) == ("relation", "visibility"):
             if value and value != "secret" and not is_for_everyone(value):
                 yield (*within, key), f"{key}: {value}"
+        elif within == ("sets",) and not says_secret(str(key)):
+            continue  # a door's state may be "hidden"
         elif _is_mark(str(key), value, may_hold_notes=kind == "entity"):
             yield (*within, key), str(key) if value is None else f"{key}: {value}"
         elif isinstance(value, dict):

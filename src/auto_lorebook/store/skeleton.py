@@ -14,6 +14,7 @@ setting:
   name:
   description:
   tags:
+party:                         # the faction that the player characters are members of
 naming_conventions:
 interpretation_defaults:
 recurring_speakers:

@@ -1,6 +1,6 @@
 """`facts`: add, change and remove single facts."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,6 +18,7 @@ from auto_lorebook.cli.options import (
     entities_option,
     new_app,
     option,
+    parse_attribute,
 )
 from auto_lorebook.cli.terminal.output import show, show_json
 from auto_lorebook.cli.workspace import opened
@@ -35,6 +36,19 @@ Section = Annotated[
 ]
 About = Annotated[list[str] | None, entities_option("--about", "Show it on this page too.")]
 KnownTo = Annotated[list[str] | None, entities_option("--known-to", "A character who knows it.")]
+Sets = Annotated[
+    list[Any] | None,
+    option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="An attribute that it gives, such as location=Gullwick. Repeatable.",
+        parse=parse_attribute,
+    ),
+]
+Ends = Annotated[
+    list[str] | None,
+    option("--ends", metavar="ID", help='A fact that is no longer true. Repeatable; "" for none.'),
+]
 
 
 @app.command()
@@ -47,6 +61,8 @@ def add(
     secret: Secret = None,
     about: About = None,
     known_to: KnownTo = None,
+    sets: Sets = None,
+    ends: Ends = None,
     source: Belongs = None,
     dry_run: DryRun = False,
     yes: Yes = False,
@@ -64,6 +80,8 @@ def add(
         "secret": secret,
         "about": about,
         "known_to": known_to,
+        "sets": sets and dict(sets),
+        "ends": ends,
     }
     with opened(yes, dry_run) as work:
         added = facts.add(work, name, fields, source)
@@ -83,6 +101,8 @@ def edit(
     secret: Secret = None,
     about: About = None,
     known_to: KnownTo = None,
+    sets: Sets = None,
+    ends: Ends = None,
     source: ChangedIn = None,
     dry_run: DryRun = False,
     yes: Yes = False,
@@ -99,6 +119,8 @@ def edit(
         "secret": secret,
         "about": about,
         "known_to": known_to,
+        "sets": sets and dict(sets),
+        "ends": ends,
     }
     if all(value is None for value in fields.values()):
         raise typer.BadParameter("give the new TEXT, or a flag such as --status.")

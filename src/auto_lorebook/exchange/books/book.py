@@ -34,6 +34,7 @@ _KINDS = {
     "events": "event history timeline",
     "items": "item object artifact artefact weapon equipment",
     "concepts": "concept",
+    "threads": "thread",
 }
 _PRIVATE = frozenset("secret secrets spoiler spoilers private hidden gm dm gmonly dmonly".split())
 _BESIDE = frozenset("s the for and only eyes note notes info information stuff lore".split())

@@ -5,11 +5,14 @@ read, so make a new one after the wiki changes.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from auto_lorebook.index.rows import EntityRow, OwnedFact
+from auto_lorebook.lore.attributes import STATE, STATES
 from auto_lorebook.lore.bindings import MARK, Cast
 from auto_lorebook.lore.calendar import Calendar
+from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import Mention, name_key
 from auto_lorebook.lore.proposal import Proposal
@@ -17,15 +20,16 @@ from auto_lorebook.lore.source import Setting, SourceInfo
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets, removed_secrets
+from auto_lorebook.wiki.view.present import attributes, value_of
 from auto_lorebook.wiki.view.records import RecordsInView
 from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
 from auto_lorebook.wiki.view.seen import (
     FactInView,
     SeenEntity,
     SeenFact,
+    SeenScene,
     build,
     whole,
-    whole_entity,
 )
 from auto_lorebook.wiki.view.sources import SourcesInView
 from auto_lorebook.wiki.wiki import Wiki
@@ -95,12 +99,27 @@ class Canon:
     def entity(self, entity_id: str) -> SeenEntity | None:
         if self.view.is_whole:
             stored = self._index.entity(entity_id)
-            return self._cast.entity(whole_entity(stored)) if stored else None
+            return self._whole(stored) if stored else None
         if (entity_id := self.stored_id(entity_id)) not in self._entities:
             stored = self._secrecy.stored(entity_id) if self.shows(entity_id) else None
-            seen = self._cast.entity(self._records.entity(stored)) if stored else None
+            seen = self._as_it_stands(self._records.entity(stored)) if stored else None
             self._entities[entity_id] = seen
         return self._entities[entity_id]
+
+    def _whole_fact(self, stored: Fact) -> SeenFact:
+        return whole(SeenFact, stored, former=self._records.is_former(stored.id))
+
+    def _whole(self, stored: Entity) -> SeenEntity:
+        facts = list(map(self._whole_fact, stored.facts))
+        scenes = [whole(SeenScene, scene) for scene in stored.scenes]
+        return self._as_it_stands(whole(SeenEntity, stored, facts=facts, scenes=scenes, now={}))
+
+    def _as_it_stands(self, entity: SeenEntity) -> SeenEntity:
+        entity = self._cast.entity(entity)
+        entity.now = attributes(self, entity)
+        state = value_of(entity, STATE)
+        entity.state = state if state in STATES else "active"
+        return entity
 
     def entities(self, ids: Iterable[str]) -> list[SeenEntity]:
         """Those of them that this view has."""
@@ -114,6 +133,17 @@ class Canon:
 
     def with_relations(self) -> list[SeenEntity]:
         return self.entities(self._index.with_relations())
+
+    def setting_attributes(self, value_id: str | None = None) -> list[SeenEntity]:
+        """Those with a fact that sets any attribute; or that may set one to this entity."""
+        return self.entities(self._index.setting_attributes(value_id and self.stored_id(value_id)))
+
+    @cached_property
+    def party(self) -> SeenEntity | None:
+        with suppress(FileError):  # `check` reports it
+            if reference := self.wiki.context().party:
+                return self.entity(self.target(reference) or "")
+        return None
 
     def shows(self, entity_id: str) -> bool:
         if self.view.is_whole:
@@ -141,7 +171,7 @@ class Canon:
 
     def find(self, name: str) -> SeenEntity:
         if self.view.is_whole:
-            return self._cast.entity(whole_entity(self.wiki.find(name)))
+            return self._whole(self.wiki.find(name))
         key = name_key(name)
         starting = self.entities(sorted(self._index.names_starting(key.split()[:1])))
         named = [entity for entity in starting if key in map(name_key, entity.names)]
@@ -213,7 +243,7 @@ class Canon:
     def fact(self, held: OwnedFact | FactInView) -> FactInView | None:
         """A stored fact as this view has it, if it has it at all."""
         if self.view.is_whole:
-            return FactInView(held.entity_id, self._cast.fact(whole(SeenFact, held.fact)))
+            return FactInView(held.entity_id, self._cast.fact(self._whole_fact(held.fact)))
         seen = self._records.fact(OwnedFact(*held))
         return seen and FactInView(seen.entity_id, self._cast.fact(seen.fact))
 
@@ -222,6 +252,14 @@ class Canon:
 
     def citing(self, source_id: str) -> list[FactInView]:
         return self._facts(self._index.citing(source_id))
+
+    def ending(self, fact: SeenFact) -> list[FactInView]:
+        """The facts that put an end to a former one."""
+        return [held for held in self._facts(self._index.ending(fact.id)) if held.fact.is_believed]
+
+    def fact_with_id(self, fact_id: str) -> FactInView | None:
+        held = self._index.fact(fact_id)
+        return self.fact(held) if held else None
 
     def saying(self, text: str) -> list[FactInView]:
         """The facts that may hold these words. What this view lacks of one may have matched."""

@@ -47,6 +47,7 @@ def dossier_json(shown: Dossier) -> dict[str, Any]:
         "id": entity.id,
         **entity.model_dump(mode="json", by_alias=True, exclude={"origin"}),
         "aliases": entity.names[1:],
+        "now": {name: attribute.text for name, attribute in entity.now.items()},
         "related_facts": [
             {"entity_id": e, **fact.model_dump(mode="json")} for e, fact in elsewhere
         ],

@@ -24,7 +24,7 @@ _FATES = {
 
 def _tells_of_fate(fact: Fact, entity: Entity, is_own: bool) -> bool:
     """Whether a fact says outright that this entity came to the state that it has."""
-    if fact.status not in ("authoritative", "trustworthy") or entity.state not in _FATES:
+    if not fact.is_believed or entity.state not in _FATES:
         return False
     parts = [part for name in entity.names for part in (name, name.split()[0]) if part != "The"]
     names = "|".join(map(re.escape, sorted(parts, key=len, reverse=True)))

@@ -1,10 +1,12 @@
 """Turns stored entities, facts and scenes into what a limited view has of them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import (
+    BELIEVED,
     DEFAULT_SECTION,
     Citation,
     Entity,
@@ -13,6 +15,7 @@ from auto_lorebook.lore.entity import (
     Relation,
     Scene,
     fact_id,
+    is_id,
     scene_id,
 )
 from auto_lorebook.lore.names import digest, slugify
@@ -70,6 +73,7 @@ class RecordsInView:
         knowers = self._targets(stored.known_to)
         if self._restricted:
             knowers = [who for who in knowers if self.stored_id(who) == self._view.character]
+        ended = filter(None, map(self._index.fact, stored.ends))
         fact = build(
             SeenFact,
             stored,
@@ -81,11 +85,39 @@ class RecordsInView:
             **self._status(held),
             known_to=knowers,
             supersedes=[self._fact_id(old) for old in superseded if secrecy.is_visible(old)],
+            sets=self._attributes(held),
+            ends=[self._fact_id(old) for old in ended if secrecy.is_visible(old)],
             **first.model_dump(),
             also_cited=others,
             created_by_ingest=stored.created_by_ingest and first.source_id,
         )
+        fact.former = self.is_former(stored.id)
         return FactInView(self.shown_id(held.entity_id), fact)
+
+    @cached_property
+    def _ended(self) -> set[str]:
+        return self._index.ended_ids()
+
+    def is_former(self, fact_id: str) -> bool:
+        for held in self._index.ending(fact_id) if fact_id in self._ended else ():
+            if self._view.is_whole:
+                if held.fact.is_believed:
+                    return True
+            elif self._secrecy.is_visible(held) and self._status(held)["status"] in BELIEVED:
+                return True
+        return False
+
+    def _attributes(self, held: OwnedFact) -> dict[str, str]:
+        """One whose value is a hidden entity is left out, like one that the fact never set."""
+        kept = {}
+        for name, value in held.fact.sets.items():
+            named = self._spellings.target(value) if is_id(value) else None
+            if named and self._index.name_of(named) and not self.target(value):
+                continue
+            value = (named and self.target(value)) or value
+            if self._safe(f"{name}: {value}", held):
+                kept[name] = value
+        return kept
 
     def _fact_id(self, held: OwnedFact) -> str:
         """Earlier wikis name a fact after its entity."""
@@ -153,6 +185,7 @@ class RecordsInView:
             **judge_fields(stored, self._view, told, untold, self._secrecy.gives_away),
             created_by_ingest=self._sources.shown_id(stored.created_by_ingest),
             origin=origin,
+            recap_of=self._sources.shown_id(stored.recap_of),
             facts=facts,
             scenes=list(filter(None, map(self._scene, stored.scenes))),
         )

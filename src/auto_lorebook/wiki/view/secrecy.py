@@ -218,6 +218,9 @@ class Secrecy:
         needs_a_fact = veiled or future or (view.audience and entity.created_by_ingest)
         if not needs_a_fact or any(map(reveals, own)):
             return Presence.SHOWN
+        scenes = (s for s in entity.scenes if view.has_happened(s.source_id) and not s.secret)
+        if not (future or veiled) and any(scenes):
+            return Presence.SHOWN
         if not future and any(map(reveals, _firsthand(self._index.about(entity.id)))):
             return Presence.SHOWN
         others = _firsthand(self._index.referring(entity.id))

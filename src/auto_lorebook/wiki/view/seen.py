@@ -7,6 +7,8 @@ that is added to a stored record reaches no restricted view until someone has cl
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar, cast
 
+from pydantic import Field
+
 from auto_lorebook.lore.entity import (
     Activation,
     Alias,
@@ -27,6 +29,17 @@ R = TypeVar("R", bound=Record)
 class SeenFact(Fact):
     """A fact as one view has it. It must never be written back."""
 
+    former: bool = False  # a fact that this view believes has ended it
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One line of an infobox."""
+
+    text: str
+    entity_id: str | None = None  # where the value is an entity
+    fact: SeenFact | None = None  # the fact that gave it
+
 
 class SeenScene(Scene):
     """A scene as one view has it."""
@@ -37,6 +50,7 @@ class SeenEntity(Entity):
 
     scenes: list[SeenScene]  # type: ignore[assignment]
     facts: list[SeenFact]  # type: ignore[assignment]
+    now: dict[str, Attribute] = Field(default_factory=dict, exclude=True)
 
 
 class FactInView(NamedTuple):
@@ -59,14 +73,14 @@ FIELDS: dict[type[Record], Fields] = {
     Entity: Fields(
         safe="category visibility secret binding completed",
         judged="name slug summary aliases tags state date activation created_by_ingest origin "
-        "scenes facts",
+        "scenes facts recap_of",
         private="created_at",
     ),
     Fact: Fields(
-        safe="text secret approved_at approved_by claim_group_id",
+        safe="text secret approved_at approved_by claim_group_id importance",
         judged="id about relation section status status_reason status_before status_since "
         "known_to supersedes source_id locator speaker raw_transcript_span also_cited "
-        "created_by_ingest",
+        "created_by_ingest sets ends",
         private="text_source drawn_from",
     ),
     Scene: Fields(safe="secret", judged="id name source_id locator summary present mentioned"),
@@ -98,15 +112,8 @@ def build(kind: type[R], stored: Record, *, restricted: bool, **judged: Any) -> 
     return cast(R, kind.model_construct(**values, **judged))
 
 
-def whole(kind: type[R], stored: Record) -> R:
+def whole(kind: type[R], stored: Record, **worked_out: Any) -> R:
     """All of a record, for the game master's unlimited view."""
-    seen: object = stored.model_copy()
+    seen: object = stored.model_copy(update=worked_out)
     object.__setattr__(seen, "__class__", kind)  # several times faster than building it anew
     return cast(R, seen)
-
-
-def whole_entity(stored: Entity) -> SeenEntity:
-    seen = whole(SeenEntity, stored)
-    seen.facts = [whole(SeenFact, fact) for fact in stored.facts]
-    seen.scenes = [whole(SeenScene, scene) for scene in stored.scenes]
-    return seen

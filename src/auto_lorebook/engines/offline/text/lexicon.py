@@ -97,7 +97,9 @@ class Lexicon:
         self.fillers = terms("fillers")
         self.openers = terms("openers")
         self.narrators = terms("narrators")
-        self._nouns = {category: terms(category) for category in CATEGORIES}
+        self._nouns = {
+            category: terms(category) for category in CATEGORIES if category != "threads"
+        }
         self._kinds: dict[str, Category | None] = {}
 
     def kind(self, noun: str) -> Category | None:

@@ -103,7 +103,7 @@ class Topics:
         played = [n for n in numbers if n not in self._table.asides]
         recap = bool(self._table.recap) and self._table.recap.start in numbers
         if 2 * len(played) < len(numbers) and not recap:
-            return "Speakers talk"
+            return "Table talk"
         uses = Counter(use.subject for n in played for use in self._source_names.uses.get(n, ()))
         # Those who are in every scene say little about this one.
         ranked = sorted(uses, key=lambda subject: -(uses[subject] ** 1.7) / len(subject.uses))

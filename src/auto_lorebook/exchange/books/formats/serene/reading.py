@@ -6,12 +6,12 @@ from typing import Any
 
 from auto_lorebook.exchange.books.book import Book, Entry, Row, category_named
 from auto_lorebook.exchange.books.slots import at, keys, number, rows_at, text
+from auto_lorebook.lore.attributes import STATES
 from auto_lorebook.lore.bindings import numbers_in
 from auto_lorebook.lore.entity import (
     ACCOUNT,
     MAX_SUMMARY,
     RELATIONSHIPS,
-    STATES,
     VISIBILITIES,
     Fact,
     Relation,

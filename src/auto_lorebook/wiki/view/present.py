@@ -1,0 +1,123 @@
+"""How things stand in one view: each attribute's value, who is where, and who is in the party.
+
+All of it is worked out from facts as they are read. Nothing is ever written on an older fact.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from auto_lorebook.lore.attributes import KIND, KNOWN, OPEN, PROGRESS, PROGRESSES, STATE, usual_word
+from auto_lorebook.lore.entity import Fact, is_id
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.relation_types import MEMBER, usual_type
+from auto_lorebook.lore.transcript import locator_start
+from auto_lorebook.wiki.view.seen import Attribute, FactInView, SeenEntity
+
+if TYPE_CHECKING:
+    from auto_lorebook.wiki.view.canon import Canon
+
+T = TypeVar("T")
+
+
+def story_order(canon: "Canon", facts: Sequence[Fact]) -> list[tuple[int, float]]:
+    """A key for each of one file's facts. One with no source comes after those above it."""
+    needs_places = len({fact.source_id for fact in facts}) > 1
+    places = canon.places if needs_places else {}
+    keys, latest = [], -1
+    for fact in facts:
+        place = places.get(fact.source_id or "", latest)
+        latest = max(latest, place)
+        keys.append((place, locator_start(fact.locator) if fact.locator else math.inf))
+    return keys
+
+
+def in_story_order(canon: "Canon", things: Iterable[T], fact_of: Callable[[T], Fact]) -> list[T]:
+    listed = list(things)
+    keys = story_order(canon, list(map(fact_of, listed)))
+    return [listed[at] for at in sorted(range(len(listed)), key=keys.__getitem__)]
+
+
+def attributes(canon: "Canon", entity: SeenEntity) -> dict[str, Attribute]:
+    """Each has the value that the last believed fact gave it, unless that is no longer true."""
+    start = {STATE: Attribute(entity.state)} if entity.state != "active" else {}
+    now = dict(start)
+    setting = any(fact.sets for fact in entity.facts)
+    for fact in in_story_order(canon, entity.facts, lambda fact: fact) if setting else ():
+        for name, value in fact.sets.items() if fact.is_believed else ():
+            if value and (not fact.former or name == KIND):  # a paid debt is a debt still
+                target = None if name in (STATE, KIND, PROGRESS) else canon.target(value)
+                now[name] = Attribute(_shown(canon, value, target), target, fact)
+            elif value and name in start:
+                now[name] = start[name]
+            else:
+                now.pop(name, None)
+    if entity.category == "threads":
+        now.setdefault(PROGRESS, Attribute(OPEN))
+    return {name: now[name] for name in (*KNOWN, *now) if name in now}
+
+
+def _shown(canon: "Canon", value: str, target: str | None) -> str:
+    if target:
+        return canon.name_of(target) or value
+    # An id whose entity has gone still says which it was.
+    return value.partition("/")[2].replace("-", " ") if is_id(value) else value
+
+
+def value_of(entity: SeenEntity, attribute: str) -> str | None:
+    """In its usual word, for comparing: "deceased" for "dead"."""
+    found = entity.now.get(attribute)
+    return usual_word(attribute, found.text) if found else None
+
+
+def has_value(canon: "Canon", entity: SeenEntity, attribute: str, wanted: str) -> bool:
+    """`wanted` may be any of an entity's names. Empty, it means any value."""
+    found = entity.now.get(attribute) or (Attribute("active") if attribute == STATE else None)
+    if not found or not wanted:
+        return found is not None
+    if found.entity_id and canon.target(wanted) == found.entity_id:
+        return True
+    return name_key(usual_word(attribute, found.text)) == name_key(usual_word(attribute, wanted))
+
+
+def pointing_at(canon: "Canon", entity_id: str, attribute: str) -> list[SeenEntity]:
+    """Those whose `attribute` is this entity now: who is at a place, or what someone holds."""
+    found = canon.setting_attributes(entity_id)
+    return [e for e in found if attribute in e.now and e.now[attribute].entity_id == entity_id]
+
+
+def memberships(canon: "Canon", group_id: str) -> list[FactInView]:
+    """The fact by which each present member belongs, whether or not they are still alive."""
+    ties = (
+        held
+        for held in canon.about(group_id)
+        if held.fact.is_believed
+        and held.fact.relation
+        and usual_type(held.fact.relation.type) == MEMBER
+        and canon.target(held.fact.relation.to) == group_id
+    )
+    by_member: dict[str, list[FactInView]] = {}
+    for held in ties:
+        by_member.setdefault(held.entity_id, []).append(held)
+    latest = (in_story_order(canon, own, lambda held: held.fact)[-1] for own in by_member.values())
+    return [
+        held
+        for held in latest
+        if not held.fact.former and held.fact.relation and held.fact.relation.status == "active"
+    ]
+
+
+def party_members(canon: "Canon") -> list[SeenEntity]:
+    """Those who are with the party now, by name."""
+    party = canon.party
+    members = canon.entities(h.entity_id for h in memberships(canon, party.id)) if party else []
+    return sorted((m for m in members if m.state == "active"), key=lambda m: name_key(m.name))
+
+
+def open_threads(canon: "Canon") -> list[SeenEntity]:
+    return [t for t in canon.in_category("threads") if is_open(t)]
+
+
+def is_open(thread: SeenEntity) -> bool:
+    """A word that we do not know, such as "stalled", does not close it."""
+    return value_of(thread, PROGRESS) not in PROGRESSES[1:]
