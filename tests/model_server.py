@@ -29,7 +29,7 @@ class Call:
 
     @property
     def kind(self):
-        """The last tag in the question: transcript, names, subjects, facts and so on."""
+        """The last tag in the question: transcript, names, claims, facts and so on."""
         return (re.findall(r"</(\w+)>", self.user) or [""])[-1]
 
     def section(self, tag):
@@ -98,7 +98,7 @@ def naive(call, every=0):
     if call.kind == "facts":
         facts = [re.sub(r"^\d+\. (\(\w+\) )?", "", line) for line in call.section("facts")]
         return {"sentences": [{"text": text, "facts": [n]} for n, text in enumerate(facts, 1)]}
-    return {"answers": [], "findings": []}
+    return {"findings": []}
 
 
 class ModelServer:

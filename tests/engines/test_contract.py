@@ -5,7 +5,16 @@ from support import cli
 
 from auto_lorebook.engines.llm.engine import LlmEngine
 from auto_lorebook.engines.offline.engine import OfflineEngine
-from auto_lorebook.engines.protocol import Assignment, Candidate, Comparison, UnmatchedName, Verdict
+from auto_lorebook.engines.protocol import (
+    Assignment,
+    Candidate,
+    Comparison,
+    KnownFact,
+    PlanAnswers,
+    PlanJob,
+    UnmatchedName,
+    Verdict,
+)
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.transcript import Turn
@@ -70,15 +79,17 @@ def test_answers_keep_the_order_of_the_questions(engine, server):
         return Candidate(Name(name=name, category="characters"), [])
 
     server.queue = [
-        {"answers": [{"name": 2, "same_as": 1}, {"name": 1, "same_as": 7}]},
-        {"findings": [{"claim": 1, "verdict": "repeats", "fact": 1}]},
+        {
+            "same": [{"name": 2, "candidate": 1}, {"name": 1, "candidate": 7}],
+            "findings": [{"claim": "C2", "verdict": "repeats", "other": "F1"}],
+        }
     ]
     strangers = [UnmatchedName(person(n), [person("Maren Vale")]) for n in ("Tobin Vale", "Maren")]
-    assert engine.identify(strangers) == [None, 0]
-    said = "Ana is a smith."
-    asked = [Comparison("Zed", "Zed is old.", ["Zed sings."]), Comparison("Ana", said, [said])]
-    assert engine.compare(asked) == [None, Verdict("repeats", said)]
-    assert engine.identify([]) == engine.compare([]) == []
+    smith, singer = KnownFact("f1", "Ana", "Ana is a smith."), KnownFact("f2", "Zed", "Zed sings.")
+    asked = [Comparison("Zed", "Zed is old.", [singer]), Comparison("Ana", smith.text, [smith])]
+    answers = engine.plan(PlanJob(strangers, asked))
+    assert (answers.same_as, answers.verdicts) == ({1: 0}, [Verdict(1, "repeats", smith)])
+    assert engine.plan(PlanJob()) == PlanAnswers()
 
 
 def test_a_game_becomes_canon_and_a_second_run_changes_nothing(engine, table):

@@ -3,7 +3,14 @@
 import pytest
 
 from auto_lorebook.engines.offline.engine import OfflineEngine
-from auto_lorebook.engines.protocol import Candidate, Comparison, UnmatchedName, Verdict
+from auto_lorebook.engines.protocol import (
+    Candidate,
+    Comparison,
+    KnownFact,
+    PlanJob,
+    UnmatchedName,
+    Verdict,
+)
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.entity import Category
 
@@ -29,14 +36,13 @@ def candidate(name: str, category: Category = "characters") -> Candidate:
 )
 def test_identify(stranger: str, candidates: list[str], answer: int | None) -> None:
     asked = UnmatchedName(candidate(stranger), [candidate(name) for name in candidates])
-    assert OfflineEngine().identify([asked]) == [answer]
+    assert OfflineEngine().plan(PlanJob([asked])).same_as.get(0) == answer
 
 
 def test_a_town_is_not_its_inn_nor_a_namesake() -> None:
     others = [candidate("Gullwick Inn", "locations"), candidate("Gullwick Jones")]
-    assert OfflineEngine().identify(
-        [UnmatchedName(candidate("Gullwick", "locations"), others)]
-    ) == [None]
+    asked = UnmatchedName(candidate("Gullwick", "locations"), others)
+    assert not OfflineEngine().plan(PlanJob([asked])).same_as
 
 
 @pytest.mark.parametrize(
@@ -52,6 +58,7 @@ def test_a_town_is_not_its_inn_nor_a_namesake() -> None:
     ],
 )
 def test_compare(claim: str, repeats: bool) -> None:
-    facts = ["Maren Vale is dead.", "Maren Vale owes the miller forty gold."]
-    verdicts = OfflineEngine().compare([Comparison("Maren Vale", claim, facts)])
-    assert verdicts == [Verdict("repeats", facts[1]) if repeats else None]
+    texts = ["Maren Vale is dead.", "Maren Vale owes the miller forty gold."]
+    facts = [KnownFact(text, "Maren Vale", text) for text in texts]
+    answers = OfflineEngine().plan(PlanJob(claims=[Comparison("Maren Vale", claim, facts)]))
+    assert answers.verdicts == ([Verdict(0, "repeats", facts[1])] if repeats else [])

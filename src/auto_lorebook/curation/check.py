@@ -15,13 +15,13 @@ from auto_lorebook.lore.entity import MAX_SUMMARY, Citation, Entity, entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Decisions
-from auto_lorebook.lore.record import Record, one_line
+from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import WikiContext
 from auto_lorebook.lore.stray_marks import stray_marks
 from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store import layout
-from auto_lorebook.wiki.quotes import Quotes
+from auto_lorebook.wiki.quotes import Quotes, unlabelled
 from auto_lorebook.wiki.wiki import Wiki
 
 Where = tuple[str | int, ...]
@@ -218,8 +218,10 @@ class Checker:
             return
         onward = range(0)  # facts mostly follow their source's order, which spares a search
         for entity_id, where, citation in citations:
-            span = one_line(citation.raw_transcript_span or "")
-            if found := heard.exact(span, onward) or mended.exact(span, onward):
+            stored = citation.raw_transcript_span or ""
+            span = unlabelled(stored)
+            found = heard.exact(span, onward) or mended.exact(span, onward)
+            if found := found or heard.exact(stored, onward):
                 onward = range(found.turns.start, len(turns))
             if found or not span:
                 continue

@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from auto_lorebook.lore.claim import Name, Segment
 from auto_lorebook.lore.source import SourceInfo, Speaker, WikiContext
 from auto_lorebook.lore.transcript import Turn
+
+
+@dataclass
+class Standing:
+    """How things stand before a source, in lines of text."""
+
+    party: list[str] = field(default_factory=list)  # its name, its members, and where it is
+    threads: list[str] = field(default_factory=list)  # the open ones, each with its latest step
+    now: dict[str, str] = field(default_factory=dict)  # by name, for those that the source names
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,7 @@ class Assignment:
     hint: str | None = None  # a person's advice on a second try
     focus: str | None = None  # the one topic to draw lore about
     attempt: int = 0  # counts a person's requests to read the same passage again
+    standing: Standing = field(default_factory=Standing)
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ class Failure:
 @dataclass
 class Findings:
     segments: list[Segment] = field(default_factory=list)
-    names: list[Name] = field(default_factory=list)  # every name that a claim uses
+    names: list[Name] = field(default_factory=list)  # those that claims use, and others to offer
     warnings: list[str] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)  # turns that no segment covers
 
@@ -56,19 +66,41 @@ class UnmatchedName:
     candidates: Sequence[Candidate]  # entities in the wiki, and other new names in this source
 
 
+class KnownFact(NamedTuple):
+    id: str
+    subject: str
+    text: str
+    note: str = ""  # such as "hearsay" or "formerly"
+
+
 @dataclass(frozen=True)
 class Comparison:
     """A new claim, beside the few facts that bear on it."""
 
     subject: str
-    claim: str
-    facts: Sequence[str]
+    text: str
+    facts: Sequence[KnownFact] = ()
+    note: str = ""
 
 
 @dataclass(frozen=True)
-class Verdict:
-    kind: Literal["repeats", "contradicts"]
-    fact: str  # one of the facts given for this claim's subject
+class PlanJob:
+    names: Sequence[UnmatchedName] = ()
+    claims: Sequence[Comparison] = ()  # in the order of the source
+    scenes: Sequence[str] = ()  # their summaries, for a recap
+
+
+class Verdict(NamedTuple):
+    claim: int  # its place in the job
+    kind: Literal["repeats", "ends", "contradicts"]
+    other: KnownFact | int  # a fact, or another claim
+
+
+@dataclass
+class PlanAnswers:
+    same_as: dict[int, int] = field(default_factory=dict)  # a name's place, and its candidate's
+    verdicts: list[Verdict] = field(default_factory=list)  # none for a claim that is simply new
+    recap: str = ""
 
 
 class Engine(Protocol):
@@ -77,8 +109,5 @@ class Engine(Protocol):
     def read(self, assignment: Assignment) -> Findings:
         """Cut the source into segments, and find the claims in each."""
 
-    def identify(self, unmatched_names: Sequence[UnmatchedName]) -> list[int | None]:
-        """For each name, the position of the candidate that it is, or None if it is new."""
-
-    def compare(self, comparisons: Sequence[Comparison]) -> list[Verdict | None]:
-        """For each claim, the fact that it repeats or contradicts, or None if it is news."""
+    def plan(self, job: PlanJob) -> PlanAnswers:
+        """Say which names are one, and how each claim stands to the facts and the other claims."""

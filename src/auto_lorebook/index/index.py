@@ -118,6 +118,12 @@ class Index:
         key = "json_extract(head, '$.origin.entry')"
         return dict(self.rows(f"SELECT {key}, id FROM entities WHERE {where}", source_id))
 
+    def with_state(self) -> list[str]:
+        """The entities whose own `state` key says that they are not active."""
+        return [
+            e for (e,) in self.rows("""SELECT id FROM entities WHERE instr(head, '"state":')""")
+        ]
+
     def with_relations(self) -> list[str]:
         holders = """SELECT entity FROM facts WHERE instr(data, '"relation":')"""
         rows = self.rows(f"SELECT id FROM entities WHERE id IN ({holders}) ORDER BY sort_name, id")

@@ -4,13 +4,19 @@ from pydantic import Field
 
 from auto_lorebook.lore.entity import (
     DEFAULT_SECTION,
+    ORDINARY,
     AnyCategory,
     AnyStatus,
+    Attributes,
     Entity,
+    Importance,
     Relation,
     WorldDate,
 )
 from auto_lorebook.lore.record import Record
+
+PARTY = "The Party"  # what engines call the player characters together
+RECAP = "Recap"  # opens the title of a segment that retells earlier games
 
 
 class Claim(Record):
@@ -24,6 +30,8 @@ class Claim(Record):
     last_turn: int | None = None
     about: list[str] = Field(default_factory=list)  # other names whose pages should show it
     relation: Relation | None = None  # from the subject to a name
+    sets: Attributes = Field(default_factory=dict)  # of the subject; an entity by its name
+    importance: Importance = ORDINARY
     date: WorldDate | None = None  # when the subject, an event, happened
     section: str = DEFAULT_SECTION
     status: AnyStatus = "authoritative"
@@ -47,6 +55,8 @@ class Name(Record):
     name: str
     category: AnyCategory = "concepts"
     aliases: list[str] = Field(default_factory=list)
+    summary: str | None = None  # what it lastingly is, in a few words
+    played_by: str | None = None  # a speaker's label, for a player character
     weight: float = 0  # orders subjects in review, highest first
 
     @classmethod
@@ -61,5 +71,9 @@ class Segment(Record):
     last_turn: int
     title: str
     speaker: str | None = None
+    # A segment with any of these three is a scene of the story.
+    summary: str | None = None
+    present: list[str] = Field(default_factory=list)
+    mentioned: list[str] = Field(default_factory=list)
     claims: list[Claim] = Field(default_factory=list)
     doubts: list[str] = Field(default_factory=list)  # names and speakers that a person should check

@@ -21,6 +21,7 @@ _HEAD = re.compile(
     r"\*\*((?:\\.|[^\\*])+?)(?:\*\*(?: ?\(([\w ,]*)\))? ?(?::|$)|:\*\* (?!\([\w ,]*\):)) *"
 )
 _LOCATOR = re.compile(r"(?<!\\)\[([^\[\]]+)\]$")
+_SUMMARY = " — "  # parts a name's aliases from what it is
 _EARLIER_DOUBT = re.compile(r"\[[\d:]+\] uncertain ")
 
 
@@ -74,7 +75,12 @@ def _bullet(line: str) -> Bullet:
 
 def name_bullet(name: Name) -> str:
     aliases = f": {'; '.join(map(escape, name.aliases))}" if name.aliases else ""
-    return f"- **{escape(name.name)}** ({name.category}){aliases}"
+    summary = f"{aliases or ':'}{_SUMMARY}{escape(name.summary)}" if name.summary else aliases
+    return f"- **{escape(name.name)}** ({name.category}){summary}"
+
+
+def player_bullet(name: Name) -> str:
+    return f"- **{escape(name.name)}**: {escape(name.played_by or '')}"
 
 
 def parse_names(body: str) -> list[Name]:
@@ -84,8 +90,10 @@ def parse_names(body: str) -> list[Name]:
         Name(
             name=bullet.subject,
             category=next((c for c in CATEGORIES if {c, c[:-1]} & set(bullet.tags)), "concepts"),
-            aliases=[alias.strip() for alias in bullet.text.split(";") if alias.strip()],
+            aliases=[alias.strip() for alias in aliases.split(";") if alias.strip()],
+            summary=summary.strip() or None,
             weight=len(bullets) - position,
         )
         for position, bullet in enumerate(bullets)
+        for aliases, _, summary in [f" {bullet.text}".partition(_SUMMARY)]
     ]

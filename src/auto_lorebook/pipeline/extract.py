@@ -2,26 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from auto_lorebook.lore.entity import Citation
+from auto_lorebook.lore.entity import ACCOUNT, DEFAULT_SECTION, Citation, fact_id
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.lore.names import name_key, words
+from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Linked, Proposal
 from auto_lorebook.lore.source import SourceInfo, person_behind
 from auto_lorebook.lore.transcript import locator, turns_at
-from auto_lorebook.lore.wording import key_words, particulars
-from auto_lorebook.pipeline.plan import Plan, PlannedClaim
-from auto_lorebook.pipeline.reading_claims import ReadClaim
+from auto_lorebook.lore.wording import counted
+from auto_lorebook.pipeline.game_story import GameStory
+from auto_lorebook.pipeline.plan import Plan
+from auto_lorebook.pipeline.reading_claims import PlannedClaim, ReadClaim
 from auto_lorebook.pipeline.routing import Route
 from auto_lorebook.pipeline.stages import Inputs
+from auto_lorebook.pipeline.support import NO_QUOTE, Support, never_said
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.pending_edits import finish_ingest
 from auto_lorebook.wiki.quotes import Quote, Quotes
 from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
 
-# The share of a claim's key words that must be said around its quote.
-_SUPPORT = 0.34
+_SHARED = set(
+    "id text relation sets ends importance date section status status_reason repeats "
+    "contradicts".split()
+)
 
 
 def extract(wiki: Wiki, info: SourceInfo) -> list[Proposal]:
@@ -42,7 +47,7 @@ def extract(wiki: Wiki, info: SourceInfo) -> list[Proposal]:
         settled = {*decisions.approved, *decisions.rejected}
         settled |= set(wiki.pending.ids(info.source_id)) - {p.id for p in old if not p.adjusted}
         claims = [c for c in plan.claims if name_key(c.subject) not in ignored]
-        proposals = [p for p in Extractor(wiki, info, plan).all(claims) if p.id not in settled]
+        proposals = [p for p in Extractor(wiki, info, plan).game(claims) if p.id not in settled]
         for proposal in proposals:
             draft.put(paths.proposal(proposal.id), proposal)
         draft.put(paths.extraction, Inputs(plan_digest=content_digest(draft.read(paths.plan))))
@@ -52,24 +57,35 @@ def extract(wiki: Wiki, info: SourceInfo) -> list[Proposal]:
 
 class Extractor:
     def __init__(self, wiki: Wiki, info: SourceInfo, plan: Plan) -> None:
-        self._wiki, self._info = wiki, info
+        self._wiki, self._info, self._plan = wiki, info, plan
         self._turns = wiki.sources.turns(info)
         self._quotes = Quotes(self._turns, wiki.sources.corrections(info))
         self._routes = {route.name: route for route in plan.entities}
-        self._subjects = {claim.subject for claim in plan.claims}
+        self._subjects = {*(claim.subject for claim in plan.claims), *plan.names}
         self._narrator = wiki.sources.sidecar(info.source_id).default_speaker
         self._speakers = [*info.context.speakers, *wiki.context().recurring_speakers]
-        voices = {turn.speaker for turn in self._turns} | {s.character for s in self._speakers}
-        self._voice_words = {word for voice in voices for word in words(voice or "")}
+        self._support = Support(wiki, self._quotes, plan.entities, plan.claims, self._speakers)
 
     def _route(self, name: str) -> Route:
         return self._routes.get(name) or Route(name=name)
+
+    def game(self, claims: Sequence[PlannedClaim]) -> list[Proposal]:
+        """In the order of review: who plays, what was learned, bare names, and the story."""
+        plan, ignored = self._plan, self._wiki.pending.ignored_names()
+        members = [name for name in plan.party if name_key(name) not in ignored]
+        proposals = [self._party(members)] if members else []
+        proposals += self.all(claims)
+        proposals += [self._name(name) for name in plan.names if name_key(name) not in ignored]
+        proposals += [self._story(plan.story)] if plan.story else []
+        for rank, proposal in enumerate(proposals, 1):
+            proposal.rank = rank
+        return proposals
 
     def all(self, claims: Sequence[PlannedClaim]) -> list[Proposal]:
         ranked = sorted(
             claims, key=lambda c: (-self._route(c.subject).weight, c.subject, -c.weight)
         )
-        proposals = [self._proposal(claim, rank) for rank, claim in enumerate(ranked, 1)]
+        proposals = [self._fact(claim, rank) for rank, claim in enumerate(ranked, 1)]
         return [proposal for proposal in proposals if not self._cited_already(proposal)]
 
     def _cited_already(self, proposal: Proposal) -> bool:
@@ -77,30 +93,84 @@ class Extractor:
         cited = [(c.source_id, c.locator) for c in held.fact.citations] if held else []
         return (proposal.source_id, proposal.locator) in cited
 
-    def _proposal(self, claim: PlannedClaim, rank: int) -> Proposal:
-        route, quote = self._route(claim.subject), self._quote(claim)
-        cited = [c for said in claim.said_again for c in self._citations(said, self._quote(said))]
-        first, *others = self._citations(claim, quote) or [self._citation(claim, None)]
-        shared = {"id", "text", "relation", "date", "section", "status", "status_reason", "secret"}
+    def _about(self, route: Route) -> dict[str, Any]:
+        return {
+            "entity": route.name,
+            "entity_id": route.entity_id,
+            "category": route.category,
+            "aliases": list(filter(self._support.is_said, route.aliases)),
+            "summary": route.summary,
+        }
+
+    def _fact(self, claim: PlannedClaim, rank: int) -> Proposal:
+        quote = self._quote(claim)
+        again = [(said, self._quote(said)) for said in claim.said_again]
+        found = [q for q in (quote, *(q for _, q in again)) if q]
+        doubts = self._support.doubts(claim, found) if quote else [NO_QUOTE]
         return Proposal(
-            **claim.model_dump(include={*shared, "repeats", "contradicts"}),
-            **first.model_dump(),
-            entity=route.name,
-            entity_id=route.entity_id,
-            category=route.category,
-            aliases=[alias for alias in route.aliases if self._is_said(alias)],
+            **claim.model_dump(include=_SHARED),
+            **self._citation(claim, quote).model_dump(),
+            **self._about(self._route(claim.subject)),
             about=[self._linked(name) for name in claim.about],
-            also_cited=[*others, *cited],
+            secret=claim.secret or any(self._turns[n].secret for q in found for n in q.turns),
+            also_cited=[self._citation(said, q) for said, q in again if q],
             match=quote.match if quote else "none",
-            flags=[*claim.flags, *self._doubts(claim, quote)],
+            flags=[*claim.flags, *doubts],
             rank=rank,
+        )
+
+    def _name(self, name: str) -> Proposal:
+        route = self._route(name)
+        places = (q for said in (name, *route.aliases) for q in self._quotes.everywhere(said))
+        quote = next(map(self._quotes.sentence_around, places), None)
+        return Proposal(
+            id=fact_id(self._info.source_id, f"name {name}"),
+            kind="name",
+            text=route.summary or name,
+            **self._citation(ReadClaim(text=name), quote).model_dump(),
+            **self._about(route),
+            secret=any(self._turns[n].secret for n in quote.turns) if quote else False,
+            match="exact" if quote else "none",
+            flags=[*route.flags, *([] if quote else [never_said(name)])],
+        )
+
+    def _party(self, names: Sequence[str]) -> Proposal:
+        members = [self._linked(name) for name in names]
+        for member in members:
+            member.played_by = self._route(member.name).played_by
+        unsaid = (name for name in names if not self._support.is_named(self._route(name)))
+        return Proposal(
+            id=fact_id(self._info.source_id, f"party {' '.join(sorted(names))}"),
+            kind="party",
+            text=f"In the party: {', '.join(names)}.",
+            source_id=self._info.source_id,
+            **self._about(self._route(self._plan.party_name)),
+            about=members,
+            flags=list(map(never_said, unsaid)),
+        )
+
+    def _story(self, story: GameStory) -> Proposal:
+        return Proposal(
+            id=fact_id(self._info.source_id, "story"),
+            kind="story",
+            entity=self._info.title,
+            category="events",
+            text=story.recap or f"{counted(len(story.scenes), 'scene')}.",
+            section=ACCOUNT if story.recap else DEFAULT_SECTION,
+            scenes=story.scenes,
+            recap_of=self._info.source_id,
+            source_id=self._info.source_id,
         )
 
     def _linked(self, name: str) -> Linked:
         route = self._route(name)
         alone = not route.entity_id and name not in self._subjects
-        aliases = list(filter(self._is_said, route.aliases))
-        return Linked(name=name, create_as=route.category if alone else None, aliases=aliases)
+        return Linked(
+            name=name,
+            create_as=route.category if alone else None,
+            aliases=list(filter(self._support.is_said, route.aliases)),
+            summary=route.summary,
+        )
 
     def _quote(self, claim: ReadClaim) -> Quote | None:
         near = claim.turns or turns_at(self._turns, claim.locator)
@@ -111,44 +181,13 @@ class Extractor:
             return replace(whole, match="close") if whole else None
         return found
 
-    def _citations(self, claim: ReadClaim, quote: Quote | None) -> list[Citation]:
-        """One for each speech that the quote runs through, the most telling first."""
-        speeches, said = self._quotes.speeches(quote) if quote else [], key_words(claim.text)
-        speeches.sort(key=lambda speech: -len(said & key_words(speech.text)))
-        return [self._citation(claim, speech) for speech in speeches if speech.text]
-
     def _citation(self, claim: ReadClaim, quote: Quote | None) -> Citation:
         turns = self._turns[quote.turns.start : quote.turns.stop] if quote else []
-        person = person_behind(turns[0].speaker, self._speakers) if turns else None
+        people = (person_behind(turn.speaker, self._speakers) for turn in turns)
+        heard = ", ".join(dict.fromkeys(filter(None, people)))
         return Citation(
             source_id=self._info.source_id,
             locator=locator(turns) if turns else claim.locator,
-            speaker=claim.speaker or person or claim.default_speaker or self._narrator,
-            raw_transcript_span=quote.text if quote else None,
+            speaker=claim.speaker or heard or claim.default_speaker or self._narrator,
+            raw_transcript_span=self._quotes.as_exchange(quote) if quote else None,
         )
-
-    def _is_said(self, name: str) -> bool:
-        vocabulary = self._quotes.vocabulary
-        return all(w in vocabulary or w in self._voice_words for w in words(name_key(name)))
-
-    def _doubts(self, claim: PlannedClaim, quote: Quote | None) -> list[str]:
-        if not quote:
-            return ["Its quote is not in the source."]
-        doubts, unsaid = [], []
-        said = key_words(claim.text) - key_words(" ".join([claim.subject, *claim.about]))
-        heard = key_words(self._quotes.around(quote.turns, 2))
-        if not claim.by_hand and len(said & heard) < _SUPPORT * len(said):
-            doubts.append("The quote does not seem to say this.")
-        for route in map(self._route, () if claim.by_hand else (claim.subject, *claim.about)):
-            entity = self._wiki.index.entity(route.entity_id) if route.entity_id else None
-            # Tables call a known character by one part of the name.
-            known = [part for name in entity.names for part in name.split()] if entity else []
-            spellings = [route.name, *route.aliases, *filter(key_words, known)]
-            if not any(map(self._is_said, spellings)):
-                unsaid.append(route.name)
-        mentions = self._wiki.index.spellings().mentions(claim.text)
-        routed = " ".join([claim.subject, *claim.about, *(claim.text[a:b] for a, b, _ in mentions)])
-        for name in () if claim.by_hand else particulars(claim.text):
-            if not (name in routed or name.isdecimal() or self._is_said(name)):
-                unsaid.append(name)
-        return doubts + [f'The source never uses the name "{name}".' for name in unsaid]

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from auto_lorebook.engines.protocol import Comparison, Engine
-from auto_lorebook.lore.entity import Fact
+from auto_lorebook.engines.protocol import Engine, PlanJob
+from auto_lorebook.lore.attributes import HOLDER, LOCATION
+from auto_lorebook.lore.claim import PARTY
+from auto_lorebook.lore.entity import Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import turns_at
-from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, overlap
+from auto_lorebook.pipeline.comparing import Comparer, fold
+from auto_lorebook.pipeline.game_story import GameStory, newcomers, scenes_of, with_known_names
 from auto_lorebook.pipeline.read_stage import drafted_marks
-from auto_lorebook.pipeline.reading_claims import ReadClaim, claims_of, guess_subject
+from auto_lorebook.pipeline.reading_claims import PlannedClaim, claims_of, guess_subject
 from auto_lorebook.pipeline.reading_file import Reading, load_approved
 from auto_lorebook.pipeline.routing import Route, Router
 from auto_lorebook.pipeline.stages import corrections_digest
@@ -22,15 +25,8 @@ from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
 
-FACTS_COMPARED = 3
 # Two claims from one place that share this much of their wording are one claim, put two ways.
 _REWORDED = 0.75
-
-
-class PlannedClaim(ReadClaim):
-    repeats: str | None = None
-    contradicts: str | None = None
-    said_again: list[ReadClaim] = Field(default_factory=list)
 
 
 class Plan(Record):
@@ -41,6 +37,10 @@ class Plan(Record):
     corrections_digest: str | None = None
     entities: list[Route] = Field(default_factory=list)
     claims: list[PlannedClaim] = Field(default_factory=list)
+    names: list[str] = Field(default_factory=list)  # notable, though no claim is about them
+    party: list[str] = Field(default_factory=list)  # those who are new to it
+    party_name: str = PARTY
+    story: GameStory | None = None
 
 
 def save_plan(wiki: Wiki, info: SourceInfo, made: Plan) -> None:
@@ -57,21 +57,48 @@ def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine) -> Plan:
         )
     router = Router(wiki)
     claims = routed_claims(wiki, info, reading, router, wiki.pending.ignored_names())
-    plan = plan_of(wiki, engine, router, undecided_claims(wiki, info, claims))
+    linked = {name_key(n) for c in claims for n in (c.subject, *c.about)}
+    linked |= {name_key(claim.relation.to) for claim in claims if claim.relation}
+    unused = (
+        name for name in reading.names if name.summary and name_key(name.name) in router.routes
+    )
+    offered = [name.name for name in unused if name_key(name.name) not in linked]
+    undecided, scenes = undecided_claims(wiki, info, claims), scenes_of(wiki, info, reading)
+    plan = plan_of(wiki, engine, router, undecided, scenes, offered)
     plan.reading_digest, plan.corrections_digest = reading_digest, corrections_digest(wiki, info)
     return plan
 
 
-def plan_of(wiki: Wiki, engine: Engine, router: Router, claims: list[PlannedClaim]) -> Plan:
-    router.identify(engine, claims)
-    claims = _without_doubles([_renamed(claim, router) for claim in claims])
-    _compare(wiki, engine, router, claims)
+def plan_of(
+    wiki: Wiki,
+    engine: Engine,
+    router: Router,
+    claims: list[PlannedClaim],
+    scenes: Sequence[Scene] = (),
+    offered: Sequence[str] = (),
+) -> Plan:
+    """`offered` are names that no claim uses."""
+    claims = _without_doubles(claims)
+    names, comparer = router.unmatched(claims), Comparer(router, claims)
+    asked = comparer.comparisons()
+    told = [scene.summary for scene in scenes if scene.summary and not scene.secret]
+    answers = engine.plan(PlanJob(names, asked, told if told[1:] else []))
+    router.identify(answers.same_as)
+    for claim in claims:
+        _rename(claim, router)
+    claims = comparer.settle(asked, answers.verdicts)
     used = {name for claim in claims for name in (claim.subject, *claim.about)}
-    return Plan(
-        engine=engine.name,
-        entities=[route for route in router.distinct() if route.name in used],
-        claims=claims,
-    )
+    unused = (route for route in map(router.route, offered) if route.name not in used)
+    plan = Plan(engine=engine.name, claims=claims, party=newcomers(router) if scenes else [])
+    plan.names = [*{r.name: None for r in unused if not r.entity_id and r.name not in plan.party}]
+    if scenes:
+        recap = answers.recap or " ".join(told)
+        plan.story = GameStory(scenes=with_known_names(router, list(scenes)), recap=recap)
+    if plan.party:
+        plan.party_name = router.route(PARTY).name
+    used.update([*plan.names, *plan.party, plan.party_name])
+    plan.entities = [route for route in router.distinct() if route.name in used]
+    return plan
 
 
 def routed_claims(
@@ -133,8 +160,8 @@ def undecided_claims(
     return undecided
 
 
-def _renamed(claim: PlannedClaim, router: Router) -> PlannedClaim:
-    """The claim with each name as its entity has it."""
+def _rename(claim: PlannedClaim, router: Router) -> None:
+    """Puts each name as its entity has it."""
     subject = router.route(claim.subject)
     claim.secret |= router.wiki.index.is_secret_alias(claim.subject)
     claim.subject = subject.name
@@ -144,65 +171,18 @@ def _renamed(claim: PlannedClaim, router: Router) -> PlannedClaim:
         claim.about.append(claim.relation.to)
     if claim.relation and claim.relation.to == subject.name:
         claim.relation = None
+    for attribute in (name for name in (LOCATION, HOLDER) if name in claim.sets):
+        value = claim.sets[attribute]
+        if name_key(value) in (*router.routes, name_key(PARTY)) or router.wiki.index.named(value):
+            claim.sets[attribute] = router.route(value).name
+            claim.about.append(claim.sets[attribute])
     names = dict.fromkeys(router.route(name).name for name in claim.about)
     claim.about = [name for name in names if name != subject.name]
-    return claim
 
 
 def _without_doubles(claims: list[PlannedClaim]) -> list[PlannedClaim]:
-    """A claim made twice in one source is one proposal with two citations."""
     first: dict[tuple[str, ...], PlannedClaim] = {}
     for claim in claims:
-        kept = first.setdefault(gist(claim.text), claim)
-        if kept is not claim:
-            names = dict.fromkeys([*kept.about, claim.subject, *claim.about])
-            kept.about = [name for name in names if name != kept.subject]
-            kept.secret |= claim.secret
-            if claim.locator not in (said.locator for said in (kept, *kept.said_again)):
-                kept.said_again.append(ReadClaim(**claim.model_dump()))
+        if (kept := first.setdefault(gist(claim.text), claim)) is not claim:
+            fold(claim, kept)
     return list(first.values())
-
-
-def _compare(wiki: Wiki, engine: Engine, router: Router, claims: list[PlannedClaim]) -> None:
-    standing: dict[str, list[Fact]] = {}
-    asked: list[tuple[PlannedClaim, list[Fact]]] = []
-    for claim in (claim for claim in claims if not claim.contradicts):
-        entity_id = router.route(claim.subject).entity_id
-        if entity_id and entity_id not in standing:
-            entity = wiki.index.entity(entity_id)
-            facts = [
-                *(entity.facts if entity else ()),
-                *(f for _, f in wiki.index.about(entity_id)),
-            ]
-            standing[entity_id] = [fact for fact in facts if fact.status != "disproven"]
-        if facts := _bearing_on(claim, standing.get(entity_id or "", [])):
-            if gist(facts[0].text) == gist(claim.text):
-                _mark_repeat(claim, facts[0])
-            else:
-                asked.append((claim, facts))
-    questions = [Comparison(c.subject, c.text, [fact.text for fact in facts]) for c, facts in asked]
-    given = {(claim.subject, fact.text): fact for claim, facts in asked for fact in facts}
-    for (claim, _), verdict in zip(asked, engine.compare(questions), strict=True):
-        if verdict and verdict.kind == "repeats":
-            _mark_repeat(claim, given[claim.subject, verdict.fact])
-        elif verdict:
-            claim.contradicts = given[claim.subject, verdict.fact].id
-
-
-def _mark_repeat(claim: PlannedClaim, fact: Fact) -> None:
-    """A rumour that the narrator confirms is news, and so is a secret that comes out."""
-    confirms = claim.status == "authoritative" and fact.status in ("hearsay", "speculation")
-    if not confirms and claim.secret == is_secret_fact(fact):
-        claim.repeats = fact.id
-
-
-def _bearing_on(claim: PlannedClaim, facts: Sequence[Fact]) -> list[Fact]:
-    """The facts most like a claim; among equals, those in its section, then the newest."""
-    name, meaning = key_words(claim.subject), gist(claim.text)
-    said = key_words(claim.text) - name
-
-    def bearing(fact: Fact) -> tuple[bool, float, bool]:
-        shared = overlap(said, key_words(fact.text) - name)
-        return gist(fact.text) == meaning, shared, fact.section == claim.section
-
-    return sorted(facts, key=bearing)[::-1][:FACTS_COMPARED]

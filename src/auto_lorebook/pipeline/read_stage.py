@@ -19,9 +19,11 @@ from auto_lorebook.pipeline.reading_file import (
     load_approved,
     load_draft,
     save_draft,
+    scene_notes,
     segment_id,
 )
 from auto_lorebook.pipeline.stages import FAILED
+from auto_lorebook.pipeline.standing import standing
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.sources import content_digest
 from auto_lorebook.wiki.wiki import Wiki
@@ -110,8 +112,9 @@ class Read:
             for fix in corrections.fixes(turn.text)
         }
         retried = [part.front.attempt + 1 for part in self._redone if part.state != "failed"]
+        turns = [replace(turn, text=corrections.apply(turn.text)) for turn in self._turns]
         return Assignment(
-            turns=[replace(turn, text=corrections.apply(turn.text)) for turn in self._turns],
+            turns=turns,
             source=info,
             context=context,
             speakers=[*info.context.speakers, *context.recurring_speakers],
@@ -122,6 +125,7 @@ class Read:
             hint=request.hint,
             focus=request.focus or next((part.front.focus for part in self._redone), None),
             attempt=max(retried, default=0),
+            standing=standing(wiki, info, turns),
         )
 
     def save(self, findings: Findings, engine_name: str) -> None:
@@ -198,7 +202,11 @@ class Read:
         bullets = [claim_bullet(claim, self._turns) for claim in segment.claims]
         listed = "\n".join(bullet.markdown() for bullet in bullets if bullet.mark not in struck)
         doubts = [f"> Check: {escape(doubt)}" for doubt in segment.doubts]
-        return Part(front, "\n\n".join([*doubts, listed or NO_CLAIMS]) + "\n"), segment.claims
+        # Lines that are read again for one topic lie across scenes, and make none of their own.
+        notes = [] if self._request.lines else scene_notes(segment)
+        return Part(
+            front, "\n\n".join([*notes, *doubts, listed or NO_CLAIMS]) + "\n"
+        ), segment.claims
 
 
 def _joined(old: list[Name], new: list[Name]) -> list[Name]:

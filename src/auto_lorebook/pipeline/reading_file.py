@@ -6,11 +6,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from auto_lorebook.lore.claim import Claim, Name
+from auto_lorebook.lore.claim import RECAP, Claim, Name, Segment
 from auto_lorebook.lore.markdown import escape, unescape
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
-from auto_lorebook.pipeline.bullets import Bullet, name_bullet, parse_bullets, parse_names
+from auto_lorebook.pipeline.bullets import (
+    Bullet,
+    name_bullet,
+    parse_bullets,
+    parse_names,
+    player_bullet,
+)
 from auto_lorebook.pipeline.stages import FAILED
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.folder import Folder
@@ -22,6 +28,8 @@ NO_CLAIMS = "_No claims in this segment._"
 SKIPPED = "_Skipped._"
 
 _HEADING = re.compile(r"^## +(?:\[([^\]\n]*)\] *)?(.*)\n?", re.MULTILINE)
+_SCENE_NOTE = re.compile(r"^(Summary|Present|Mentioned): (.*)", re.MULTILINE)
+_PLAYERS = "Player characters"
 _SPEAKER = re.compile(r"\ASpeaker: (.*)\n*")
 
 
@@ -65,6 +73,15 @@ class Part:
     @property
     def is_open(self) -> bool:
         return self.state == "draft"
+
+    @property
+    def scene_notes(self) -> dict[str, str]:
+        """Its summary and who is in it, by label. A segment that has any is a scene."""
+        return {label: unescape(text.strip()) for label, text in _SCENE_NOTE.findall(self.body)}
+
+    @property
+    def is_recap(self) -> bool:
+        return self.front.title.partition(":")[0] == RECAP
 
     @property
     def bullets(self) -> list[Bullet]:
@@ -143,11 +160,16 @@ def load_approved(folder: Folder, source_id: str) -> Reading | None:
     claims = folder.record(Bullets, paths.bullets).segments
     preface, *pieces = _HEADING.split(body)
     reading = Reading([], [], claims, front.engine, front.source_digest, preface)
+    players: dict[str, str] = {}
     for locator, title, text in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         if locator is None and title.strip() == "Names":
             reading.names += parse_names(text)
+        elif locator is None and title.strip() == _PLAYERS:
+            players |= {bullet.subject: bullet.text for bullet in parse_bullets(text)}
         else:
             reading.parts.append(_approved_part(len(reading.parts) + 1, locator, title, text))
+    for name in reading.names:
+        name.played_by = players.get(name.name)
     if parse_bullets(preface):
         reading.parts.append(_approved_part(len(reading.parts) + 1, None, "Notes", preface))
         reading.preface = ""
@@ -166,6 +188,15 @@ def _approved_part(number: int, locator: str | None, title: str, text: str) -> P
         speaker=unescape(speaker[1]) if speaker else None,
     )
     return Part(front, f"{body}\n")
+
+
+def scene_notes(segment: Segment) -> list[str]:
+    notes = {
+        "Summary": segment.summary,
+        "Present": "; ".join(segment.present),
+        "Mentioned": "; ".join(segment.mentioned),
+    }
+    return [f"{label}: {escape(text)}" for label, text in notes.items() if text]
 
 
 def segment_id(number: int) -> str:
@@ -209,4 +240,6 @@ def approved_text(info: SourceInfo, reading: Reading, sidecar: Sidecar) -> str:
         blocks.append(SKIPPED if part.state == "skipped" else part.body.strip() or NO_CLAIMS)
     if reading.names:
         blocks += ["## Names", "\n".join(map(name_bullet, reading.names))]
+    if players := [name for name in reading.names if name.played_by]:
+        blocks += [f"## {_PLAYERS}", "\n".join(map(player_bullet, players))]
     return join_page(front, "\n" + "\n\n".join(blocks) + "\n")

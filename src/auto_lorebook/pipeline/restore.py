@@ -10,8 +10,8 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Decisions, Proposal, Rejection
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.pipeline.extract import Extractor
-from auto_lorebook.pipeline.plan import PlannedClaim, plan_of, routed_claims, undecided_claims
-from auto_lorebook.pipeline.reading_claims import guess_subject
+from auto_lorebook.pipeline.plan import plan_of, routed_claims, undecided_claims
+from auto_lorebook.pipeline.reading_claims import PlannedClaim, guess_subject
 from auto_lorebook.pipeline.reading_file import Reading, load_approved
 from auto_lorebook.pipeline.routing import Router
 from auto_lorebook.pipeline.stages import source_status

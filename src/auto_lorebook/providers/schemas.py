@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 # OpenAI and Anthropic each refuse some other keywords, so ranges are checked in code.
 _PLAIN = ("type", "enum", "items", "anyOf", "properties")
@@ -16,9 +16,21 @@ class Answer(BaseModel):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        """A model with no schema writes null for whatever it has nothing to say of."""
+        if not isinstance(data, dict):
+            return data
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {
+            key: value for key, value in data.items() if value is not None or key not in optional
+        }
+
     @classmethod
     def blank(cls) -> Self:
-        return cls.model_validate({name: [] for name in cls.model_fields})
+        needed = (name for name, field in cls.model_fields.items() if field.is_required())
+        return cls.model_validate({name: [] for name in needed})
 
 
 A = TypeVar("A", bound=Answer)

@@ -11,7 +11,7 @@ from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import SourceInfo, moment_url
 from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.review.drafted import DraftedCanon
-from auto_lorebook.wiki.quotes import Quotes
+from auto_lorebook.wiki.quotes import Quotes, unlabelled
 from auto_lorebook.wiki.wiki import Wiki
 
 _NEIGHBOURS = 4
@@ -80,7 +80,7 @@ class Cards:
 
 def _lines(quotes: Quotes, proposal: Proposal) -> tuple[list[QuotedLine], int | None]:
     cited, span = turns_at(quotes.turns, proposal.locator), proposal.raw_transcript_span or ""
-    quote = quotes.find(span, cited)
+    quote = quotes.find(unlabelled(span), cited)
     if not quote and span:
         return [QuotedLine(proposal.speaker, "", span)], None
     shown = quote.turns if quote else cited

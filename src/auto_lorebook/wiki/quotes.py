@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -13,11 +13,20 @@ from auto_lorebook.lore.names import word_spans, words
 from auto_lorebook.lore.proposal import Match
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.lore.wording import sentences
 
 _NEARBY_TURNS = 3
 _CLOSE_ENOUGH = 80
 _FEWEST_WORDS_FOR_CLOSE = 4
 _PLACES_TRIED = 20
+_LONGEST_BRIDGE = 700
+_ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
+_LABEL = re.compile(r"\n[^\n]+?: ")
+
+
+def unlabelled(quote: str) -> str:
+    """The words of a stored quote, on one line, without the labels that an exchange has."""
+    return one_line(_LABEL.sub(" ", quote))
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,17 @@ class Quotes:
     def around(self, turns: range, reach: int) -> str:
         return self._joined[slice(*self._bounds(turns, reach))]
 
+    def offset(self, turn: int) -> int:
+        """How many characters are said before a turn."""
+        return self._starts[min(turn, len(self._texts))]
+
+    def within(self, quote: Quote, before: int, after: int) -> str:
+        """The quote with so many characters of the source on either side."""
+        start = self._starts[quote.turns[0]] + quote.start
+        return self._joined[
+            max(start - before, 0) : self._starts[quote.turns[-1]] + quote.end + after
+        ]
+
     def exact(self, quote: str, near: range) -> Quote | None:
         """The same characters: in the cited turns, near them, or anywhere."""
         quote = one_line(quote)
@@ -74,6 +94,8 @@ class Quotes:
     def find(self, quote: str, near: range) -> Quote | None:
         """The best match near the cited turns, or failing that anywhere."""
         exact, wanted = self.exact(quote, near), words(quote)
+        if not exact and (bridged := self._bridged(quote, near)):
+            return bridged
         if exact and (not near or abs(exact.turns.start - near.start) <= len(near) + _NEARBY_TURNS):
             return exact
         nearby = self._closest(wanted, [self._bounds(near, _NEARBY_TURNS)]) if near else None
@@ -81,22 +103,42 @@ class Quotes:
             return exact
         return nearby or self._closest(wanted, list(self._likely_places(wanted, len(quote))))
 
-    def speeches(self, quote: Quote) -> list[Quote]:
-        """A quote cut wherever the file has a speaker's label, so that each part is unbroken."""
-        runs: list[list[int]] = []
+    def _bridged(self, quote: str, near: range) -> Quote | None:
+        """For a quote with words left out: all that it spans, or if that is long, its best part."""
+        pieces = [piece for piece in _ELLIPSIS.split(quote) if len(words(piece)) > 1]
+        if len(pieces) < 2:
+            return None
+        found = [self.find(piece, near) for piece in pieces]
+        if not (parts := sorted(filter(None, found), key=lambda q: (q.turns.start, q.start))):
+            return None
+        first, last = parts[0], max(parts, key=lambda q: (q.turns.stop, q.end))
+        is_exact = all(part and part.match == "exact" for part in found)
+        turns = range(first.turns.start, last.turns.stop)
+        whole = self._cut(turns, first.start, last.end, "exact" if is_exact else "close")
+        if len(whole.text) <= _LONGEST_BRIDGE:
+            return whole
+        return replace(max(parts, key=lambda part: len(part.text)), match=whole.match)
+
+    def sentence_around(self, quote: Quote) -> Quote:
+        if quote.turns[1:]:
+            return quote
+        ends = [0, *accumulate(map(len, sentences(self.turns[quote.turns.start].text)))]
+        start = max(at for at in ends if at <= quote.start)
+        end = min(at for at in ends if at >= quote.end)
+        whole = self._cut(quote.turns, start, end, quote.match)
+        whole = self._cut(quote.turns, start, start + len(whole.text.rstrip()), quote.match)
+        return whole if len(whole.text) <= _LONGEST_BRIDGE else quote
+
+    def as_exchange(self, quote: Quote) -> str:
+        """Its words, with a new line and a label wherever someone else begins to speak."""
+        text = ""
         for n in quote.turns:
             turn = self.turns[n]
-            runs_on = runs and turn.speaker == self.turns[n - 1].speaker
-            if runs_on and (turn.start is not None or turn.speaker is None):
-                runs[-1].append(n)
-            else:
-                runs.append([n])
-        parts = []
-        for first, last in ((run[0], run[-1]) for run in runs):
-            start, _ = quote.span_in(first, self.turns[first])
-            _, end = quote.span_in(last, self.turns[last])
-            parts.append(self._cut(range(first, last + 1), start, end, quote.match))
-        return parts
+            if said := turn.text[slice(*quote.span_in(n, turn))]:
+                is_new = turn.speaker and turn.speaker != self.turns[n - 1].speaker
+                text += f"\n{turn.speaker}: " if text and is_new else " " if text else ""
+                text += said
+        return text
 
     def _cut(self, turns: range, start: int, end: int, match: Match) -> Quote:
         texts = [self.turns[n].text for n in turns]

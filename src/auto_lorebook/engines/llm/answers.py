@@ -1,12 +1,13 @@
 """The shapes of the replies. The schema requires every field; a lax server may omit some."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import AliasChoices, BeforeValidator, Field, WithJsonSchema
 
 from auto_lorebook.lore.entity import (
     DEFAULT_SECTION,
+    ORDINARY,
     SECTIONS,
     Category,
     Status,
@@ -29,7 +30,7 @@ def _or(parse: Callable[[object], str], cautious: str) -> Callable[[object], str
 
 
 class ClaimedRelation(Answer):
-    to: str
+    to: str = Field(validation_alias=AliasChoices("to", "target"))
     type: str
 
 
@@ -39,17 +40,33 @@ class When(Answer):
     day: int | None = None
 
 
+class FoundAttribute(Answer):
+    name: str
+    value: str | None
+
+
+def _pairs(value: Any) -> Any:
+    """Strict schemas have no mappings, but a model without one may well write a mapping."""
+    return [{"name": k, "value": v} for k, v in value.items()] if isinstance(value, dict) else value
+
+
+def _one_of(*words: str) -> Any:
+    """The schema lists the words, and code copes with any other."""
+    return WithJsonSchema({"type": "string", "enum": list(words)})
+
+
 class FoundClaim(Answer):
+    kind: Annotated[str, _one_of("lore", "event", "state", "thread")] = "lore"
     # The quote comes before the text, so that the model finds its evidence before it writes.
     first_turn: int
     last_turn: int | None = None
     quote: str
     subject: str
     text: str
+    importance: int = ORDINARY
+    sets: Annotated[list[FoundAttribute], BeforeValidator(_pairs)] = Field(default_factory=list)
     about: list[str] = Field(default_factory=list)
-    section: Annotated[str, WithJsonSchema({"type": "string", "enum": list(SECTIONS)})] = (
-        DEFAULT_SECTION
-    )
+    section: Annotated[str, _one_of(*SECTIONS)] = DEFAULT_SECTION
     status: Annotated[Status, BeforeValidator(_or(parse_status, "hearsay"))]
     reason: str | None = None
     speaker: str | None = None
@@ -62,16 +79,21 @@ class FoundName(Answer):
     name: str
     category: Annotated[Category, BeforeValidator(_or(parse_category, "concepts"))]
     aliases: list[str] = Field(default_factory=list)
+    summary: str | None = None
     importance: int = 1
+    played_by: str | None = None
 
 
 class FoundSegment(Answer):
     first_turn: int
-    title: str
+    kind: Annotated[str, _one_of("play", "recap", "other")] = "play"
+    title: str = ""
+    summary: str | None = None
+    present: list[str] = Field(default_factory=list)
 
 
 class Doubt(Answer):
-    turn: int
+    turn: int = 0
     kind: Literal["name", "speaker"]
     name: str | None = None
     note: str
@@ -81,26 +103,24 @@ class WindowReading(Answer):
     segments: list[FoundSegment]
     claims: list[FoundClaim]
     names: list[FoundName]
-    doubts: list[Doubt]
+    doubts: list[Doubt] = Field(default_factory=list)
 
 
-class Identity(Answer):
+class SameName(Answer):
     name: int
-    same_as: int | None
-
-
-class Identities(Answer):
-    answers: list[Identity]
+    candidate: int | None
 
 
 class Finding(Answer):
-    claim: int
-    verdict: Literal["repeats", "contradicts"]
-    fact: int
+    claim: str
+    verdict: Literal["repeats", "ends", "contradicts"]
+    other: str
 
 
-class Comparisons(Answer):
+class PlanReply(Answer):
+    same: list[SameName] = Field(default_factory=list)
     findings: list[Finding]
+    recap: str = ""
 
 
 class FoundSentence(Answer):

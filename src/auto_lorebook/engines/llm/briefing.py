@@ -12,6 +12,7 @@ from auto_lorebook.lore.names import NameFinder, name_key, words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.source import Speaker
 
+MAX_KNOWN = 80
 MAX_NEAR_NAMES = 15
 # A word that is part of more names than this does not point to any of them.
 _SHARED_BY = 3
@@ -39,6 +40,8 @@ def background(assignment: Assignment) -> str:
             fenced("setting", [text.strip() for text in world if text]),
             fenced("source", [f"{name}: {one_line(text)}" for name, text in about.items() if text]),
             fenced("speakers", list(dict.fromkeys(map(_who, assignment.speakers)))),
+            fenced("party", assignment.standing.party),
+            fenced("open_threads", assignment.standing.threads),
             fenced("request", request),
         ]
     )
@@ -75,13 +78,17 @@ class Glossary:
             said, name = searched[start:end], known[int(target)]
             settled.update(words(said))
             alias = "" if name_key(said) == name_key(name.name) else f", called {said}"
-            rows.setdefault(int(target), f"{name.name} ({name.category}){alias}")
+            now = self._assignment.standing.now.get(name.name)
+            row = f"{name.name} ({name.category}){alias}"
+            rows.setdefault(int(target), f"{row}; {now}" if now else row)
         near = [(n, word) for n, word in self._near(text) if n not in rows and word not in settled]
         for number, word in near[:MAX_NEAR_NAMES]:
             name = known[number]
             rows.setdefault(number, f'{name.name} ({name.category}), perhaps "{word}" here')
         mended = [f"{w} → {right}" for w, right in self._assignment.corrections if right in text]
-        return fenced("known", list(rows.values())) + fenced("corrected_already", mended)
+        return fenced("known", list(rows.values())[:MAX_KNOWN]) + fenced(
+            "corrected_already", mended
+        )
 
     def _near(self, text: str) -> list[tuple[int, str]]:
         """Entities with a word in their name that is, or resembles, a name-like word here."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 
 from auto_lorebook.lore.names import words
-from auto_lorebook.lore.wording import key_words, particulars
+from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.wording import key_words, particulars, sentences
 
 UNSURE = ("hearsay", "speculation")
 
@@ -36,3 +37,13 @@ def check_support(text: str, grounds: str, names: Sequence[str], share: float) -
 def hedged(text: str, statuses: Collection[str]) -> str:
     is_bare = any(status in UNSURE for status in statuses) and not _HEDGE.search(text)
     return f"Unconfirmed: {text}" if is_bare else text
+
+
+def supported_sentences(text: str, known: set[str]) -> str:
+    """`text`, less each sentence with a name outside these key words: a model may know more."""
+    kept = (
+        sentence
+        for sentence in sentences(one_line(text))
+        if all(name.isdecimal() or key_words(name) <= known for name in particulars(sentence))
+    )
+    return "".join(kept).strip()

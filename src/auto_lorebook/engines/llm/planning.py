@@ -1,53 +1,159 @@
-"""Asks, in batches, which names are one entity and which claims the wiki has heard before."""
+"""Asks which names are one entity, how claims stand to what is known, and for the game's recap.
 
-from collections.abc import Callable, Sequence
-from textwrap import shorten
-from typing import TypeVar
+It is one question where that fits a prompt, so that a person who carries prompts by hand makes
+one trip.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from auto_lorebook.engines.llm import fenced, prompt
-from auto_lorebook.engines.llm.answers import Comparisons, Identities
-from auto_lorebook.engines.protocol import Candidate, Comparison, UnmatchedName, Verdict
+from auto_lorebook.engines.llm.answers import PlanReply
+from auto_lorebook.engines.llm.grounding import supported_sentences
+from auto_lorebook.engines.protocol import (
+    Candidate,
+    KnownFact,
+    PlanAnswers,
+    PlanJob,
+    UnmatchedName,
+    Verdict,
+)
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.lore.wording import tokens
+from auto_lorebook.lore.wording import key_words, shortened, tokens
 from auto_lorebook.providers.faults import CallError, StopError, TooLongError
 from auto_lorebook.providers.model import Model, Question
 
-T = TypeVar("T")
-R = TypeVar("R")
-
-MAX_BATCH_TOKENS = 6000
-MAX_BATCH_ITEMS = 60
-# Enough of a fact to tell who is meant.
-_GLIMPSE = 140
+MAX_BATCH_TOKENS = 16_000
+_GLIMPSE = 110  # enough of a fact to tell who is meant
+_LONGEST_FACT = 220
 
 
-def _in_batches(
-    model: Model,
-    items: Sequence[T],
-    size: Callable[[T], int],
-    ask: Callable[[Sequence[T]], list[R]],
-) -> list[R]:
-    room = min(MAX_BATCH_TOKENS, model.prompt_budget - 400)
-    batches: list[list[T]] = []
-    filled = 0
-    for item in items:
-        if not batches or filled + size(item) > room or len(batches[-1]) == MAX_BATCH_ITEMS:
-            batches.append([])
-            filled = 0
-        batches[-1].append(item)
-        filled += size(item)
+@dataclass
+class _Batch:
+    """Part of a job: its names, claims and scenes, by their places in it."""
 
-    def answer(batch: Sequence[T]) -> list[R]:
+    names: list[int] = field(default_factory=list)
+    claims: list[int] = field(default_factory=list)
+    scenes: list[int] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.names) + len(self.claims) + len(self.scenes)
+
+    def halves(self) -> list["_Batch"]:
+        items = [(kind, at) for kind, places in vars(self).items() for at in places]
+        halves = [_Batch(), _Batch()]
+        for number, (kind, at) in enumerate(items):
+            getattr(halves[2 * number >= len(items)], kind).append(at)
+        return halves
+
+
+def _described(candidate: Candidate) -> str:
+    name = candidate.name
+    aliases = f", also called {', '.join(name.aliases[:4])}" if name.aliases else ""
+    said = " ".join(shortened(fact, _GLIMPSE) for fact in candidate.facts)
+    return one_line(f"{name.name} ({name.category}{aliases}): {said}")
+
+
+def _line(label: str, subject: str, text: str, note: str) -> str:
+    whose = "" if subject.lower() in text.lower() else f"{subject}: "
+    aside = f"({note}) " if note else ""
+    return one_line(f"{label}: {aside}{whose}{shortened(text, _LONGEST_FACT)}")
+
+
+class _Planner:
+    def __init__(self, model: Model, job: PlanJob) -> None:
+        self._model, self._job = model, job
+        self._room = min(MAX_BATCH_TOKENS, model.prompt_budget - tokens(prompt("plan")) - 300)
+
+    def answers(self) -> PlanAnswers:
+        job = self._job
+        # By subject, so that claims which bear on each other stay together when a batch is cut.
+        claims = sorted(range(len(job.claims)), key=lambda at: job.claims[at].subject)
+        if len(claims) < 2 and not any(claim.facts for claim in job.claims):
+            claims = []
+        whole = _Batch([*range(len(job.names))], claims, [*range(len(job.scenes))])
+        found = PlanAnswers()
+        for answers in self._model.each(self._answered, self._fitting(whole)):
+            for part in answers:
+                found.same_as |= part.same_as
+                found.verdicts += part.verdicts
+                found.recap = f"{found.recap} {part.recap}".strip()
+        return found
+
+    def _fitting(self, batch: _Batch) -> list[_Batch]:
+        if len(batch) > 1 and tokens(self._asked(batch)[0]) > self._room:
+            return [part for half in batch.halves() for part in self._fitting(half)]
+        return [batch] if batch else []
+
+    def _asked(self, batch: _Batch) -> tuple[str, list[KnownFact]]:
+        job = self._job
+        claims = [job.claims[at] for at in sorted(batch.claims)]
+        facts = sorted(
+            {f for claim in claims for f in claim.facts}, key=lambda f: (f.subject, f.id)
+        )
+        known = [_line(f"F{n}", f.subject, f.text, f.note) for n, f in enumerate(facts, 1)]
+        new = [_line(f"C{n}", c.subject, c.text, c.note) for n, c in enumerate(claims, 1)]
+        user = fenced("names", _name_lines([job.names[at] for at in batch.names]))
+        user += fenced("scenes", [job.scenes[at] for at in batch.scenes])
+        return user + fenced("facts", known) + fenced("claims", new), facts
+
+    def _answered(self, batch: _Batch) -> list[PlanAnswers]:
+        user, facts = self._asked(batch)
+        size = 30 + 8 * len(batch) + (250 if batch.scenes else 0)
         try:
-            return ask(batch)
+            reply = self._model.ask(
+                Question(prompt("plan"), user, PlanReply, size, can_split=len(batch) > 1)
+            )
         except TooLongError:
             if len(batch) == 1:
                 raise
-        return answer(batch[: len(batch) // 2]) + answer(batch[len(batch) // 2 :])
+            return [part for half in batch.halves() for part in self._answered(half)]
+        return [self._checked(batch, facts, reply)]
 
+    def _checked(self, batch: _Batch, facts: Sequence[KnownFact], reply: PlanReply) -> PlanAnswers:
+        """No number in a reply is trusted."""
+        found, places = PlanAnswers(), dict(enumerate(sorted(batch.claims), 1))
+        for same in reply.same:
+            if 1 <= same.name <= len(batch.names):
+                at = batch.names[same.name - 1]
+                if 1 <= (same.candidate or 0) <= len(self._job.names[at].candidates):
+                    found.same_as[at] = (same.candidate or 0) - 1
+        for finding in reply.findings:
+            claim, other = places.get(_number(finding.claim)), _number(finding.other)
+            is_claim = finding.other.strip().upper().startswith("C")
+            if claim is not None and is_claim and places.get(other, claim) != claim:
+                found.verdicts.append(Verdict(claim, finding.verdict, places[other]))
+            elif claim is not None and not is_claim and 1 <= other <= len(facts):
+                found.verdicts.append(Verdict(claim, finding.verdict, facts[other - 1]))
+        told = " ".join(self._job.scenes[at] for at in batch.scenes)
+        found.recap = supported_sentences(reply.recap, key_words(told)) if told else ""
+        return found
+
+
+def _number(label: str) -> int:
+    return int(re.sub(r"\D", "", label)[:9] or 0)
+
+
+def _name_lines(names: Sequence[UnmatchedName]) -> list[str]:
+    """Each entity is described only once, however many names it is a candidate for."""
+    lines, described = [], set[str]()
+
+    def told(candidate: Candidate) -> str:
+        is_new = candidate.name.name not in described
+        described.add(candidate.name.name)
+        return _described(candidate) if is_new else one_line(candidate.name.name)
+
+    for number, unmatched in enumerate(names, 1):
+        lines.append(f"New name {number}: {told(unmatched.who)}")
+        lines += [f"  {n}. {told(other)}" for n, other in enumerate(unmatched.candidates, 1)]
+    return lines
+
+
+def plan(model: Model, job: PlanJob) -> PlanAnswers:
     try:
-        return [result for results in model.each(answer, batches) for result in results]
+        return _Planner(model, job).answers()
     except StopError:
         raise
     except CallError as error:
@@ -55,64 +161,3 @@ def _in_batches(
             f"Planning failed. {error} Finished calls are saved: run this again, or plan with "
             "--engine offline."
         ) from None
-
-
-def _described(candidate: Candidate) -> str:
-    name = candidate.name
-    aliases = f", also called {', '.join(name.aliases[:4])}" if name.aliases else ""
-    said = " ".join(shorten(fact, _GLIMPSE, placeholder="…") for fact in candidate.facts)
-    return one_line(f"{name.name} ({name.category}{aliases}): {said}")
-
-
-def _unmatched_lines(number: int, unmatched: UnmatchedName) -> list[str]:
-    options = (f"  {n}. {_described(c)}" for n, c in enumerate(unmatched.candidates, 1))
-    return [f"New name {number}: {_described(unmatched.who)}", *options]
-
-
-def identify(model: Model, unmatched_names: Sequence[UnmatchedName]) -> list[int | None]:
-    def ask(batch: Sequence[UnmatchedName]) -> list[int | None]:
-        lines = [line for n, s in enumerate(batch, 1) for line in _unmatched_lines(n, s)]
-        user, reply = fenced("names", lines), 15 * len(batch)
-        question = Question(prompt("identify"), user, Identities, reply, can_split=len(batch) > 1)
-        said = {answer.name: answer.same_as or 0 for answer in model.ask(question).answers}
-        return [
-            said[n] - 1 if 1 <= said.get(n, 0) <= len(unmatched.candidates) else None
-            for n, unmatched in enumerate(batch, 1)
-        ]
-
-    return _in_batches(
-        model, unmatched_names, lambda s: tokens("".join(_unmatched_lines(0, s))), ask
-    )
-
-
-def compare(model: Model, comparisons: Sequence[Comparison]) -> list[Verdict | None]:
-    def size(comparison: Comparison) -> int:
-        return tokens("".join([comparison.claim, *comparison.facts])) + 12
-
-    # By subject, so that a fact which bears on several claims is sent once.
-    order = sorted(range(len(comparisons)), key=lambda at: comparisons[at].subject)
-    ordered = [comparisons[at] for at in order]
-    verdicts = _in_batches(model, ordered, size, lambda batch: _compare_batch(model, batch))
-    return [verdict for _, verdict in sorted(zip(order, verdicts, strict=True))]
-
-
-def _compare_batch(model: Model, batch: Sequence[Comparison]) -> list[Verdict | None]:
-    numbers: dict[tuple[str, str], int] = {}
-    lines: list[str] = []
-    for subject in dict.fromkeys(comparison.subject for comparison in batch):
-        own = [(n, c) for n, c in enumerate(batch, 1) if c.subject == subject]
-        lines.append(f"# {one_line(subject)}")
-        for fact in dict.fromkeys(fact for _, comparison in own for fact in comparison.facts):
-            numbers[subject, fact] = len(numbers) + 1
-            lines.append(f"F{len(numbers)}: {one_line(fact)}")
-        lines += [f"C{n}: {one_line(comparison.claim)}" for n, comparison in own]
-    user, reply = fenced("subjects", lines), 20 + 6 * len(batch)
-    question = Question(prompt("compare"), user, Comparisons, reply, can_split=len(batch) > 1)
-    facts = {number: key for key, number in numbers.items()}
-    verdicts: list[Verdict | None] = [None] * len(batch)
-    for finding in model.ask(question).findings:
-        if 1 <= finding.claim <= len(batch) and finding.fact in facts:
-            subject, fact = facts[finding.fact]
-            if subject == batch[finding.claim - 1].subject:
-                verdicts[finding.claim - 1] = Verdict(finding.verdict, fact)
-    return verdicts

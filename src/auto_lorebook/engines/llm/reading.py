@@ -14,7 +14,10 @@ from auto_lorebook.providers.faults import CallError, TooLongError
 from auto_lorebook.providers.model import Model, Question
 
 # Models overlook more in a longer window, however large their context.
-MAX_WINDOW_TOKENS = 8000
+MAX_WINDOW_TOKENS = 14_000
+# A game gives about one claim for every so many tokens said.
+TOKENS_A_CLAIM = 600
+_CLAIM_TOKENS = 170
 MIN_WINDOW_TOKENS = 120
 LEAD_IN_TOKENS = 300
 MAX_HALVINGS = 4
@@ -83,10 +86,13 @@ class WindowReader:
         spoken = [line.text for line in window.lines]
         players = [speaker.character or "" for speaker in self._assignment.speakers]
         glossary = self._glossary.for_window("\n".join([*before, *spoken]), players)
-        user = (
-            self._background + glossary + fenced("lead_in", before) + fenced("transcript", spoken)
+        usual = sum(line.size for line in window.lines) // TOKENS_A_CLAIM
+        guide = (
+            f"If this is a game, give at most {usual} claims, those that matter most, and fewer "
+            "for a fight. Notes and reference text may need far more."
         )
-        # A game gives about one claim, of some 110 tokens, for every 270 tokens said.
-        reply = 200 + sum(line.size for line in window.lines) * 2 // 5
+        user = self._background + glossary + fenced("length", [guide] if usual > 5 else [])
+        user += fenced("lead_in", before) + fenced("transcript", spoken)
+        reply = 600 + usual * 3 * _CLAIM_TOKENS // 2
         attempt = self._assignment.attempt
         return Question(prompt("read"), user, WindowReading, reply, attempt, can_split=can_split)

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from auto_lorebook.engines.offline import matching
 from auto_lorebook.engines.offline.claims.proposer import Proposer, mishearing
@@ -17,9 +17,14 @@ from auto_lorebook.engines.offline.text.lexicon import (
 )
 from auto_lorebook.engines.offline.text.sentences import Script
 from auto_lorebook.engines.offline.text.speakers import Speakers
-from auto_lorebook.engines.offline.text.topics import Topics
-from auto_lorebook.engines.protocol import Assignment, Comparison, Findings, UnmatchedName, Verdict
-from auto_lorebook.lore.claim import Claim, Name, Segment
+from auto_lorebook.engines.offline.text.topics import TABLE_TALK, Topics
+from auto_lorebook.engines.protocol import (
+    Assignment,
+    Findings,
+    PlanAnswers,
+    PlanJob,
+)
+from auto_lorebook.lore.claim import RECAP, Claim, Name, Segment
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.sounds import SoundIndex
 
@@ -34,23 +39,15 @@ class OfflineEngine:
         table = Speakers(script, speakers, lexicon)
         source_names = SourceNames(assignment, script, table, lexicon)
         claims = Proposer(assignment, script, table, source_names, lexicon).claims()
-        return Findings(
-            segments=_segments(
-                assignment,
-                Topics(script, table, source_names, lexicon),
-                claims,
-                _doubts(script, source_names),
-            ),
-            names=_names(source_names.subjects, claims, assignment.ignored),
-            warnings=unknown_lists(assignment.context.word_lists),
-        )
+        topics = Topics(script, table, source_names, lexicon)
+        segments = _segments(assignment, topics, claims, _doubts(script, source_names))
+        names = _names(source_names.subjects, claims, assignment.ignored)
+        if topics.is_a_game:
+            _make_scenes(segments, topics, {name.name for name in names})
+        return Findings(segments, names, unknown_lists(assignment.context.word_lists))
 
-    def identify(self, unmatched_names: Sequence[UnmatchedName]) -> list[int | None]:
-        lexicon = Lexicon()
-        return [matching.identify(unmatched, lexicon) for unmatched in unmatched_names]
-
-    def compare(self, comparisons: Sequence[Comparison]) -> list[Verdict | None]:
-        return [matching.compare(comparison) for comparison in comparisons]
+    def plan(self, job: PlanJob) -> PlanAnswers:
+        return matching.plan(job, Lexicon())
 
 
 def _segments(
@@ -68,6 +65,15 @@ def _segments(
         )
         for run in job.passages or topics.cut(quoted)
     ]
+
+
+def _make_scenes(segments: list[Segment], topics: Topics, offered: set[str]) -> None:
+    for segment in segments:
+        if segment.title.partition(":")[0] not in (TABLE_TALK, RECAP):
+            cast = topics.cast(range(segment.first_turn, segment.last_turn + 1))
+            segment.present, segment.mentioned = (
+                [s.name for s in group if s.known or s.name in offered] for group in cast
+            )
 
 
 def _doubts(script: Script, source_names: SourceNames) -> dict[int, list[str]]:

@@ -4,7 +4,14 @@ from itertools import dropwhile
 
 from auto_lorebook.engines.offline.names.variants import is_courtesy
 from auto_lorebook.engines.offline.text.lexicon import Lexicon, commonness
-from auto_lorebook.engines.protocol import Comparison, UnmatchedName, Verdict
+from auto_lorebook.engines.protocol import (
+    Comparison,
+    KnownFact,
+    PlanAnswers,
+    PlanJob,
+    UnmatchedName,
+    Verdict,
+)
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.sounds import nicknames
@@ -16,6 +23,18 @@ _RARE, _UNUSUAL = 2.0, 3.0
 _SLIGHT = frozenset(
     "a an the and so well just really actually basically also that uh um oh okay indeed".split()
 )
+
+
+def plan(job: PlanJob, lexicon: Lexicon) -> PlanAnswers:
+    found, known_as = PlanAnswers(), {}
+    for at, unmatched in enumerate(job.names):
+        if (same := identify(unmatched, lexicon)) is not None:
+            found.same_as[at] = same
+            known_as[unmatched.who.name.name] = unmatched.candidates[same].name.name
+    for at, claim in enumerate(job.claims):
+        if fact := repeated(claim, {claim.subject, known_as.get(claim.subject, claim.subject)}):
+            found.verdicts.append(Verdict(at, "repeats", fact))
+    return found
 
 
 def identify(unmatched: UnmatchedName, lexicon: Lexicon) -> int | None:
@@ -65,14 +84,12 @@ def _same_person(one: str, other: str, lexicon: Lexicon) -> bool:
     return short[0] == long[0] and not is_courtesy(one if len(ours) < len(theirs) else other)
 
 
-def compare(comparison: Comparison) -> Verdict | None:
-    """The first fact that has the claim's words in the claim's order, slight words aside."""
-    subject = set(words(comparison.subject))
-    claim = _gist(comparison.claim, subject)
-    for fact in comparison.facts:
-        if claim and claim == _gist(fact, subject):
-            return Verdict("repeats", fact)
-    return None
+def repeated(comparison: Comparison, subjects: set[str]) -> KnownFact | None:
+    """The first of these subjects' facts with the claim's words in order, slight words aside."""
+    subject = set(words(" ".join(subjects)))
+    claim = _gist(comparison.text, subject)
+    own = (fact for fact in comparison.facts if fact.subject in subjects)
+    return next((fact for fact in own if claim and claim == _gist(fact.text, subject)), None)
 
 
 def _gist(text: str, subject: set[str]) -> list[str]:

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from auto_lorebook.lore.entity import Citation
 from auto_lorebook.lore.names import words
-from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.transcript import Turn, turns_at
 from auto_lorebook.lore.wording import sentences
-from auto_lorebook.wiki.quotes import Quotes
+from auto_lorebook.wiki.quotes import Quotes, unlabelled
 
 _GAP = "[…]"
 # Two quotes that share a run of this many words come from the same breath.
@@ -21,10 +20,10 @@ def _runs(text: str) -> set[tuple[str, ...]]:
 
 
 def overlaps(citation: Citation, secrets: Sequence[Citation]) -> bool:
-    quote = citation.raw_transcript_span or ""
+    quote = unlabelled(citation.raw_transcript_span or "")
     said, runs = f" {' '.join(words(quote))} ", _runs(quote)
     for secret in secrets:
-        span = secret.raw_transcript_span or ""
+        span = unlabelled(secret.raw_transcript_span or "")
         hidden = f" {' '.join(words(span))} "
         if not span and secret.locator == citation.locator:
             return True
@@ -43,7 +42,7 @@ def redacted(
     quotes = Quotes(turns)
     cuts: dict[int, list[tuple[int, int]]] = {}
     for secret in secrets:
-        cited, span = turns_at(turns, secret.locator), one_line(secret.raw_transcript_span or "")
+        cited, span = turns_at(turns, secret.locator), unlabelled(secret.raw_transcript_span or "")
         found = quotes.everywhere(span)
         for quote in found:
             for n in quote.turns:

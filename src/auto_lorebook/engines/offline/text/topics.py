@@ -7,13 +7,18 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise, takewhile
 
 from auto_lorebook.engines.offline.names.name_finder import SourceNames
+from auto_lorebook.engines.offline.names.subjects import Subject
 from auto_lorebook.engines.offline.text.lexicon import Lexicon, commonness
 from auto_lorebook.engines.offline.text.sentences import Script
 from auto_lorebook.engines.offline.text.speakers import Speakers
+from auto_lorebook.lore.claim import RECAP
+from auto_lorebook.lore.names import name_key
 
+TABLE_TALK = "Table talk"
 WORDS_PER_SEGMENT = 1500
 WORDS_PER_SHORT_SEGMENT = 400  # until a source has `FEW_SEGMENTS`
 FEW_SEGMENTS = 5
+SHORTEST_GAME = 1200  # words
 BLOCK = 60  # words between the places that are weighed for a cut
 WINDOW = 6  # blocks compared on either side of a cut
 
@@ -38,6 +43,13 @@ class Topics:
         self._words_before = [0, *accumulate(sizes)]
         self._overall = Counter(word for s in script.sentences for word in s.words)
 
+    @property
+    def is_a_game(self) -> bool:
+        """As against a document, or a snatch of talk too short to have scenes."""
+        turns = self._script.turns
+        is_spoken = any(turn.speaker or turn.start is not None for turn in turns)
+        return is_spoken and self._script.size >= SHORTEST_GAME
+
     def cut(self, quoted: Sequence[range]) -> list[range]:
         """Runs of turns that cover the source. Each `quoted` run stays within one."""
         turns = self._script.turns
@@ -45,6 +57,9 @@ class Topics:
         headings = [
             n for n in range(1, len(turns)) if turns[n].heading and not turns[n - 1].heading
         ]
+        if recap := self._recap_turns():
+            edges = {recap.start, recap.stop} - whole - self._unbroken - {0, len(turns)}
+            headings = sorted({*headings, *edges})
         size = self._script.size
         short = min(FEW_SEGMENTS, size // WORDS_PER_SHORT_SEGMENT)
         target = size / max(1, short, round(size / WORDS_PER_SEGMENT))
@@ -52,6 +67,13 @@ class Topics:
         for low, high in pairwise([0, *headings, len(turns)] if turns else []):
             cuts += [low, *self._inner_cuts(range(low, high), target, whole)]
         return [range(low, high) for low, high in pairwise([*cuts, len(turns)])]
+
+    def _recap_turns(self) -> range:
+        """The recap is a segment by itself, so that no scene retells it."""
+        recap, script = self._table.recap, self._script
+        if not (recap and self.is_a_game):
+            return range(0)
+        return range(script.sentences[recap[0]].turn, script.sentences[recap[-1]].turn + 1)
 
     def _inner_cuts(self, turns: range, target: float, whole: set[int]) -> list[int]:
         before = self._words_before
@@ -103,13 +125,13 @@ class Topics:
         played = [n for n in numbers if n not in self._table.asides]
         recap = bool(self._table.recap) and self._table.recap.start in numbers
         if 2 * len(played) < len(numbers) and not recap:
-            return "Table talk"
+            return TABLE_TALK
         uses = Counter(use.subject for n in played for use in self._source_names.uses.get(n, ()))
         # Those who are in every scene say little about this one.
         ranked = sorted(uses, key=lambda subject: -(uses[subject] ** 1.7) / len(subject.uses))
         names = ", ".join(subject.name for subject in ranked[:3])
         if recap:
-            return f"Recap: {names}" if names else "Recap"
+            return f"{RECAP}: {names}" if names else RECAP
         named = {word for subject in uses for key in subject.spellings for word in key.split()}
         themes = ", ".join(self._themes(turns, named))
         dice = sum(
@@ -118,6 +140,27 @@ class Topics:
         if dice > 10 and dice > 0.14 * len(numbers):
             return f"Fight: {names or themes}"
         return f"{names} ({themes})" if names and themes else names or themes.capitalize() or "Talk"
+
+    def cast(self, turns: range) -> tuple[list[Subject], list[Subject]]:
+        """The characters who speak or whom the narrator dwells on, and all else that is named."""
+        script, table = self._script, self._table
+        played = [n for n in self._sentences(turns) if n not in table.asides]
+        uses = [use for n in played for use in self._source_names.uses.get(n, ())]
+        narrated = Counter(
+            use.subject
+            for use in uses
+            if table.narrates(sentence := script.sentences[use.sentence])
+            and not sentence.quoted_at(use.start)
+        )
+        labels = {script.turns[n].speaker for n in turns} - {None}
+        speaking = {name_key(table.character(label) or label) for label in filter(None, labels)}
+        present = [
+            subject
+            for subject in self._source_names.subjects
+            if subject.category == "characters"
+            and (narrated[subject] > 1 or not speaking.isdisjoint(subject.spellings))
+        ]
+        return present, [s for s in dict.fromkeys(use.subject for use in uses) if s not in present]
 
     def _themes(self, turns: range, named: set[str]) -> list[str]:
         here = self._vocabulary(turns)

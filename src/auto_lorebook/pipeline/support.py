@@ -1,0 +1,197 @@
+"""Asks whether a source bears a claim out.
+
+Wording proves little: "is no longer of this world" says "is dead". Names, places and figures cannot
+be reworded, so those are what is checked.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, count
+
+from auto_lorebook.lore.claim import PARTY
+from auto_lorebook.lore.figures import figures, figures_heard
+from auto_lorebook.lore.names import name_key, words
+from auto_lorebook.lore.source import Speaker
+from auto_lorebook.lore.wording import is_common, key_words, particulars, stem
+from auto_lorebook.pipeline.reading_claims import ReadClaim
+from auto_lorebook.pipeline.routing import Route
+from auto_lorebook.wiki.quotes import Quote, Quotes
+from auto_lorebook.wiki.wiki import Wiki
+
+NO_QUOTE = "Its quote is not in the source."
+UNSUPPORTED = "The quote does not seem to say this."
+
+# How far to listen, in characters before and after a quote.
+_CLOSE, _FIGURE, _SCENE = (1000, 600), (1500, 1500), (5000, 2500)
+# Claims within this many characters of each other are from one scene.
+_NEIGHBOURS = 6000
+_VOICES = 2  # turns on either side whose speakers are at hand
+_CAPITALISED = re.compile(r"\b[^\W\da-z_]\w+")
+
+
+def never_said(name: str) -> str:
+    return f'The source never uses the name "{name}".'
+
+
+def _singular(said: Iterable[str]) -> set[str]:
+    return {word.removesuffix("s") for word in said if not is_common(word)}
+
+
+def _capitalised(text: str) -> set[str]:
+    return _singular(words(" ".join(_CAPITALISED.findall(text))))
+
+
+def _beside(text: str, marks: Collection[str]) -> set[tuple[int, str]]:
+    """The telling words just before and after these. Two names that share one fill one place."""
+    said = [word for word in words(text) if not is_common(word)]
+    is_mark = [word in marks or word.removesuffix("s") in marks for word in said]
+    return {
+        (side, stem(said[at + side]))
+        for at in compress(count(), is_mark)
+        for side in (-1, 1)
+        if 0 <= at + side < len(said) and not is_mark[at + side]
+    }
+
+
+@dataclass(frozen=True)
+class _Named:
+    """Someone or something that a claim may name."""
+
+    name: str
+    category: str
+    marks: frozenset[str]  # the words of all its names
+    player: str | None
+
+
+class Support:
+    def __init__(
+        self,
+        wiki: Wiki,
+        quotes: Quotes,
+        routes: Sequence[Route],
+        claims: Sequence[ReadClaim],
+        speakers: Sequence[Speaker],
+    ) -> None:
+        self._wiki, self._quotes, self._speakers = wiki, quotes, speakers
+        self._routes = {route.name: route for route in routes}
+        voices = {turn.speaker for turn in quotes.turns} | {s.character for s in speakers}
+        self._voice_words = {word for voice in voices for word in words(voice or "")}
+        self._by_mark: dict[str, list[_Named]] = {}
+        self._by_player: dict[str | None, _Named] = {}
+        for named in (self._as_named(route) for route in routes if not _is_a_title(route)):
+            self._by_player |= {named.player: named} if named.player else {}
+            for mark in named.marks:
+                self._by_mark.setdefault(mark, []).append(named)
+        texts = " ".join(claim.text for claim in claims)
+        self._plain_words = _singular(re.findall(r"\b[a-z]\w+", texts))
+        self._claimed: dict[_Named, list[tuple[str, int]]] = {}
+        for claim in (claim for claim in claims if claim.turns):
+            for named in self._named_in(f"{claim.subject}. {claim.text}"):
+                place = quotes.offset(claim.turns.start)
+                self._claimed.setdefault(named, []).append((claim.id, place))
+
+    def _spellings(self, route: Route) -> list[str]:
+        entity = self._wiki.index.entity(route.entity_id) if route.entity_id else None
+        return [route.name, *route.aliases, *(entity.names if entity else [])]
+
+    def _as_named(self, route: Route) -> _Named:
+        names = self._spellings(route)
+        labels = (s.label or s.name for s in self._speakers if s.character in names)
+        marks = frozenset(_singular(words(" ".join(names))))
+        return _Named(route.name, route.category, marks, next(labels, route.played_by))
+
+    def _named_in(self, text: str) -> list[_Named]:
+        """A word that two names share goes to the one that is given more fully."""
+        said = _capitalised(text)
+
+        def fullness(named: _Named) -> float:
+            own = _singular(words(named.name))
+            return len(own & said) / max(len(own), 1)
+
+        owners = filter(None, map(self._by_mark.get, sorted(said)))
+        return list(dict.fromkeys(max(some, key=fullness) for some in owners))
+
+    def is_said(self, name: str) -> bool:
+        vocabulary = self._quotes.vocabulary
+        return all(w in vocabulary or w in self._voice_words for w in words(name_key(name)))
+
+    def is_named(self, route: Route) -> bool:
+        """Or else described, in words that the claims write small, as "The Boatman" is."""
+        spellings = self._spellings(route)
+        # Tables call a known character by one part of the name.
+        parts = [part for name in spellings for part in name.split()] if route.entity_id else []
+        proper = [w for w in words(route.name) if _singular([w]) - self._plain_words]
+        said = [" ".join(proper), *spellings, *filter(key_words, parts)]
+        return _is_a_title(route) or any(map(self.is_said, said))
+
+    def doubts(self, claim: ReadClaim, quotes: Sequence[Quote]) -> list[str]:
+        if claim.by_hand:
+            return []
+        routes = (self._routes.get(n) or Route(name=n) for n in (claim.subject, *claim.about))
+        unsaid = [route.name for route in routes if not self.is_named(route)]
+        mentions = self._wiki.index.spellings().mentions(claim.text)
+        known = _capitalised(" ".join(claim.text[start:end] for start, end, _ in mentions))
+        strange = [
+            word
+            for word in particulars(claim.text)
+            if _capitalised(word) - known - self._by_mark.keys() - self._plain_words
+        ]
+        unsaid += [w for w in strange if not (self.is_said(w) or self.is_said(w.rstrip("s")))]
+        if unsaid:
+            return list(map(never_said, unsaid))
+        gap = next(self._gaps(claim, quotes, strange), None)
+        return [] if gap is None else [f"{UNSUPPORTED} {gap}".strip()]
+
+    def _gaps(self, claim: ReadClaim, quotes: Sequence[Quote], strange: list[str]) -> Iterator[str]:
+        def heard(reach: tuple[int, int]) -> str:
+            return " ".join(self._quotes.within(quote, *reach) for quote in quotes)
+
+        quoted = heard((0, 0))
+        given, stated = figures_heard(heard(_FIGURE)), figures(claim.text)
+        rivals = [words(text) for value, text in figures(quoted).items() if value not in stated]
+        for value, written in stated.items():
+            beside = _beside(claim.text, words(written))
+            is_swapped = any(beside & _beside(quoted, rival) for rival in rivals)
+            if value not in (figures_heard(quoted) if is_swapped else given):
+                yield f'It does not give "{written}".'
+        close, scene = (_singular(words(heard(reach))) for reach in (_CLOSE, _SCENE))
+        claimed = self._named_in(" ".join([claim.subject, claim.text, *claim.about]))
+        others = [named for named in self._named_in(quoted) if named not in claimed]
+        teller = self._teller(quotes[0])
+        others += [teller] if teller and teller not in claimed else []
+        turns = self._quotes.turns
+        nearby = (turns[max(q.turns.start - _VOICES, 0) : q.turns.stop + _VOICES] for q in quotes)
+        speaking = [self._by_player.get(turn.speaker) for run in nearby for turn in run]
+        for named in self._named_in(claim.text):
+            is_at_hand = bool(named.marks & close) or named in speaking
+            beside = _beside(claim.text, named.marks)
+            for other in (other for other in others if other.category == named.category):
+                is_swapped = bool(beside & _beside(quoted, other.marks))
+                if not is_at_hand or (is_swapped and not named.marks & _singular(words(quoted))):
+                    yield f"It speaks of {other.name}, not of {named.name}."
+            if not (is_at_hand or named.marks & scene or self._is_topical(named, claim, quotes[0])):
+                yield f"Nobody near it speaks of {named.name}."
+        for word in strange:
+            if not _capitalised(word) <= _singular(words(heard(_SCENE))):
+                yield f"Nobody near it speaks of {word}."
+        content = key_words(claim.text) - key_words(" ".join([claim.subject, *claim.about]))
+        if len(content) > 2 and not content & key_words(heard(_CLOSE)):
+            yield ""
+
+    def _teller(self, quote: Quote) -> _Named | None:
+        """The player character who says "I"."""
+        first = self._quotes.turns[quote.turns.start]
+        said = words(first.text[slice(*quote.span_in(quote.turns.start, first))])
+        return self._by_player.get(first.speaker) if {"i", "my"} & set(said) else None
+
+    def _is_topical(self, named: _Named, claim: ReadClaim, quote: Quote) -> bool:
+        """A long scene with one person, or in one town, goes on without naming them."""
+        here = self._quotes.offset(quote.turns.start)
+        places = (at for key, at in self._claimed.get(named, ()) if key != claim.id)
+        return any(abs(at - here) <= _NEIGHBOURS for at in places)
+
+
+def _is_a_title(route: Route) -> bool:
+    """One that an engine makes up, and nobody at the table says."""
+    return route.category == "threads" or name_key(route.name) == name_key(PARTY)
