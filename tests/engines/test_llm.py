@@ -115,7 +115,9 @@ def test_one_person_under_three_names_is_one_entity(table, server):
         claim(5, "Lamp Widow", "she keeps a grey cat"),
         names=names,
     )
-    proposals = propose(table, server, found, {"same": [{"name": 1, "candidate": 1}], "findings": []})
+    proposals = propose(
+        table, server, found, {"same": [{"name": 1, "candidate": 1}], "findings": []}
+    )
     assert [proposal["entity"] for proposal in proposals] == ["Maren Vale"] * 3
     assert server.of("claims")[0].section("names")[0].startswith("New name 1: Maren (")
 
@@ -124,7 +126,8 @@ def test_a_repeat_is_cited_and_a_contradiction_is_shown_side_by_side(table, serv
     table.learn()
     said = ["Gullwick rests upon eleven piers of stone.", "Gullwick has just nine piers."]
     verdicts = [
-        {"claim": f"C{n}", "verdict": verdict, "other": "F1"} for n, verdict in ((1, "repeats"), (2, "contradicts"))
+        {"claim": f"C{n}", "verdict": verdict, "other": "F1"}
+        for n, verdict in ((1, "repeats"), (2, "contradicts"))
     ]
     found = reading(*(claim(n, "Gullwick", text) for n, text in enumerate(said, 1)))
     text = "".join(f"GM: {line}\n" for line in said)

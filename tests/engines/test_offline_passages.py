@@ -114,8 +114,10 @@ def test_no_word_is_invented() -> None:
     assert all(set(words(claim.text)) <= set(words(claim.quote)) for claim in claims(evening()))
 
 
-def test_the_recap_titles_its_segment() -> None:
-    assert evening().segments[0].title.startswith("Recap: ")
+def test_the_recap_is_a_segment_by_itself_and_no_scene() -> None:
+    before, recap, play = evening().segments[:3]
+    assert (before.title, recap.title[:7]) == ("Table talk", "Recap: ")
+    assert [bool(s.present or s.mentioned) for s in (before, recap, play)] == [False, False, True]
 
 
 def test_a_pronoun_does_not_reach_into_a_whisper() -> None:

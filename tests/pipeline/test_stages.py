@@ -174,13 +174,11 @@ def test_a_real_game_gives_a_wiki_whose_quotes_are_all_in_the_source(table, samp
     assert table.files() == before
 
 
-def test_a_quote_across_two_speakers_is_cited_as_two_unbroken_speeches(table):
+def test_a_quote_across_two_speakers_is_one_citation_that_says_who_spoke(table):
     game = "ANNA: What is Gullwick?\nGM: It is a town built on stone piers.\n" + GAME
     table.learn("one", game, "- **Gullwick**: It stands on piers, and is a town. [lines 1-2]\n")
     [fact] = table.facts("Gullwick")
-    assert [
-        (c["speaker"], c["locator"], c["raw_transcript_span"]) for c in (fact, *fact["also_cited"])
-    ] == [
-        ("GM", "line 2", "It is a town built on stone piers."),
-        ("ANNA", "line 1", "What is Gullwick?"),
-    ]
+    assert (fact["speaker"], fact["locator"], fact["also_cited"]) == ("ANNA, GM", "lines 1-2", [])
+    assert (
+        fact["raw_transcript_span"] == "What is Gullwick?\nGM: It is a town built on stone piers."
+    )

@@ -18,10 +18,10 @@ from auto_lorebook.providers.server.transport import ServerTransport
 
 # Three windows' worth, with a claim at the start, in the middle and at the end.
 LONG = "".join(
-    f"GM: Here stands Keeper{'abc'[n // 450]} of the light.\n"
-    if n % 450 == 200
+    f"GM: Here stands Keeper{'abc'[n // 800]} of the light.\n"
+    if n % 800 == 400
     else f"ANNA: we roll the dice and then we argue, round {n}.\n"
-    for n in range(1350)
+    for n in range(2400)
 )
 PRICED = [{"id": "m", "pricing": {"prompt": "0.000003", "completion": "0.000015"}}]
 
@@ -202,7 +202,7 @@ def test_the_token_limit_takes_the_name_that_the_server_wants(game, server):
 )
 def test_a_window_that_still_fails_is_named_and_the_rest_are_kept(long_game, server, fault):
     server.answer = lambda call: fault if "Keeperb" in call.user else naive(call)
-    assert "Could not read lines 4" in cli("run", "one", "--yes", code=1).err
+    assert "Could not read lines 8" in cli("run", "one", "--yes", code=1).err
     assert long_game.names() == ["Keepera", "Keeperc"]
     assert "1 segment could not be read" in cli("status").out
     server.answer, server.calls = naive, []
@@ -237,9 +237,9 @@ def test_an_estimate_sends_nothing_and_the_real_usage_follows(long_game, server)
     assert "$0." in estimate
     assert "planning" in cli("run", "one", "--estimate").out
     assert server.calls == []
-    usage = {"prompt_tokens": 9001, "completion_tokens": 10, "cost": 0.25}
+    usage = {"prompt_tokens": 15001, "completion_tokens": 10, "cost": 0.25}
     server.answer = lambda call: completion(naive(call), usage=usage)
-    assert "3 calls, 27,003 prompt and 30 reply tokens, $0.75" in read().err
+    assert "3 calls, 45,003 prompt and 30 reply tokens, $0.75" in read().err
 
 
 @pytest.mark.parametrize(("answer", "calls"), [("n", 0), ("y", 1)])
@@ -255,8 +255,8 @@ def test_a_terminal_user_confirms(game, server, answer, calls):
 def test_max_cost_stops_cleanly_even_with_calls_side_by_side(long_game, server, models):
     cli("config", "set", "models.concurrency", "8")
     server.models = models
-    server.answer = lambda call: completion(naive(call), usage={"cost": 0.15})
-    assert "--max-cost" in cli("read", "one", "--yes", "--max-cost", "0.29", code=1).err
+    server.answer = lambda call: completion(naive(call), usage={"cost": 0.3})
+    assert "--max-cost" in cli("read", "one", "--yes", "--max-cost", "0.59", code=1).err
     assert len(server.calls) == 1
     read()
     assert len(server.calls) == 3

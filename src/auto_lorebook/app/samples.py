@@ -1,5 +1,6 @@
 """The bundled sample games, taken through the real stages with the offline engine."""
 
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def seed_source(work: Workspace, name: str, source_id: str | None, stop_before: 
     fixture, upload = load_fixture(name)
     info = take_in(work, upload, fixture.source_info(source_id), interview=False)
     stages = Stages(work, ModelOptions("offline"))
-    steps = {
+    steps: dict[str, Callable[[SourceInfo], object]] = {
         "read": lambda info: stages.read(info, Request()),
         "plan": stages.plan,
         "extract": stages.extract,

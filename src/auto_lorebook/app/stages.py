@@ -147,16 +147,21 @@ class Stages:
         if findings and findings.failures:
             raise LoreError(findings.failures[0].reason)
 
-    def plan(self, info: SourceInfo) -> None:
+    def plan(self, info: SourceInfo, keep_all: bool = False) -> None:
         wiki, engine = self._wiki, self._guard.engine
         made = self._guard.spend(
-            f"Planning {info.title}", lambda: work_out_plan(wiki, info, engine)
+            f"Planning {info.title}", lambda: work_out_plan(wiki, info, engine, keep_all)
         )
         if made:
             save_plan(wiki, info, made)
             new = sum(not route.entity_id for route in made.entities)
             entities = f"{counted(len(made.entities), 'entity')} ({new} new)"
             self._done(f"Planned {counted(len(made.claims), 'claim')} about {entities}.")
+        if made and made.left_out:
+            self._done(
+                f"Left out {counted(len(made.left_out), 'slight claim')}. To review those too: "
+                f"auto-lorebook plan {info.source_id} --keep-all"
+            )
 
     def extract(self, info: SourceInfo) -> None:
         proposals = extract(self._wiki, info)

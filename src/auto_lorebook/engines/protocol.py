@@ -100,6 +100,7 @@ class Verdict(NamedTuple):
 class PlanAnswers:
     same_as: dict[int, int] = field(default_factory=dict)  # a name's place, and its candidate's
     verdicts: list[Verdict] = field(default_factory=list)  # none for a claim that is simply new
+    slight: set[int] = field(default_factory=set)  # claims not worth a person's review
     recap: str = ""
 
 

@@ -1,7 +1,7 @@
 """Sets a game's claims beside the canon and each other: repeats, changes and contradictions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from auto_lorebook.engines.protocol import Comparison, KnownFact, Verdict
 from auto_lorebook.lore.names import name_key
@@ -201,3 +201,27 @@ def fold(claim: PlannedClaim, kept: PlannedClaim) -> None:
     for said in (claim, *claim.said_again):
         if said.locator not in (cited.locator for cited in (kept, *kept.said_again)):
             kept.said_again.append(ReadClaim(**said.model_dump()))
+
+
+def without_slight(
+    router: Router, claims: list[PlannedClaim], slight: Collection[str]
+) -> list[PlannedClaim]:
+    """Leaves out the claims with these ids, unless the wiki would then say something untrue."""
+    canon, kept = Canon(router.wiki), []
+    last = {(claim.subject, name): claim.id for claim in claims for name in claim.sets}
+    gone: set[str] = set()
+    standing: set[tuple[str, str]] = set()
+    for claim in claims:
+        entity = canon.entity(router.route(claim.subject).entity_id or "")
+        standing |= {(claim.subject, name) for name in (entity.now if entity else ())}
+        keys = {(claim.subject, name) for name in claim.sets}
+        claim.ends = [ended for ended in claim.ends if ended not in gone]
+        is_news = (
+            claim.ends or claim.contradicts or any(last[k] == claim.id for k in keys & standing)
+        )
+        if claim.id in slight and not (is_news or claim.by_hand or claim.secret):
+            gone.add(claim.id)
+        else:
+            kept.append(claim)
+            standing |= keys
+    return kept

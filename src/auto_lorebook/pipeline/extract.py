@@ -126,7 +126,7 @@ class Extractor:
         return Proposal(
             id=fact_id(self._info.source_id, f"name {name}"),
             kind="name",
-            text=route.summary or name,
+            text=f"{name}: {route.summary}" if route.summary else name,
             **self._citation(ReadClaim(text=name), quote).model_dump(),
             **self._about(route),
             secret=any(self._turns[n].secret for n in quote.turns) if quote else False,

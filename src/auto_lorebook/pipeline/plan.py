@@ -14,7 +14,7 @@ from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.wording import gist, key_words, overlap
-from auto_lorebook.pipeline.comparing import Comparer, fold
+from auto_lorebook.pipeline.comparing import Comparer, fold, without_slight
 from auto_lorebook.pipeline.game_story import GameStory, newcomers, scenes_of, with_known_names
 from auto_lorebook.pipeline.read_stage import drafted_marks
 from auto_lorebook.pipeline.reading_claims import PlannedClaim, claims_of, guess_subject
@@ -37,6 +37,7 @@ class Plan(Record):
     corrections_digest: str | None = None
     entities: list[Route] = Field(default_factory=list)
     claims: list[PlannedClaim] = Field(default_factory=list)
+    left_out: list[str] = Field(default_factory=list)  # claims that the engine judged slight
     names: list[str] = Field(default_factory=list)  # notable, though no claim is about them
     party: list[str] = Field(default_factory=list)  # those who are new to it
     party_name: str = PARTY
@@ -48,7 +49,7 @@ def save_plan(wiki: Wiki, info: SourceInfo, made: Plan) -> None:
         draft.put(SourcePaths(info.source_id).plan, made)
 
 
-def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine) -> Plan:
+def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine, keep_all: bool = False) -> Plan:
     reading_digest = content_digest(wiki.folder.read(SourcePaths(info.source_id).reading))
     reading = load_approved(wiki.folder, info.source_id)
     if reading is None:
@@ -64,7 +65,7 @@ def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine) -> Plan:
     )
     offered = [name.name for name in unused if name_key(name.name) not in linked]
     undecided, scenes = undecided_claims(wiki, info, claims), scenes_of(wiki, info, reading)
-    plan = plan_of(wiki, engine, router, undecided, scenes, offered)
+    plan = plan_of(wiki, engine, router, undecided, scenes, offered, keep_all)
     plan.reading_digest, plan.corrections_digest = reading_digest, corrections_digest(wiki, info)
     return plan
 
@@ -76,6 +77,7 @@ def plan_of(
     claims: list[PlannedClaim],
     scenes: Sequence[Scene] = (),
     offered: Sequence[str] = (),
+    keep_all: bool = False,
 ) -> Plan:
     """`offered` are names that no claim uses."""
     claims = _without_doubles(claims)
@@ -86,7 +88,9 @@ def plan_of(
     router.identify(answers.same_as)
     for claim in claims:
         _rename(claim, router)
-    claims = comparer.settle(asked, answers.verdicts)
+    slight = {claims[at].id for at in answers.slight} if scenes and not keep_all else set()
+    settled = comparer.settle(asked, answers.verdicts)
+    claims = without_slight(router, settled, slight)
     used = {name for claim in claims for name in (claim.subject, *claim.about)}
     unused = (route for route in map(router.route, offered) if route.name not in used)
     plan = Plan(engine=engine.name, claims=claims, party=newcomers(router) if scenes else [])
@@ -94,6 +98,8 @@ def plan_of(
     if scenes:
         recap = answers.recap or " ".join(told)
         plan.story = GameStory(scenes=with_known_names(router, list(scenes)), recap=recap)
+    kept = {claim.id for claim in claims}
+    plan.left_out = [claim.text for claim in settled if claim.id not in kept]
     if plan.party:
         plan.party_name = router.route(PARTY).name
     used.update([*plan.names, *plan.party, plan.party_name])

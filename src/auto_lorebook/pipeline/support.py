@@ -23,9 +23,11 @@ NO_QUOTE = "Its quote is not in the source."
 UNSUPPORTED = "The quote does not seem to say this."
 
 # How far to listen, in characters before and after a quote.
-_CLOSE, _FIGURE, _SCENE = (1000, 600), (1500, 1500), (5000, 2500)
+_CLOSE, _FIGURE, _SCENE = (1000, 600), (1500, 1500), (3000, 1500)
 # Claims within this many characters of each other are from one scene.
 _NEIGHBOURS = 6000
+_MANY_CLAIMS = 6  # that name the town where a game is set, or whom it is about
+_ROLL_CALL = 3  # more player characters than this are simply the party
 _VOICES = 2  # turns on either side whose speakers are at hand
 _CAPITALISED = re.compile(r"\b[^\W\da-z_]\w+")
 
@@ -143,41 +145,51 @@ class Support:
         gap = next(self._gaps(claim, quotes, strange), None)
         return [] if gap is None else [f"{UNSUPPORTED} {gap}".strip()]
 
-    def _gaps(self, claim: ReadClaim, quotes: Sequence[Quote], strange: list[str]) -> Iterator[str]:
-        def heard(reach: tuple[int, int]) -> str:
-            return " ".join(self._quotes.within(quote, *reach) for quote in quotes)
+    def _heard(self, quotes: Sequence[Quote], reach: tuple[int, int] = (0, 0)) -> str:
+        return " ".join(self._quotes.within(quote, *reach) for quote in quotes)
 
-        quoted = heard((0, 0))
-        given, stated = figures_heard(heard(_FIGURE)), figures(claim.text)
+    def _gaps(self, claim: ReadClaim, quotes: Sequence[Quote], strange: list[str]) -> Iterator[str]:
+        yield from self._wrong_figures(claim, quotes)
+        yield from self._wrong_names(claim, quotes)
+        scene = _singular(words(self._heard(quotes, _SCENE)))
+        yield from (f"Nobody near it speaks of {w}." for w in strange if _capitalised(w) - scene)
+        content = key_words(claim.text) - key_words(" ".join([claim.subject, *claim.about]))
+        if len(content) > 2 and not content & key_words(self._heard(quotes, _CLOSE)):
+            yield ""
+
+    def _wrong_figures(self, claim: ReadClaim, quotes: Sequence[Quote]) -> Iterator[str]:
+        quoted, stated = self._heard(quotes), figures(claim.text)
         rivals = [words(text) for value, text in figures(quoted).items() if value not in stated]
         for value, written in stated.items():
             beside = _beside(claim.text, words(written))
             is_swapped = any(beside & _beside(quoted, rival) for rival in rivals)
-            if value not in (figures_heard(quoted) if is_swapped else given):
+            if value not in figures_heard(quoted if is_swapped else self._heard(quotes, _FIGURE)):
                 yield f'It does not give "{written}".'
-        close, scene = (_singular(words(heard(reach))) for reach in (_CLOSE, _SCENE))
+
+    def _wrong_names(self, claim: ReadClaim, quotes: Sequence[Quote]) -> Iterator[str]:
+        quoted, turns = self._heard(quotes), self._quotes.turns
+        in_quote, close, scene = (
+            _singular(words(self._heard(quotes, reach))) for reach in ((0, 0), _CLOSE, _SCENE)
+        )
         claimed = self._named_in(" ".join([claim.subject, claim.text, *claim.about]))
-        others = [named for named in self._named_in(quoted) if named not in claimed]
-        teller = self._teller(quotes[0])
-        others += [teller] if teller and teller not in claimed else []
-        turns = self._quotes.turns
+        others = [n for n in (*self._named_in(quoted), self._teller(quotes[0])) if n not in claimed]
         nearby = (turns[max(q.turns.start - _VOICES, 0) : q.turns.stop + _VOICES] for q in quotes)
-        speaking = [self._by_player.get(turn.speaker) for run in nearby for turn in run]
-        for named in self._named_in(claim.text):
-            is_at_hand = bool(named.marks & close) or named in speaking
+        at_hand = [self._by_player.get(turn.speaker) for run in nearby for turn in run]
+        if len(players := [named for named in claimed if named.player]) > _ROLL_CALL:
+            at_hand += players
+        for named in (n for n in self._named_in(claim.text) if not n.marks & in_quote):
+            is_topical = self._is_topical(named, claim, quotes[0])
+            is_setting = is_topical and named.category == "locations" and self._is_main(named)
+            is_at_hand = bool(named.marks & close) or named in at_hand or is_setting
             beside = _beside(claim.text, named.marks)
-            for other in (other for other in others if other.category == named.category):
-                is_swapped = bool(beside & _beside(quoted, other.marks))
-                if not is_at_hand or (is_swapped and not named.marks & _singular(words(quoted))):
+            for other in (other for other in others if other and other.category == named.category):
+                if not is_at_hand or beside & _beside(quoted, other.marks):
                     yield f"It speaks of {other.name}, not of {named.name}."
-            if not (is_at_hand or named.marks & scene or self._is_topical(named, claim, quotes[0])):
+            if not (is_at_hand or named.marks & scene or is_topical):
                 yield f"Nobody near it speaks of {named.name}."
-        for word in strange:
-            if not _capitalised(word) <= _singular(words(heard(_SCENE))):
-                yield f"Nobody near it speaks of {word}."
-        content = key_words(claim.text) - key_words(" ".join([claim.subject, *claim.about]))
-        if len(content) > 2 and not content & key_words(heard(_CLOSE)):
-            yield ""
+
+    def _is_main(self, named: _Named) -> bool:
+        return len(self._claimed.get(named, ())) >= _MANY_CLAIMS and not named.player
 
     def _teller(self, quote: Quote) -> _Named | None:
         """The player character who says "I"."""
@@ -189,7 +201,8 @@ class Support:
         """A long scene with one person, or in one town, goes on without naming them."""
         here = self._quotes.offset(quote.turns.start)
         places = (at for key, at in self._claimed.get(named, ()) if key != claim.id)
-        return any(abs(at - here) <= _NEIGHBOURS for at in places)
+        reach = _NEIGHBOURS * (3 if self._is_main(named) else 1)
+        return any(abs(at - here) <= reach for at in places)
 
 
 def _is_a_title(route: Route) -> bool:

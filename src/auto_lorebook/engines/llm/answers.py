@@ -120,6 +120,7 @@ class Finding(Answer):
 class PlanReply(Answer):
     same: list[SameName] = Field(default_factory=list)
     findings: list[Finding]
+    slight: list[str] = Field(default_factory=list)
     recap: str = ""
 
 

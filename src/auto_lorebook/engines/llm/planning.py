@@ -79,6 +79,7 @@ class _Planner:
             for part in answers:
                 found.same_as |= part.same_as
                 found.verdicts += part.verdicts
+                found.slight |= part.slight
                 found.recap = f"{found.recap} {part.recap}".strip()
         return found
 
@@ -127,6 +128,7 @@ class _Planner:
                 found.verdicts.append(Verdict(claim, finding.verdict, places[other]))
             elif claim is not None and not is_claim and 1 <= other <= len(facts):
                 found.verdicts.append(Verdict(claim, finding.verdict, facts[other - 1]))
+        found.slight = {places[n] for n in map(_number, reply.slight) if n in places}
         told = " ".join(self._job.scenes[at] for at in batch.scenes)
         found.recap = supported_sentences(reply.recap, key_words(told)) if told else ""
         return found

@@ -16,7 +16,7 @@ from auto_lorebook.providers.model import Model, Question
 # Models overlook more in a longer window, however large their context.
 MAX_WINDOW_TOKENS = 14_000
 # A game gives about one claim for every so many tokens said.
-TOKENS_A_CLAIM = 600
+TOKENS_A_CLAIM = 450
 _CLAIM_TOKENS = 170
 MIN_WINDOW_TOKENS = 120
 LEAD_IN_TOKENS = 300
