@@ -261,7 +261,7 @@ def test_what_is_not_hidden_is_all_there(table):
     assert list(facts("Wren", "--as", "wren")) == ["Wren alone saw the xelmite seal."]
     listed = cli("entities", "list", "--as", "players", "--json").json
     assert {e["entity"]: e["fact_count"] for e in listed} == {
-        "Passage": 1,
+        "Passage": 2,
         "Gullwick": 1,
         "Maren": 6,
         "Snorkfest": 0,

@@ -37,25 +37,30 @@ def proposals_json(wiki: Wiki, proposals: Sequence[Proposal]) -> list[dict[str, 
 
 def _row(canon: DraftedCanon, proposal: Proposal) -> dict[str, Any]:
     entity_id = canon.entity_of(proposal)
-    conflict = [f"It contradicts {proposal.contradicts}."] if proposal.contradicts else []
+    is_disputed = proposal.contradicts not in (None, *proposal.ends)
+    conflict = [f"It contradicts {proposal.contradicts}."] if is_disputed else []
+    usual = {"party": "factions", "story": "events"}.get(proposal.kind, "concepts")
     copied = {"source_id", "speaker", "section", "status", "secret", "relation", "date", "match"}
     return {
         "id": proposal.id,
         "entity": proposal.entity,
         "entity_id": entity_id,
         "aliases": list(dict.fromkeys([*proposal.confirmed_aliases, *proposal.aliases])),
-        "category": entity_id.partition("/")[0] if entity_id else proposal.category or "concepts",
+        "category": entity_id.partition("/")[0] if entity_id else proposal.category or usual,
         "about": [linked.name for linked in proposal.about],
         "text": proposal.text,
         "quote": proposal.raw_transcript_span,
         "locator": proposal.locator,
         "flags": [*canon.flags(proposal), *conflict],
         **proposal.model_dump(mode="json", include={*copied, "repeats", "contradicts"}),
+        **proposal.model_dump(mode="json", include={"kind", "sets", "importance", "scenes"}),
+        "ends": canon.endings.of(proposal),
     }
 
 
 def decide_proposals(work: Workspace, ids: Sequence[str], decision: Approve | Reject) -> None:
-    session = Session(work.wiki, [_find(work.wiki, name) for name in dict.fromkeys(ids)])
+    found = [_find(work.wiki, name) for name in dict.fromkeys(ids)]
+    session = Session(work.wiki, sorted(found, key=lambda proposal: proposal.kind == "story"))
     verb = "Approved" if isinstance(decision, Approve) else "Rejected"
     decided, faults = session.decide_all(decision)
     for proposal in decided:

@@ -8,9 +8,10 @@ from auto_lorebook.curation.references import refuse_if_unreadable_files_mention
 from auto_lorebook.files.yaml_comments import comments_of
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.entity import Alias, Citation, Fact
-from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint
+from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint, mark, scene_mark
+from auto_lorebook.lore.source import Speaker, WikiContext
 from auto_lorebook.store.draft import Data, Draft, items
-from auto_lorebook.store.layout import GRAPHED, SourcePaths, scene_draft_path
+from auto_lorebook.store.layout import CONTEXT, GRAPHED, SourcePaths, scene_draft_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -56,18 +57,28 @@ class _Rejection:
             self._strip_imported(self._open[entity_id])
         for listed in self._wiki.index.listing():
             marks = [alias.get("added_by_ingest") for alias in listed.head.get("aliases", ())]
-            if self._source_id in (listed.head.get("created_by_ingest"), *marks):
+            marks += map(listed.head.get, ("created_by_ingest", "recap_of"))
+            if self._source_id in marks or self._wrote("summary", listed.head.get("summary", "")):
                 self._strip(self._open[listed.id])
+        self._withdraw_context()
         self._note_lost_comments()
         self._reset_pipeline()
         return self._result
 
+    def _wrote(self, what: str, *parts: str) -> bool:
+        return mark(what, *parts) in self._approved
+
     def _withdraw(self, entity: EntityDraft, fact: Fact) -> None:
         stored = entity.fact(fact.id)
+        if given := [name for name in fact.sets if self._wrote("sets", fact.id, name)]:
+            own = {name: value for name, value in fact.sets.items() if name not in given}
+            entity.set_on_fact(fact.id, sets=own or None)
         cited = zip(items(stored, "also_cited"), fact.also_cited, strict=True)
         others = [data for data, citation in cited if citation.source_id != self._source_id]
         if fact.drawn_from:  # from this source's facts or scenes
-            self._result.hand_edits += [f"{entity.path}: {fact.text}"] * bool(fact.text_source)
+            is_on_record = fact.id in self._approved
+            if fact.text_source or (is_on_record and self._is_hand_edited(fact, stored)):
+                self._result.hand_edits.append(f"{entity.path}: {fact.text}")
             entity.remove_fact(fact.id)
             self._gone.add(fact.id)
             self._result.removed["fact"] += 1
@@ -101,7 +112,11 @@ class _Rejection:
         return spoken != fact.text
 
     def _strip(self, entity: EntityDraft) -> None:
-        """Removes the ingest's aliases, and the entity too if nothing else holds it up."""
+        """Removes what the ingest gave it, and the entity too if nothing else holds it up."""
+        if self._wrote("summary", entity.entity.summary or ""):
+            entity.set("summary", None)
+        if entity.entity.recap_of == self._source_id:
+            entity.set("recap_of", None)
         aliases = items(entity.data, "aliases")
         kept = [a for a in aliases if Alias.model_validate(a).added_by_ingest != self._source_id]
         if len(kept) < len(aliases):
@@ -111,7 +126,10 @@ class _Rejection:
         others = (f for _, f in self._wiki.index.referring(entity.id) if f.id not in self._gone)
         linked = any(entity.id in map(target, fact.references) for fact in others)
         linked = linked or entity.id in self._in_scenes
-        is_stub = {key for key, value in entity.data.items() if value} <= _STUB_KEYS
+        keys = {key for key, value in entity.data.items() if value}
+        if f"secret {entity.id}" in self._approved:
+            keys.discard("secret")
+        is_stub = keys <= _STUB_KEYS
         if entity.entity.created_by_ingest == self._source_id and is_stub and not linked:
             self._draft.delete(entity.path)
             self._result.removed["entity"] += 1
@@ -134,8 +152,28 @@ class _Rejection:
                 self._open[event.id].remove_scene(scene.id)
                 self._draft.delete(scene_draft_path(scene))
                 self._result.removed["scene"] += 1
-                if scene.locator:  # as opposed to imported
+                # One with no locator was imported.
+                if scene.locator and scene_mark(scene) not in self._approved:
                     self._result.hand_edits.append(f'{event.id}.yaml: the scene "{scene.name}"')
+
+    def _withdraw_context(self) -> None:
+        """Who plays whom, if the ingest said so; and which faction is the party, if that goes."""
+        if not self._draft.exists(CONTEXT):
+            return
+        context = self._draft.edit(CONTEXT, WikiContext)
+        party = str(context.get("party"))
+        if party in self._open and not self._draft.exists(self._open[party].path):
+            context["party"] = None
+        kept = []
+        for entry in items(context, "recurring_speakers"):
+            speaker = Speaker.model_validate(entry)
+            labels = filter(None, (speaker.label, speaker.name))
+            if not any(self._wrote("plays", n.casefold(), speaker.character or "") for n in labels):
+                kept.append(entry)
+            elif entry.keys() != {"label", "character"}:
+                kept.append({key: value for key, value in entry.items() if key != "character"})
+        if kept != items(context, "recurring_speakers"):
+            context["recurring_speakers"] = kept or None
 
     def _note_lost_comments(self) -> None:
         for entity in self._open.values():

@@ -112,6 +112,12 @@ class Index:
         rows = self.rows(f"SELECT head FROM entities WHERE {HAS_SCENES} ORDER BY id")
         return [Entity.model_validate_json(head) for (head,) in rows]
 
+    def recap_of(self, source_id: str) -> str | None:
+        """The event that is this whole game."""
+        where = "category = 'events' AND json_extract(head, '$.recap_of') = ? ORDER BY id"
+        rows = self.rows(f"SELECT id FROM entities WHERE {where}", source_id)
+        return rows[0][0] if rows else None
+
     def imported_ids(self, source_id: str) -> dict[str, str]:
         """The entity that each of a book's entries is, by the entry's key."""
         where = f"{IS_IMPORTED} AND json_extract(head, '$.origin.source_id') = ? ORDER BY id DESC"

@@ -34,6 +34,7 @@ Match = Literal["exact", "close", "none"]
 #   story     Under the event `entity`: its `scenes`, and an account. With `recap_of`, the event is
 #             one whole game, and `text` is its recap.
 Kind = Literal["fact", "name", "party", "story"]
+MEMBERSHIP = "{} is a member of the party."
 
 
 class Linked(Record):
@@ -94,8 +95,8 @@ class Proposal(Record):
 
     @property
     def group(self) -> str:
-        """What the proposals for one entity share."""
-        return name_key(self.entity)
+        """What the proposals for one entity share. A story is decided by itself."""
+        return f"story {self.id}" if self.kind == "story" else name_key(self.entity)
 
     def renamed(self, rename: Callable[[str], str]) -> "Proposal":
         """A copy in which each name that it links to has been through `rename`."""
@@ -116,9 +117,11 @@ class Proposal(Record):
 
 
 class Wait(Record):
-    fact: str
+    fact: str  # or, with `event`, a scene
     name: str
     relation: Relation | None = None
+    event: str | None = None
+    role: Literal["present", "mentioned"] | None = None
 
 
 class Waiting(Record):
@@ -136,6 +139,10 @@ class Rejection(Record):
     category: AnyCategory | None = None
     status: AnyStatus = "authoritative"
     secret: bool = False
+    sets: Attributes = Field(default_factory=dict)
+    ends: Many[str] = Field(default_factory=list)
+    importance: Importance = ORDINARY
+    proposal: Proposal | None = None  # whole, if it is of a kind that no claim could give again
 
 
 class Decisions(Record):
@@ -144,12 +151,13 @@ class Decisions(Record):
     reviewed: str | None = None  # the digest of the reading whose proposals are all decided
     ignored_names: Many[str] = Field(default_factory=list)
     drafted: str = ""  # a short digest of each claim that an engine put in the reading
-    approved: dict[str, str] = Field(default_factory=dict)  # each fact's `fingerprint` then, by id
+    # Each fact's `fingerprint` then, by its id; and a `mark` for all else that approvals wrote.
+    approved: dict[str, str] = Field(default_factory=dict)
     rejected: dict[str, Rejection] = Field(default_factory=dict)
 
 
 # Keys that later approvals add to a fact. They are no sign of a hand edit.
-_GROWS = frozenset({"about", "relation", "also_cited", "status_before", "ends"})
+_GROWS = frozenset({"about", "relation", "also_cited", "status_before", "sets", "ends"})
 
 
 def fingerprint(fact: dict[str, Any]) -> str:
@@ -157,6 +165,15 @@ def fingerprint(fact: dict[str, Any]) -> str:
     own = {key: value for key, value in fact.items() if key not in _GROWS}
     own["status"] = fact.get("status_before") or fact.get("status") or "authoritative"
     return digest(repr(sorted(own.items(), key=str)), length=8)
+
+
+def mark(what: str, *parts: str) -> str:
+    """Stands for something other than a fact, until a person changes any of `parts`."""
+    return f"{what} {digest(*parts, length=8)}"
+
+
+def scene_mark(scene: Scene) -> str:
+    return mark("scene", scene.id, scene.name, scene.locator or "", scene.summary or "")
 
 
 def head_fingerprint(entity: Entity) -> str:

@@ -57,6 +57,13 @@ def restore(
     rejected = {
         key: _claim(router, info, key, rejection, read.get(key), key in decisions.approved)
         for key, rejection in decisions.rejected.items()
+        if not rejection.proposal
+    }
+    whole = {
+        key: old.proposal
+        for key, old in decisions.rejected.items()
+        if old.proposal
+        and (key in ids or (old.proposal.group in names and key not in decisions.approved))
     }
     # Ignoring a name rejected its proposals. It retracted no fact.
     taken = {
@@ -67,10 +74,10 @@ def restore(
     waiting = wiki.pending.ids(info.source_id)
     undecided = undecided_claims(wiki, info, [*read.values()]) if names and read else []
     passed_over = [claim for claim in undecided if claim.id not in waiting and is_named(claim)]
-    if not (taken or passed_over):
+    if not (taken or whole or passed_over):
         return []
     if source_status(wiki, info).step in ("plan", "extract"):
-        if not (taken or draft.exists(paths.plan)):
+        if not (taken or whole or draft.exists(paths.plan)):
             return []  # its own plan will have them
         # Deciding a lone proposal would record the whole source as reviewed.
         raise LoreError(
@@ -80,6 +87,11 @@ def restore(
     plan = plan_of(wiki, engine, router, [*taken.values(), *passed_over])
     proposals = Extractor(wiki, info, plan).all(plan.claims)
     for proposal in proposals:
+        if old := decisions.rejected.get(proposal.id):
+            proposal.sets, proposal.ends = old.sets or proposal.sets, old.ends or proposal.ends
+            proposal.importance = old.importance
+    proposals += whole.values()
+    for proposal in proposals:
         proposal.adjusted = True  # or a new extraction would remove it
         if info.is_imported:  # a book's entries have no quotes to doubt
             proposal.match, proposal.flags = (
@@ -87,7 +99,7 @@ def restore(
                 [f for f in proposal.flags if f == _UNRECORDED],
             )
         save_proposal(draft, proposal)
-    _forget(draft, paths, taken)
+    _forget(draft, paths, {*taken, *whole})
     keep_pending_ignored(draft)
     return proposals
 

@@ -8,8 +8,8 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.review.approval import entity_of
 from auto_lorebook.review.decisions import Amend
+from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.pending_edits import rename_waiting, save_proposal
@@ -52,7 +52,7 @@ def reroute(
         target |= {"entity": entity.name, "entity_id": entity.id, "category": entity.category}
     elif peer := next((other for other in others if other.group == name_key(name)), None):
         target = peer.model_dump(include={*target, "category"})
-    if not entity_of(wiki, old) and all(other.group != old.group for other in others):
+    if not DraftedCanon(wiki).entity_of(old) and all(other.group != old.group for other in others):
         spellings = dict.fromkeys([*target["aliases"], old.entity, *old.aliases])
         target["aliases"] = [s for s in spellings if name_key(s) != name_key(target["entity"])]
         target["confirmed_aliases"] += old.confirmed_aliases
@@ -72,7 +72,7 @@ def _relink(draft: Draft, others: Sequence[Proposal], old: Proposal, name: str) 
 
 
 def recategorise(wiki: Wiki, draft: Draft, group: Sequence[Proposal], category: Category) -> None:
-    if entity_id := entity_of(wiki, group[0]):
+    if entity_id := DraftedCanon(wiki).entity_of(group[0]):
         raise LoreError(
             f"{group[0].entity} is in the wiki already. Move it with `auto-lorebook entities "
             f"rename {entity_id} --category {category}`."
@@ -85,7 +85,7 @@ def confirm_aliases(
     wiki: Wiki, draft: Draft, group: Sequence[Proposal], names: Sequence[str]
 ) -> None:
     """Adds them to the entity now, or if the entity is new, when its first fact is approved."""
-    aliases, entity_id = [one_line(name) for name in names], entity_of(wiki, group[0])
+    aliases, entity_id = [one_line(name) for name in names], DraftedCanon(wiki).entity_of(group[0])
     for alias in aliases:
         if not alias:
             raise LoreError("The alias cannot be empty.")

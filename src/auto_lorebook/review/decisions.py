@@ -1,15 +1,20 @@
 """What a person can say about a proposal. A keyboard, a flag or a test may supply any of these."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from auto_lorebook.lore.entity import Category, Status
-from auto_lorebook.review.approval import Resolution
+
+# How a claim stands to the fact that it repeats, contradicts or ends. With "supersedes" that fact
+# never was true, with "ends" it no longer is, and with "separate" both hold.
+Resolution = Literal["supersedes", "hearsay", "separate", "ends"]
 
 
 @dataclass(frozen=True)
 class Approve:
     resolution: Resolution | None = None
-    automatic: bool = False  # by `--yes`, which also takes the suggested aliases
+    automatic: bool = False  # by `--yes`
+    aliases: bool = True  # whether the suggested ones are taken
 
 
 @dataclass(frozen=True)

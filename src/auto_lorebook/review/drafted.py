@@ -1,19 +1,25 @@
 """The canon as a draft of approvals would leave it, so that each sees those before it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from auto_lorebook.index.rows import OwnedFact
+from auto_lorebook.lore.attributes import usual_word
 from auto_lorebook.lore.entity import Category, Fact, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.lore.relation_types import MEMBER, usual_type
+from auto_lorebook.lore.transcript import locator_start
 from auto_lorebook.lore.view import PLAYERS, View, is_secret_fact
-from auto_lorebook.lore.wording import gist
-from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import REMOVED_SECRETS
+from auto_lorebook.lore.wording import gist, sentences
+from auto_lorebook.review.endings import Endings
+from auto_lorebook.store.draft import Draft, items
+from auto_lorebook.store.layout import REMOVED_SECRETS, SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.retelling import Secrets
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -22,7 +28,9 @@ class DraftedCanon:
         """Without a draft, it is the canon as it stands."""
         self.wiki, self.draft = wiki, draft or wiki.draft("")
         self.entities = EntityDrafts(self.draft)
+        self.endings = Endings(self)
         self._refreshed: set[str] = set()
+        self._new_secret_names: set[str] = set()
         self._new_names: dict[str, str] = {}  # the entity that each key now names
         self._new_facts: dict[str, str] = {}  # the entity that holds each
         self._gists: dict[str, dict[tuple[str, ...], list[str]]] = {}  # each entity's fact ids
@@ -40,10 +48,43 @@ class DraftedCanon:
 
     def flags(self, proposal: Proposal) -> list[str]:
         """Its own, and one that depends on what has been marked secret since it was made."""
-        players = None if proposal.repeats else self._players
+        if proposal.kind == "story":
+            return [*proposal.flags, *self._doubts_of_story(proposal)]
+        players = self._players if proposal.kind == "fact" and not proposal.repeats else None
         if players and players.would_give_away(proposal, self.entity_of(proposal)):
             return [*proposal.flags, "This repeats a secret. Approving it tells the players."]
         return proposal.flags
+
+    def _doubts_of_story(self, story: Proposal) -> Iterator[str]:
+        """A view cuts the canon's secrets out of a story. It cannot cut those still undecided."""
+        paths = SourcePaths(story.source_id)
+        waiting = [
+            Fact(text=other.text, raw_transcript_span=other.raw_transcript_span)
+            for other in self.wiki.pending.secret(story.source_id)
+            if other.kind != "story" and self.draft.exists(paths.proposal(other.id))
+        ]
+        secrets = Secrets(waiting, self.wiki.index.spellings().mentions)
+        texts = (story.text, *(scene.summary or "" for scene in story.scenes))
+        said = (sentence for text in texts for sentence in sentences(text))
+        if not story.secret and any(map(secrets.are_retold_by, said)):
+            yield "This retells a secret that is still undecided. Decide on that first."
+        event_id = self.entity_of(story)
+        account = self.entities[event_id].entity.account if event_id else []
+        if any(fact.text_source and fact.drawn_from for fact in account):
+            yield "This replaces a recap that you have edited."
+
+    def is_disputed(self, proposal: Proposal) -> bool:
+        """Whether it contradicts a fact, and nothing says which of the two holds."""
+        other = self.counterpart(proposal) if proposal.contradicts else None
+        return other is not None and other.fact.id not in proposal.ends
+
+    def is_secret_alias(self, name: str) -> bool:
+        return name_key(name) in self._new_secret_names or self.wiki.index.is_secret_alias(name)
+
+    def reference(self, name: str) -> str:
+        """The id for a name. A secret alias stays a name, or it would tell whose alias it is."""
+        ids = self.named(name)
+        return ids[0] if ids and not self.is_secret_alias(name) else name
 
     def named(self, name: str) -> list[str]:
         new = self._new_names.get(name_key(name))
@@ -51,14 +92,35 @@ class DraftedCanon:
 
     def entity_of(self, proposal: Proposal) -> str | None:
         """The id of the entity that a proposal is for, if it exists by now."""
-        if proposal.entity_id and self._exists(proposal.entity_id):
+        if proposal.kind == "story":
+            return self._game_of(proposal)
+        if proposal.entity_id and self.exists(proposal.entity_id):
             return proposal.entity_id
+        if proposal.kind == "party":
+            return self._party_of(proposal)
         ids = self.named(proposal.entity) or self._by_a_shorter_name(proposal)
-        ids = [entity_id for entity_id in ids if self._exists(entity_id)]
+        ids = [entity_id for entity_id in ids if self.exists(entity_id)]
         alike = (entity_id for entity_id in ids if entity_id.startswith(f"{proposal.category}/"))
         return next(alike, ids[0] if ids else None)
 
-    def _exists(self, entity_id: str) -> bool:
+    def _game_of(self, story: Proposal) -> str | None:
+        """The game's own event; or one with its title that holds scenes of this game alone."""
+        game = story.recap_of or story.source_id
+        drafted = (e.id for e in self.entities.values() if e.data.get("recap_of") == game)
+        if found := next(drafted, None) or self.wiki.index.recap_of(game):
+            return found
+        for event in filter(None, map(self.wiki.index.entity, self.named(story.entity))):
+            if not event.recap_of and {scene.source_id for scene in event.scenes} == {game}:
+                return event.id
+        return None
+
+    def _party_of(self, proposal: Proposal) -> str | None:
+        """It may have been given a name of its own since."""
+        party = self.wiki.index.spellings().target(self.wiki.context().party or "")
+        ids = filter(None, [party, *self.named(proposal.entity)])
+        return next((i for i in ids if i.startswith("factions/") and self.exists(i)), None)
+
+    def exists(self, entity_id: str) -> bool:
         """A review may last an hour, so the file is looked at again."""
         if entity_id not in self._refreshed:
             self._refreshed.add(entity_id)
@@ -96,15 +158,70 @@ class DraftedCanon:
 
     def counterpart(self, proposal: Proposal) -> OwnedFact | None:
         """The fact that a proposal repeats or contradicts, if it is still there."""
-        if fact_id := proposal.contradicts or proposal.repeats:
-            return self.fact(fact_id)
+        if proposal.kind != "fact":
+            return None
+        if proposal.contradicts:
+            return self.fact(proposal.contradicts)
+        return next((old for old in self._alike(proposal) if self._holds(old, proposal)), None)
+
+    def _alike(self, proposal: Proposal) -> Iterator[OwnedFact]:
+        if proposal.repeats:
+            yield from filter(None, [self.fact(proposal.repeats)])
+            return
         # Another source that was pending at the same time may have said it since this was planned.
         entity_id = None if proposal.secret else self.entity_of(proposal)
         alike = self._gists_of(entity_id).get(gist(proposal.text), ()) if entity_id else ()
         for held in filter(None, map(self.fact, alike)):
             if held.fact.status == proposal.status and not is_secret_fact(held.fact):
-                return held
-        return None
+                yield held
+
+    def _holds(self, old: OwnedFact, claim: Proposal) -> bool:
+        """Whether a fact was still so when it was said again. If not, saying it is news."""
+        if old.fact.id in claim.ends or self.endings.had_ended(old.fact, claim):
+            return False
+        for name, value in claim.sets.items():
+            earlier = [f for f in self.setting(old.entity_id, name) if self.comes_by(f, claim)]
+            last = max(reversed(earlier), key=self._moment, default=None)
+            if last and self._meaning(name, last.sets[name]) != self._meaning(name, value):
+                return False
+        return True
+
+    def _meaning(self, attribute: str, value: str) -> str:
+        return name_key(usual_word(attribute, self.reference(value)))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return Canon(self.wiki).places
+
+    def _moment(self, said: Fact | Proposal) -> tuple[int, float]:
+        place = self._places.get(said.source_id or "", len(self._places))
+        return place, locator_start(said.locator)
+
+    def comes_by(self, said: Fact | Proposal, claim: Proposal) -> bool:
+        """Whether it is no later in the story than the claim. With no source, it may be."""
+        return not said.source_id or self._moment(said) <= self._moment(claim)
+
+    def _facts_with(self, entity_id: str, key: str) -> list[Fact]:
+        stored = items(self.entities[entity_id].data, "facts")
+        facts = (Fact.model_validate(f) for f in stored if isinstance(f, dict) and f.get(key))
+        return [fact for fact in facts if fact.is_believed]
+
+    def setting(self, entity_id: str, attribute: str) -> list[Fact]:
+        return [fact for fact in self._facts_with(entity_id, "sets") if attribute in fact.sets]
+
+    def is_member(self, entity_id: str, group_id: str) -> bool:
+        target = self.wiki.index.spellings().target
+        ties = [
+            (fact, tie)
+            for fact in self._facts_with(entity_id, "relation")
+            if (tie := fact.relation)
+            and usual_type(tie.type) == MEMBER
+            and group_id in (tie.to, target(tie.to))
+        ]
+        if not ties:
+            return False
+        fact, tie = max(reversed(ties), key=lambda pair: self._moment(pair[0]))
+        return tie.status == "active" and not self.endings.enders(fact.id)
 
     def _gists_of(self, entity_id: str) -> dict[tuple[str, ...], list[str]]:
         if entity_id not in self._gists:
@@ -124,6 +241,8 @@ class DraftedCanon:
         if not self.named(name) and not (secret and self._is_in_public_use(name)):
             self.entities[entity_id].add_alias(name, source_id, secret=secret)
             self._new_names[name_key(name)] = entity_id
+            if secret:
+                self._new_secret_names.add(name_key(name))
 
     def _is_in_public_use(self, name: str) -> bool:
         return any(not is_secret_fact(fact) for _, fact in self.wiki.index.saying(name))
@@ -132,4 +251,5 @@ class DraftedCanon:
         if not self.entities[entity_id].has_fact(fact.id):
             self.entities[entity_id].add_fact(fact.data())
             self._new_facts[fact.id] = entity_id
+            self.endings.note(fact)
             self._gists_of(entity_id).setdefault(gist(fact.text), []).append(fact.id)

@@ -9,7 +9,7 @@ from auto_lorebook.lore.proposal import Decisions, Proposal
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.review import adjustments
 from auto_lorebook.review import decisions as d
-from auto_lorebook.review.approval import Approval, absent_source
+from auto_lorebook.review.approval import absent_source, approve
 from auto_lorebook.review.card import Card, Cards
 from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.store.draft import Draft, items, place
@@ -37,7 +37,12 @@ def _label(is_approval: bool, decided: Sequence[Proposal]) -> str:
 
 
 def _needs_a_person(canon: DraftedCanon, proposal: Proposal) -> bool:
-    return bool(canon.flags(proposal) or (proposal.contradicts and canon.counterpart(proposal)))
+    return bool(canon.flags(proposal) or canon.is_disputed(proposal))
+
+
+def _reject(canon: DraftedCanon, proposal: Proposal) -> None:
+    reject(canon.draft, proposal)
+    canon.endings.redirect(proposal, None)
 
 
 class Session:
@@ -138,14 +143,12 @@ class Session:
             canon = DraftedCanon(self._wiki, draft)
             for proposal in self._fresh(run):
                 if isinstance(decision, d.Reject):
-                    reject(draft, proposal)
+                    _reject(canon, proposal)
                 elif decision.automatic and _needs_a_person(canon, proposal):
                     doubtful.append(proposal)
                     continue
                 else:
-                    Approval(canon, proposal).make(
-                        decision.resolution, automatic=decision.automatic
-                    )
+                    approve(canon, proposal, decision)
                 decided.append(proposal)
             draft.label = _label(isinstance(decision, d.Approve), decided)
             self._finish_ingests(draft, decided)
@@ -195,7 +198,7 @@ class Session:
                 if not _needs_a_person(canon, proposal) and not absent_source(self._wiki, proposal)
             ]
         for proposal in self._decided:
-            Approval(canon, proposal).make(how.resolution, automatic=how.automatic)
+            approve(canon, proposal, how)
 
     def _reject(self, draft: Draft, first: Proposal, decision: d.Decision) -> str:
         wiki = self._wiki
@@ -207,8 +210,9 @@ class Session:
         else:
             rest = isinstance(decision, d.RejectRest)
             self._decided = self._fresh(self._group(self.queue)) if rest else [first]
+        canon = DraftedCanon(wiki, draft)
         for proposal in self._decided:
-            reject(draft, proposal)
+            _reject(canon, proposal)
         if isinstance(decision, d.IgnoreName):
             return f"Never propose {first.entity}"
         return _label(False, self._decided)

@@ -1,5 +1,7 @@
 """Proposals that await a person, and the record of those already decided."""
 
+from contextlib import suppress
+
 from pydantic import Field
 
 from auto_lorebook.files.yaml_read import parse
@@ -66,11 +68,26 @@ class Pending:
                 found += filter(None, [self.proposal(source_id, proposal_id)])
             except FileError as problem:
                 problems.append(problem)
-        found.sort(key=lambda proposal: (proposal.rank, proposal.claim_group_id or ""))
+        found.sort(key=lambda p: (p.kind == "story", p.rank, p.claim_group_id or ""))
         groups: dict[str, list[Proposal]] = {}
         for proposal in found:
             groups.setdefault(proposal.group, []).append(proposal)
         return [proposal for group in groups.values() for proposal in group], problems
+
+    def ending_any(self, source_id: str) -> list[Proposal]:
+        return [proposal for proposal in self._with_key(source_id, b"ends:") if proposal.ends]
+
+    def secret(self, source_id: str) -> list[Proposal]:
+        return [proposal for proposal in self._with_key(source_id, b"secret:") if proposal.secret]
+
+    def _with_key(self, source_id: str, key: bytes) -> list[Proposal]:
+        """Few have the key, and looking for it is much quicker than parsing them all."""
+        found: list[Proposal] = []
+        for proposal_id in self.ids(source_id):
+            with suppress(FileError):  # listing the proposals reports it
+                if key in (self._folder.read(SourcePaths(source_id).proposal(proposal_id)) or b""):
+                    found += filter(None, [self.proposal(source_id, proposal_id)])
+        return found
 
     def everything(self) -> list[Proposal]:
         return [p for source_id in self.source_ids() for p in self.proposals(source_id)[0]]

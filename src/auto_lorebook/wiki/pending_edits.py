@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from auto_lorebook.index.rows import EntityRow
-from auto_lorebook.lore.entity import Fact
-from auto_lorebook.lore.proposal import Decisions, Proposal, Rejection, Waiting
+from auto_lorebook.lore.entity import Citation, Fact
+from auto_lorebook.lore.proposal import MEMBERSHIP, Decisions, Linked, Proposal, Rejection, Waiting
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.store.draft import Draft, items, place
 from auto_lorebook.store.layout import SourcePaths, is_folder_name
@@ -12,24 +12,26 @@ from auto_lorebook.wiki.pending import Pending
 from auto_lorebook.wiki.sources import content_digest
 
 
-def _record(draft: Draft, source_id: str, how: str, fact_id: str, entry: object) -> None:
+def record(draft: Draft, source_id: str, how: str, fact_id: str, entry: object) -> None:
     decisions = draft.edit(SourcePaths(source_id).decisions, Decisions)
     place(decisions, how, {**(decisions.get(how) or {}), fact_id: entry}, Decisions.model_fields)
 
 
 def settle(draft: Draft, proposal: Proposal, how: str, entry: object) -> None:
     draft.delete(SourcePaths(proposal.source_id).proposal(proposal.id))
-    _record(draft, proposal.source_id, how, proposal.fact_id, entry)
+    record(draft, proposal.source_id, how, proposal.fact_id, entry)
 
 
 def _rejection(claim: Proposal | Fact, **more: object) -> object:
     text = claim.text_source or claim.text
     fields = {"text": text, "locator": claim.locator, "status": claim.status, **more}
-    return Rejection.model_validate(fields).data()
+    changes = claim.model_dump(include={"sets", "ends", "importance"})
+    return Rejection.model_validate(fields | changes).data()
 
 
 def reject(draft: Draft, proposal: Proposal) -> None:
     more = proposal.model_dump(include={"entity", "category", "secret"})
+    more["proposal"] = None if proposal.kind == "fact" else proposal
     settle(draft, proposal, "rejected", _rejection(proposal, **more))
 
 
@@ -39,8 +41,21 @@ def never_again(draft: Draft, fact: Fact, holder: EntityRow) -> None:
     if source_id and is_folder_name(source_id) and draft.exists(SourcePaths(source_id).info):
         is_hidden = holder.head.get("secret") or holder.head.get("visibility") == "hidden"
         secret = bool(is_hidden) or is_secret_fact(fact)
-        entry = _rejection(fact, entity=holder.name, category=holder.category, secret=secret)
-        _record(draft, source_id, "rejected", fact.id, entry)
+        more = {"entity": holder.name, "category": holder.category, "secret": secret}
+        entry = _rejection(fact, **more, proposal=_proposal_for(fact, holder, secret))
+        record(draft, source_id, "rejected", fact.id, entry)
+
+
+def _proposal_for(fact: Fact, holder: EntityRow, secret: bool) -> Proposal | None:
+    """What would give a recap or a membership again."""
+    fields = fact.model_dump(include={"id", "text", *Citation.model_fields})
+    fields |= {"source_id": fact.created_by_ingest, "secret": secret}
+    if fact.drawn_from and (game := holder.head.get("recap_of")):
+        return Proposal(kind="story", entity=holder.name, recap_of=game, **fields)
+    name = fact.text.removesuffix(MEMBERSHIP.format(""))
+    if fact.relation and name != fact.text:
+        return Proposal(kind="party", entity="The Party", about=[Linked(name=name)], **fields)
+    return None
 
 
 def save_proposal(draft: Draft, proposal: Proposal) -> None:

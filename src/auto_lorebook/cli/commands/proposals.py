@@ -11,8 +11,7 @@ from auto_lorebook.cli.completion import proposal_ids
 from auto_lorebook.cli.options import DryRun, Json, WaitingSource, Yes, argument, flag, new_app
 from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json
 from auto_lorebook.cli.workspace import opened
-from auto_lorebook.review.approval import Resolution
-from auto_lorebook.review.decisions import Approve, Reject
+from auto_lorebook.review.decisions import Approve, Reject, Resolution
 
 app = new_app("List, approve, reject or restore proposals.")
 
@@ -72,8 +71,13 @@ def approve(
     ids: Ids,
     resolution: Annotated[
         Resolution | None,
-        typer.Option("--resolve", help="How it stands to a fact that it contradicts or repeats."),
+        typer.Option(
+            "--resolve",
+            help="How it stands to a fact that it contradicts, ends or repeats. With supersedes "
+            "that fact never was true, and with ends it no longer is.",
+        ),
     ] = None,
+    no_aliases: Annotated[bool, flag("--no-aliases", "Decline the suggested aliases.")] = False,
     yes: Yes = False,
 ) -> None:
     """Approve proposals by id, flagged or not.
@@ -81,7 +85,7 @@ def approve(
     Example: auto-lorebook proposals approve f-7c1e9a42d3
     """
     with opened() as work:
-        decide_proposals(work, ids, Approve(resolution))
+        decide_proposals(work, ids, Approve(resolution, aliases=not no_aliases))
 
 
 @app.command()

@@ -79,6 +79,7 @@ class RecordsInView:
             stored,
             restricted=self._restricted,
             id=self._fact_id(held),
+            text=secrecy.wording(stored) if stored.drawn_from else stored.text,
             about=self._targets(stored.about),
             relation=self._relation(held),
             section=self._safe(stored.section, held) or DEFAULT_SECTION,

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Entity, Fact, Scene
+from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Scene
 from auto_lorebook.lore.names import NameFinder, Spelling, name_key
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.view import View, is_secret_entity, is_secret_fact, sources_of
@@ -84,15 +84,19 @@ class Secrecy:
         undated = event and not sources_of(held.fact)  # so its event dates it
         if undated and self.presence(self._spellings.target(event or "") or "") is Presence.FUTURE:
             return False
-        if held.fact.drawn_from and not self._may_draw(held.fact):
-            return False
-        return not self.gives_away(held.fact.text, dated=bool(sources_of(held.fact)))
+        return self.wording(held.fact) is not None
 
-    def _may_draw(self, fact: Fact) -> bool:
-        bases = filter(None, map(self._index.fact, fact.drawn_from))
-        if not all(map(self.may_know, bases)) or self.hidden_scenes.keys() & fact.drawn_from:
-            return False
-        return not self.retells(fact.text, fact.source_id)
+    def wording(self, fact: Fact) -> str | None:
+        """What may be said of a fact. A drawn account loses only the sentences that tell."""
+        if fact.drawn_from:
+            bases = filter(None, map(self._index.fact, fact.drawn_from))
+            if not all(map(self.may_know, bases)) or self.hidden_scenes.keys() & fact.drawn_from:
+                return None
+            if fact.section == ACCOUNT:
+                return self.tellable(fact.text, fact.source_id)
+            if self.retells(fact.text, fact.source_id):
+                return None
+        return None if self.gives_away(fact.text, dated=bool(sources_of(fact))) else fact.text
 
     @cached_property
     def hidden_scenes(self) -> dict[str, Scene]:

@@ -77,10 +77,10 @@ FIELDS: dict[type[Record], Fields] = {
         private="created_at",
     ),
     Fact: Fields(
-        safe="text secret approved_at approved_by claim_group_id importance",
+        safe="secret approved_at approved_by claim_group_id importance",
         judged="id about relation section status status_reason status_before status_since "
         "known_to supersedes source_id locator speaker raw_transcript_span also_cited "
-        "created_by_ingest sets ends",
+        "created_by_ingest sets ends text",
         private="text_source drawn_from",
     ),
     Scene: Fields(safe="secret", judged="id name source_id locator summary present mentioned"),
