@@ -19,7 +19,7 @@ def test_one_screen_holds_all_that_a_decision_needs(table):
         "You reach the ferry",
         "transcript.txt:2",
         "She is tall.",
-        "Widow?",
+        "Widow for Maren Vale",
     ):
         assert part in terminal.text
     assert terminal.press("?", "never propose").press("qq").ends() == 0
@@ -27,7 +27,12 @@ def test_one_screen_holds_all_that_a_decision_needs(table):
 
 def test_a_whole_review(table):
     table.propose()
-    terminal = review().press("y", "is also called").press("e", "The fact")
+    terminal = (
+        review()
+        .press("d", "Declined")
+        .press("yOld Maren\r", "is also called")
+        .press("e", "The fact")
+    )
     terminal.press("\x15Maren keeps the light.\r", "edited").press("x", "SECRET")
     terminal.press("t", "3 hearsay").press("3s", "Section").press("role\r", "role · hearsay")
     terminal.press("a", "2 of 5").press("r", "3 of 5").press("u", "Undone").press("A", "4 of 5")
@@ -37,7 +42,7 @@ def test_a_whole_review(table):
 
     maren = table.yaml("characters/maren-vale.yaml")
     first = maren["facts"][0]
-    assert [alias["name"] for alias in maren["aliases"]] == ["the Lamp Widow"]
+    assert [alias["name"] for alias in maren["aliases"]] == ["Old Maren"]
     assert (first["text"], first["status"], first["section"], first["secret"]) == (
         "Maren keeps the light.",
         "hearsay",

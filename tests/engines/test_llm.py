@@ -137,7 +137,7 @@ def test_a_repeat_is_cited_and_a_contradiction_is_shown_side_by_side(table, serv
     assert "lighthouse" not in asked.user
     cli("review", "--yes")
     assert len(table.facts("Gullwick")[0]["also_cited"]) == 1
-    terminal = Terminal("review").sees("it supersedes")
+    terminal = Terminal("review").sees("never was true")
     assert any(PIERS in row and said[1] in row and "“" in row for row in terminal.text.split("\n"))
     assert terminal.press("1", "last one").press("q").ends() == 0
     assert [fact["status"] for fact in table.facts("Gullwick")] == ["disproven", "authoritative"]

@@ -197,3 +197,11 @@ def test_the_lorepack_gives_the_same_wiki(released, tmp_path):
     unpackable = (".wiki-state/pending/", ".wiki-state/memory/.")
     packed = {n: data for n, data in stored(released).items() if not n.startswith(unpackable)}
     assert {name: unpacked.get(name) for name in packed} == packed
+
+
+def test_drafts_of_the_story_are_proposals_and_deciding_one_keeps_the_others(released):
+    drafts = {row["kind"]: row for row in released.proposals() if row["kind"] != "fact"}
+    assert [row["entity"] for row in drafts.values()] == ["The return", "The return", "Wren"]
+    run(f"proposals reject {drafts.pop('relation')['id']}")
+    assert [row for row in released.proposals() if row["kind"] != "fact"] == [*drafts.values()]
+    assert run("graph extend --json").json["proposed"] == []

@@ -150,9 +150,9 @@ def test_review_by_keyboard(town):
     cli("facts", "add", "Corvin", "Corvin joined the Wardens.")
     cli("facts", "add", "Ida", "Ida hates Wren.")
     cli("facts", "add", "Wren", "Wren serves Maren.")
-    screen = Terminal("graph", "extend").sees("Corvin → Wardens").sees("[a]")
-    screen.press("r", "Ida → Wren: enemy").press("s", "Wren → Ida").press("e", "Type:")
-    screen.press("\x15rival\r\r\rold debt\r", "rival (old debt)").press("a", "Wren → Maren")
+    screen = Terminal("graph", "extend").sees("Corvin → Wardens")
+    screen.press("r", "Ida → Wren: enemy").press("s", "Wren → Ida").press("e1", "Type")
+    screen.press("\x15rival\re4old debt\r", "rival (old debt)").press("a", "Wren → Maren")
     assert screen.press("q").ends() == 0
     assert edges() == {("wren", "rival", "ida", "active")}
     assert [s["type"] for s in cli("graph", "build", "--json").json["proposed"]] == ["serves"]

@@ -65,12 +65,11 @@ def test_a_summary_is_no_canon_until_it_is_approved(game):
 
 
 def test_an_edit_by_keyboard_is_still_there_next_time(game):
-    screen = Terminal("scenes", "add", "one").sees("Segments, such as").press("1\r", "[a]pprove")
-    screen.press("e", "Name:").press("\r", "Summary:").press("\x15They crossed.\r", "Present:")
-    screen.press("\x15Nobody\r", "No entity").press("\x15Wren\r", "Mentioned: Corvin\n")
-    screen.press("\rl")
-    assert screen.ends() == 0 and scenes()[0]["summary"] is None
-    assert Terminal("scenes", "summarise").sees("They crossed.").sees("[a]").press("a").ends() == 0
+    screen = Terminal("scenes", "add", "one").sees("Segments, such as").press("1\r", "rewrite")
+    screen.press("w", "Drafted again").press("e2\x15They crossed.\r", "They crossed.")
+    screen.press("e3\x15Nobody\r", "No entity").press("e3\x15Wren\r", "Present: Wren\n")
+    assert screen.press("q").ends() == 0 and scenes()[0]["summary"] is None
+    assert Terminal("review").sees("They crossed.").press("aq").ends() == 0
     assert (scenes()[0]["summary"], scenes()[0]["present"]) == (
         "They crossed.",
         ["characters/wren"],
@@ -96,8 +95,8 @@ def test_compiling_shows_a_word_diff_and_completes_the_event(game):
 
 def test_compiling_by_keyboard(game):
     cli("scenes", "add", "one", "--lines", "1", "--summary", "You reach the ferry.")
-    screen = Terminal("timeline", "compile", "Crossing").sees("[a]pprove")
-    screen.press("e", "Paragraph 1").press(" It rains.\r", "rains.+}").press("a")
+    screen = Terminal("timeline", "compile", "Crossing").sees("approve")
+    screen.press("e", "Paragraph 1").press(" It rains.\r", "rains.+}").press("aq")
     assert screen.ends() == 0 and account() == "You reach the ferry. It rains."
 
 

@@ -39,5 +39,7 @@ def _describe(user: User, fix: NameFix, affected: Affected) -> None:
         user.say(f"  {entity.id}: the name, so it would {fate}")
     for entity_id in affected.summaries:
         user.say(f"  {entity_id}: the summary")
+    for event_id, scene in affected.scenes:
+        user.say(f'  {event_id}: the scene "{scene.name}"')
     for entity_id, fact in affected.facts:
         user.say(f"  {entity_id}: {fact.text}")

@@ -1,9 +1,11 @@
 """Runs the pipeline's stages for a user, and says what each did."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from auto_lorebook.app.models import CostGuard, ModelOptions
-from auto_lorebook.app.proposals import pending_proposals
+from auto_lorebook.app.proposals import pending_proposals, review_proposals
+from auto_lorebook.app.story_drafts import Drafter
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.engines.protocol import Findings
 from auto_lorebook.lore.errors import LoreError, StoppedError
@@ -17,7 +19,6 @@ from auto_lorebook.pipeline.gate import Gate
 from auto_lorebook.pipeline.plan import save_plan, work_out_plan
 from auto_lorebook.pipeline.read_stage import Read, Request
 from auto_lorebook.pipeline.stages import source_status
-from auto_lorebook.review.session import Session
 from auto_lorebook.store.layout import SourcePaths
 
 
@@ -170,25 +171,9 @@ class Stages:
         self._done(f"Extracted {counted(len(proposals), 'proposal')}{doubts}.")
 
     def review(self, proposals: Sequence[Proposal]) -> None:
-        session, faults = Session(self._wiki, proposals), []
-        resume = self._work.command("review")
-        if self._user.yes:
-            with self._wiki.as_one_change("Approve every unflagged proposal"):
-                faults = session.approve_unflagged()
-        elif self._user.is_present:
-            self._work.refresh_pages()
-            self._work.tell_notices()
-            self._user.review(self._work, session)
-        else:
-            raise LoreError(
-                f"{counted(len(proposals), 'proposal')} to decide, and no terminal to ask on. Run "
-                f"`{resume}` in one, or add --yes to approve all that are not flagged."
-            )
-        rejected = f" and rejected {n}" if (n := session.tally["rejected"]) else ""
-        self._done(f"Approved {counted(session.tally['approved'], 'fact')}{rejected}.")
-        if left := len(session.queue) + len(session.put_off):
-            why = "left for a person to look at" if self._user.yes else "left"
-            self._user.say(f"{counted(left, 'proposal')} {why}. Carry on with: {resume}")
+        label = "Approve every unflagged proposal"
+        with self._wiki.as_one_change(label) if self._user.yes else nullcontext():
+            faults = review_proposals(self._work, proposals, Drafter(self._work, self._guard))
         for fault in faults:
             self._user.fail(fault)
         self._failed |= bool(faults)

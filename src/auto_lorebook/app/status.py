@@ -5,8 +5,8 @@ from typing import Any
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.gitwork.repository import lacks_driver
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.proposal import STORY
 from auto_lorebook.pipeline.stages import source_status
-from auto_lorebook.store.layout import ACCOUNT_DRAFTS, RELATION_DRAFTS, SCENE_DRAFTS
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -29,13 +29,15 @@ def status_report(work: Workspace) -> dict[str, Any]:
     entities, facts = wiki.index.counts()
     stale_pages = _stale_pages(wiki)
     idle = work.command("render") if stale_pages else work.command("run", "FILE")
+    if drafts := _story_drafts(wiki):
+        idle = work.command("review")
     return {
         "path": str(wiki.root),
         "entities": entities,
         "facts": facts,
         "sources": sources,
         "stale_pages": stale_pages,
-        "story_drafts": [work.command(*words) for words in _story_drafts(wiki)],
+        "story_drafts": [work.command(*words) for words in drafts],
         "needs_git_setup": lacks_driver(wiki.root),
         "problems": [str(fault) for fault in (*wiki.index.problems(), *problems)],
         "next": next((source["next"] for source in sources if source["next"]), idle),
@@ -52,10 +54,14 @@ def _stale_pages(wiki: Wiki) -> int:
 
 def _story_drafts(wiki: Wiki) -> list[list[str]]:
     """The commands that take them up."""
-    names = wiki.folder.names
-    events = (name.removesuffix(".yaml") for name in names(ACCOUNT_DRAFTS))
-    commands = [["scenes", "summarise"]] if names(SCENE_DRAFTS) else []
-    commands += [["timeline", "compile", e] for e in events if wiki.index.name_of(f"events/{e}")]
-    if wiki.folder.exists(RELATION_DRAFTS):
+    if not wiki.pending.ids(STORY):
+        return []
+    from auto_lorebook.story.drafts import StoryDrafts
+
+    drafts = StoryDrafts(wiki)
+    commands = [["scenes", "summarise"]] if drafts.waiting("scene") else []
+    for account in drafts.waiting("account"):
+        commands.append(["timeline", "compile", (drafts.holder(account) or "").partition("/")[2]])
+    if drafts.waiting("relation"):
         commands.append(["graph", "extend"])
     return commands

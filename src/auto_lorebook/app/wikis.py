@@ -103,7 +103,7 @@ def _row(registry: Registry, user: User, entry: Registered, active: str | None) 
             wiki = work.wiki
             row["entities"], row["facts"] = wiki.index.counts()
             row["sources"] = len(wiki.sources.ids())
-            row["proposals"] = sum(len(wiki.pending.ids(s)) for s in wiki.pending.source_ids())
+            row["proposals"] = len(wiki.pending.all_ids())
             context = wiki.context()
     except (LoreError, OSError) as error:
         return row | {"problem": str(error)}

@@ -45,7 +45,7 @@ def _scenes(wiki: Wiki) -> list[str]:
 
 
 def _proposals(wiki: Wiki) -> list[str]:
-    return [name for source in wiki.pending.source_ids() for name in wiki.pending.ids(source)]
+    return [name for _, name in wiki.pending.all_ids()]
 
 
 source_ids = _from_wiki(lambda wiki: wiki.sources.ids())

@@ -14,7 +14,7 @@ from auto_lorebook.lore.corrections import CorrectionsFile
 from auto_lorebook.lore.entity import MAX_SUMMARY, Citation, Entity, entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.proposal import Decisions
+from auto_lorebook.lore.proposal import STORY, Decisions
 from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import WikiContext
 from auto_lorebook.lore.stray_marks import stray_marks
@@ -104,7 +104,7 @@ class Checker:
         for path in (layout.CONTEXT, layout.CORRECTIONS, *infos):
             with suppress(FileError):  # reported above
                 yield from _File(wiki, path).misread()
-        for source_id in wiki.pending.source_ids():
+        for source_id in (*wiki.pending.source_ids(), STORY):
             yield from wiki.pending.proposals(source_id)[1]
         for source_id in wiki.sources.ids():
             path = layout.SourcePaths(source_id).reading

@@ -9,10 +9,10 @@ from auto_lorebook.curation.entities import rename_entity
 from auto_lorebook.curation.merge import merge_entities
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.corrections import Correction, Corrections, CorrectionsFile
-from auto_lorebook.lore.entity import Entity, entity_path
+from auto_lorebook.lore.entity import Entity, Fact, Scene, entity_path, is_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, word_spans, words
-from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.lore.proposal import Linked, Proposal
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.sounds import skeleton
 from auto_lorebook.lore.wording import ORDINARY
@@ -30,9 +30,10 @@ class Affected:
     facts: list[OwnedFact]
     summaries: list[str]  # entity ids
     names: list[Entity]
+    scenes: list[tuple[str, Scene]]  # each with its event's id
 
     def __bool__(self) -> bool:
-        return bool(self.facts or self.summaries or self.names)
+        return bool(self.facts or self.summaries or self.names or self.scenes)
 
 
 class NameFix:
@@ -55,13 +56,32 @@ class NameFix:
             if right == old.wrong:
                 rows.remove(row)
         stored["corrections"] = rows + [{"wrong": w, "right": self.right} for w in wanted.values()]
-        return rewrite_pending(self._wiki.pending, draft, self.mend, self._mend_proposal)
+        return rewrite_pending(self._wiki.pending, draft, self._mend_name, self._mend_proposal)
+
+    def _mend_name(self, reference: str) -> str:
+        return reference if is_id(reference) else self.mend(reference)
+
+    def _mended_scene(self, scene: Scene) -> dict[str, str]:
+        """Those of its texts that change."""
+        texts = {"name": scene.name, "summary": scene.summary or ""}
+        return {key: self.mend(text) for key, text in texts.items() if self.mend(text) != text}
+
+    def _mended_sets(self, fact: Fact) -> dict[str, str]:
+        return {name: self._mend_name(value) for name, value in fact.sets.items()}
 
     def _mend_proposal(self, proposal: Proposal) -> None:
         proposal.text, proposal.entity = self.mend(proposal.text), self.mend(proposal.entity)
         for aliases in (proposal.aliases, proposal.confirmed_aliases):
             mended = dict.fromkeys(map(self.mend, aliases))
             aliases[:] = [alias for alias in mended if name_key(alias) != proposal.group]
+        described: list[Proposal | Linked] = [proposal, *proposal.about]
+        for each in described:
+            each.summary = each.summary and self.mend(each.summary)
+        for linked in proposal.about:
+            linked.aliases = list(dict.fromkeys(map(self.mend, linked.aliases)))
+        proposal.scenes = [s.model_copy(update=self._mended_scene(s)) for s in proposal.scenes]
+        for fact in proposal.facts:
+            fact.text = self.mend(fact.text)
         settled = [f'"{wrong}"'.casefold() for wrong in self.wrongs]
         proposal.flags = [f for f in proposal.flags if not any(w in f.casefold() for w in settled)]
 
@@ -70,21 +90,35 @@ class NameFix:
         saying = {
             (e, fact.id): OwnedFact(e, fact) for w in self.wrongs for e, fact in index.saying(w)
         }
+        for entity in filter(None, map(index.entity, index.setting_attributes())):
+            saying |= {(entity.id, f.id): OwnedFact(entity.id, f) for f in entity.facts if f.sets}
+        scenes = ((event.id, scene) for event in index.with_scenes() for scene in event.scenes)
         listing = index.listing()
         summaries = {e.id: e.head.get("summary", "") for e in listing}
         named = (index.entity(e.id) for e in listing if mend(e.name) != e.name)
         return Affected(
-            [held for held in saying.values() if mend(held.fact.text) != held.fact.text],
+            [
+                held
+                for held in saying.values()
+                if mend(held.fact.text) != held.fact.text
+                or self._mended_sets(held.fact) != held.fact.sets
+            ],
             [entity_id for entity_id, text in summaries.items() if mend(text) != text],
             list(filter(None, named)),
+            [(event_id, scene) for event_id, scene in scenes if self._mended_scene(scene)],
         )
 
     def mend_canon(self, draft: Draft, affected: Affected) -> None:
         """Quotes stay as they were heard. An entity is renamed, or merged into its namesake."""
         entities = EntityDrafts(draft)
         for entity_id, fact in affected.facts:
-            first = fact.text_source or fact.text
-            entities[entity_id].set_on_fact(fact.id, text=self.mend(fact.text), text_source=first)
+            if (text := self.mend(fact.text)) != fact.text:
+                first = fact.text_source or fact.text
+                entities[entity_id].set_on_fact(fact.id, text=text, text_source=first)
+            if (sets := self._mended_sets(fact)) != fact.sets:
+                entities[entity_id].set_on_fact(fact.id, sets=sets)
+        for event_id, scene in affected.scenes:
+            entities[event_id].set_on_scene(scene.id, **self._mended_scene(scene))
         for entity_id in affected.summaries:
             entities[entity_id].set("summary", self.mend(entities[entity_id].entity.summary or ""))
         for entity in affected.names:

@@ -19,7 +19,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.store.draft import Draft, items
-from auto_lorebook.store.layout import prose_path, scene_draft_path
+from auto_lorebook.store.layout import prose_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.pending_edits import finish_ingest, reject
 from auto_lorebook.wiki.wiki import Wiki
@@ -107,8 +107,6 @@ def delete_entity(wiki: Wiki, draft: Draft, entity: Entity) -> Counter[str]:
     links = repoint(wiki, entities, wiki.index.referring(entity.id), entity.id, None)
     draft.delete(entity_path(entity.id))
     draft.delete(prose_path(entity.id))
-    for scene in entity.scenes:
-        draft.delete(scene_draft_path(scene))
     follow_dismissals(wiki, draft, entity.id, None)
     pending = [p for p in wiki.pending.everything() if is_for(wiki, p, entity)]
     for proposal in pending:

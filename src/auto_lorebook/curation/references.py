@@ -1,15 +1,18 @@
 """Keeps everything that points at an entity right when the entity moves or goes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import cast
 
 from auto_lorebook.curation.duplicates import follow_dismissals
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Category, Entity, Scene, is_id
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
-from auto_lorebook.store.draft import Draft
+from auto_lorebook.lore.source import WikiContext
+from auto_lorebook.store.draft import Draft, items
+from auto_lorebook.store.layout import CONTEXT
 from auto_lorebook.wiki.entity_draft import EntityDrafts
 from auto_lorebook.wiki.pending_edits import rewrite_pending
 from auto_lorebook.wiki.removed_secrets import follow_entity
@@ -95,6 +98,8 @@ def repoint(
 
 
 def is_for(wiki: Wiki, proposal: Proposal, entity: Entity) -> bool:
+    if proposal.kind in ("story", "scene"):  # its `entity` is only a title
+        return entity.recap_of is not None and entity.recap_of == proposal.recap_of
     if proposal.entity_id and wiki.index.name_of(proposal.entity_id):
         return proposal.entity_id == entity.id
     return entity.id in wiki.index.named(proposal.entity)
@@ -105,16 +110,34 @@ def follow(
 ) -> int:
     """Makes pending proposals and past decisions follow an entity. Counts the proposals."""
     keys = set(map(name_key, old.names))
+    masks = {name_key(alias.name) for alias in old.aliases if alias.secret}
+
+    def rename(reference: str) -> str:
+        """A secret alias must not give way to a public name."""
+        if reference == old.id:
+            return new_id
+        return new_name if name_key(reference) in keys - masks else reference
 
     def mend(proposal: Proposal) -> None:
         linked = {name_key(link.name) for link in proposal.about}
-        proposal.secret |= hide and (is_for(wiki, proposal, old) or bool(keys & linked))
+        is_tied = proposal.relation is not None and proposal.relation.to == old.id
+        proposal.secret |= hide and (is_for(wiki, proposal, old) or is_tied or bool(keys & linked))
         if is_for(wiki, proposal, old):
             proposal.entity, proposal.entity_id = new_name, new_id
             proposal.category = cast(Category, new_id.partition("/")[0])
 
     follow_dismissals(wiki, draft, old.id, new_id)
     follow_entity(wiki.folder, draft, old.id, new_id)
-    return rewrite_pending(
-        wiki.pending, draft, lambda n: new_name if name_key(n) in keys and not hide else n, mend
-    )
+    if not hide:
+        _follow_in_context(draft, rename)
+    return rewrite_pending(wiki.pending, draft, str if hide else rename, mend)
+
+
+def _follow_in_context(draft: Draft, rename: Callable[[str], str]) -> None:
+    """It names the party, and each regular speaker's character."""
+    with suppress(FileError):  # `check` reports it
+        context = draft.edit(CONTEXT, WikiContext) if draft.exists(CONTEXT) else {}
+        speakers = ((speaker, "character") for speaker in items(context, "recurring_speakers"))
+        for entry, key in ((context, "party"), *speakers):
+            if isinstance(entry, dict) and isinstance(entry.get(key), str):
+                entry[key] = rename(entry[key])

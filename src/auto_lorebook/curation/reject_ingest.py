@@ -8,11 +8,20 @@ from auto_lorebook.curation.references import refuse_if_unreadable_files_mention
 from auto_lorebook.files.yaml_comments import comments_of
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.entity import Alias, Citation, Fact
-from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint, mark, scene_mark
+from auto_lorebook.lore.proposal import (
+    STORY,
+    Decisions,
+    fingerprint,
+    head_fingerprint,
+    mark,
+    scene_draft_id,
+    scene_mark,
+)
 from auto_lorebook.lore.source import Speaker, WikiContext
 from auto_lorebook.store.draft import Data, Draft, items
-from auto_lorebook.store.layout import CONTEXT, GRAPHED, SourcePaths, scene_draft_path
+from auto_lorebook.store.layout import CONTEXT, GRAPHED, SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
+from auto_lorebook.wiki.pending_edits import drop_proposal
 from auto_lorebook.wiki.wiki import Wiki
 
 # An entity with no other key than these holds nothing of a person's.
@@ -150,7 +159,7 @@ class _Rejection:
         for event in self._wiki.index.with_scenes():
             for scene in (s for s in event.scenes if s.source_id == self._source_id):
                 self._open[event.id].remove_scene(scene.id)
-                self._draft.delete(scene_draft_path(scene))
+                drop_proposal(self._draft, STORY, scene_draft_id(scene))
                 self._result.removed["scene"] += 1
                 # One with no locator was imported.
                 if scene.locator and scene_mark(scene) not in self._approved:

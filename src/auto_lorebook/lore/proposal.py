@@ -13,6 +13,7 @@ from auto_lorebook.lore.entity import (
     Attributes,
     Citation,
     Entity,
+    Fact,
     Filled,
     Importance,
     Relation,
@@ -33,7 +34,13 @@ Match = Literal["exact", "close", "none"]
 #   party     A membership of the faction `entity` for each in `about`.
 #   story     Under the event `entity`: its `scenes`, and an account. With `recap_of`, the event is
 #             one whole game, and `text` is its recap.
-Kind = Literal["fact", "name", "party", "story"]
+# The story's own commands draft the rest, in which entities go by their ids.
+#   scene     The name, summary and people of the one in `scenes`, which is in the wiki.
+#   account   An event's text, of which `facts` are the paragraphs.
+#   relation  `relation`, as the one in `facts` states it. That may stand for a scene's summary.
+Kind = Literal["fact", "name", "party", "story", "scene", "account", "relation"]
+# The `source_id` of those drafts, since they hold up no source. No source's id starts with a dot.
+STORY = ".story"
 MEMBERSHIP = "{} is a member of the party."
 
 
@@ -68,6 +75,9 @@ class Proposal(Record):
     importance: Importance = ORDINARY
     scenes: list[Scene] = Field(default_factory=list)  # those in them by name
     recap_of: str | None = None
+    facts: list[Fact] = Field(default_factory=list)
+    basis: str | None = None  # a digest of the scenes that an account was made from
+    attempt: int = 0  # how many times a person has asked for another
     date: WorldDate | None = None
     section: str = DEFAULT_SECTION
     status: AnyStatus = "authoritative"
@@ -95,8 +105,23 @@ class Proposal(Record):
 
     @property
     def group(self) -> str:
-        """What the proposals for one entity share. A story is decided by itself."""
-        return f"story {self.id}" if self.kind == "story" else name_key(self.entity)
+        """What the proposals for one entity share. Drafts go by kind, and a story alone."""
+        if self.source_id == STORY:
+            return f"/{self.kind}"
+        return f"/{self.id}" if self.kind == "story" else name_key(self.entity)
+
+    @property
+    def cited_source(self) -> str | None:
+        """For a draft, the source of what it was made from."""
+        if self.source_id != STORY:
+            return self.source_id
+        made_from: list[Scene | Fact] = [*self.scenes, *self.facts]
+        return made_from[0].source_id if made_from else None
+
+    @property
+    def stage(self) -> int:
+        """Its kind's place in review. An account lapses once a scene of its is summarised."""
+        return {"story": 1, "account": 2, "scene": 3, "relation": 4}.get(self.kind, 0)
 
     def renamed(self, rename: Callable[[str], str]) -> "Proposal":
         """A copy in which each name that it links to has been through `rename`."""
@@ -114,6 +139,53 @@ class Proposal(Record):
     @property
     def citation(self) -> Citation:
         return Citation.model_validate(self.model_dump(include=set(Citation.model_fields)))
+
+
+def scene_draft_id(scene: Scene) -> str:
+    """A scene's own id may have been typed, and be no name for a file."""
+    return f"d-{digest(scene.id)}"
+
+
+def scene_draft(scene: Scene, attempt: int = 0) -> Proposal:
+    return Proposal(
+        id=scene_draft_id(scene),
+        kind="scene",
+        entity=scene.name,
+        text=scene.summary or scene.name,
+        scenes=[scene],
+        secret=scene.secret,
+        source_id=STORY,
+        locator=scene.locator,
+        attempt=attempt,
+    )
+
+
+def account_draft(event_id: str, name: str, paragraphs: list[Fact], basis: str) -> Proposal:
+    return Proposal(
+        id=f"d-{digest(event_id)}",
+        kind="account",
+        entity=name,
+        entity_id=event_id,
+        text="\n\n".join(fact.text for fact in paragraphs),
+        facts=paragraphs,
+        basis=basis,
+        source_id=STORY,
+    )
+
+
+def relation_draft(key: str, holder: str, name: str, relation: Relation, basis: Fact) -> Proposal:
+    return Proposal(
+        id=key,
+        kind="relation",
+        entity=name,
+        entity_id=holder,
+        text=basis.text,
+        relation=relation,
+        facts=[basis],
+        secret=basis.secret,
+        source_id=STORY,
+        locator=basis.locator,
+    )
 
 
 class Wait(Record):

@@ -1,14 +1,19 @@
 """Drafts changes to proposals that leave them undecided."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from typing import Any
+
+from pydantic import ValidationError
 
 from auto_lorebook.lore.entity import Category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.review.decisions import Amend
+from auto_lorebook.review.decisions import Amend, Revise
 from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -23,7 +28,8 @@ def _save(draft: Draft, proposal: Proposal, **fields: Any) -> None:
 def amend(draft: Draft, proposal: Proposal, amendment: Amend) -> None:
     fields = {key: value for key, value in vars(amendment).items() if value is not None}
     for key in {"text", "section"} & fields.keys():
-        fields[key] = one_line(fields[key])
+        parts = fields[key].split("\n\n") if proposal.kind == "story" else [fields[key]]
+        fields[key] = "\n\n".join(filter(None, map(one_line, parts)))
         if not fields[key]:
             raise LoreError(f"The {key} cannot be empty.")
     if "text" in fields:
@@ -36,6 +42,51 @@ def amend(draft: Draft, proposal: Proposal, amendment: Amend) -> None:
     if amendment.status not in (None, proposal.status):
         fields["status_reason"] = None
     _save(draft, proposal, **fields)
+
+
+def revise(wiki: Wiki, draft: Draft, proposal: Proposal, revision: Revise) -> None:
+    data: Any = proposal.model_dump()
+    *way, last = revision.part
+    value = one_line(revision.value) if isinstance(revision.value, str) else revision.value
+    if proposal.kind == "scene" and isinstance(value, list):  # its people must be in the wiki
+        value = [wiki.find(name).id for name in value]
+    holder = reduce(getitem, way, data)
+    if value in (None, ""):
+        with suppress(KeyError):
+            del holder[last]
+    else:
+        holder[last] = value
+    if proposal.kind == "scene":
+        data["entity"], data["text"] = map(data["scenes"][0].get, ("name", "summary"))
+    elif proposal.kind == "account":
+        data["text"] = "\n\n".join(fact.get("text", "") for fact in data["facts"])
+    elif proposal.kind == "party":
+        data["text"] = (
+            f"The party is {', '.join(linked.get('name', '') for linked in data['about'])}."
+        )
+        if not data["about"]:
+            raise LoreError("That is the last member. Reject the proposal instead.")
+    try:
+        _save(draft, Proposal.model_validate(data))
+    except ValidationError:
+        raise LoreError(f"The {last} cannot be empty.") from None
+
+
+def swap_ends(wiki: Wiki, draft: Draft, proposal: Proposal) -> None:
+    if proposal.relation and proposal.entity_id:
+        other = wiki.find(wiki.index.spellings().target(proposal.relation.to) or "")
+        turned = proposal.relation.model_copy(update={"to": proposal.entity_id})
+        _save(draft, proposal, entity=other.name, entity_id=other.id, relation=turned)
+
+
+def decline_aliases(draft: Draft, proposals: Sequence[Proposal], names: Sequence[str]) -> None:
+    declined = set(map(name_key, names))
+    for proposal in proposals:
+        changed = proposal.model_copy(deep=True)
+        for aliases in (changed.aliases, *(linked.aliases for linked in changed.about)):
+            aliases[:] = [alias for alias in aliases if name_key(alias) not in declined]
+        if changed != proposal:
+            _save(draft, changed)
 
 
 def reroute(
@@ -57,6 +108,8 @@ def reroute(
         target["aliases"] = [s for s in spellings if name_key(s) != name_key(target["entity"])]
         target["confirmed_aliases"] += old.confirmed_aliases
         _relink(draft, others, old, target["entity"])
+    else:
+        target["summary"] = None  # it describes the entity that they are leaving
     for proposal in moved:
         _save(draft, proposal, **target, repeats=None, contradicts=None)
 

@@ -1,7 +1,7 @@
 """Drafts what approving one proposal does to the wiki, whatever its kind."""
 
 from auto_lorebook.lore.errors import FileError
-from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.lore.proposal import STORY, Proposal
 from auto_lorebook.review.decisions import Approve
 from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.review.facts import approve_fact
@@ -14,7 +14,7 @@ from auto_lorebook.wiki.wiki import Wiki
 
 def absent_source(wiki: Wiki, proposal: Proposal) -> FileError | None:
     """Pending work is not in git, so it stays behind when its source goes with a branch."""
-    if wiki.sources.has(proposal.source_id):
+    if proposal.source_id == STORY or wiki.sources.has(proposal.source_id):
         return None
     return FileError(
         SourcePaths(proposal.source_id).folder,
@@ -36,6 +36,8 @@ def approve(canon: DraftedCanon, proposal: Proposal, how: Approve) -> None:
             approve_party(filing)
         case "story":
             approve_story(filing)
+        case _:
+            canon.story.approve(canon.draft, canon.entities, proposal)
 
 
 def _approve_name(filing: Filing) -> None:

@@ -1,16 +1,19 @@
 """Everything that a person needs in view to decide on one proposal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Entity
+from auto_lorebook.lore.entity import Entity, is_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import SourceInfo, moment_url
 from auto_lorebook.lore.transcript import turns_at
+from auto_lorebook.review.doubts import flags_of
 from auto_lorebook.review.drafted import DraftedCanon
+from auto_lorebook.story.accounts import replaceable
 from auto_lorebook.wiki.quotes import Quotes, unlabelled
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -29,14 +32,20 @@ class QuotedLine:
 
 @dataclass(frozen=True)
 class Card:
-    proposal: Proposal
+    proposal: Proposal  # with names in place of ids
     entity: Entity | None  # None while it is new
     source_title: str
     link: str | None  # to the moment: a URL, or a file and line
     lines: Sequence[QuotedLine]
     flags: Sequence[str]
     counterpart: OwnedFact | None
-    suggested_aliases: Sequence[str]
+    is_disputed: bool
+    ended_facts: Sequence[str]  # these and the next two are texts
+    ended_proposals: Sequence[str]
+    ended_by: Sequence[str]
+    replaces: Sequence[str]  # the paragraphs of a summary or an account that stand now
+    strangers: Collection[str]  # those that it names who are not in the wiki
+    suggested_aliases: dict[str, str]  # each with whose it would be
     upcoming: Sequence[Proposal]  # the entity's other undecided proposals
 
 
@@ -48,25 +57,47 @@ class Cards:
     def card(self, proposal: Proposal, upcoming: Sequence[Proposal]) -> Card:
         canon = DraftedCanon(self._wiki)
         entity_id = canon.entity_of(proposal)
-        info, quotes = self._source(proposal.source_id)
+        entity = self._wiki.index.entity(entity_id) if entity_id else None
+        info, quotes = self._source(proposal.cited_source or "")
         lines, line_number = _lines(quotes, proposal)
         in_file = f"{self._wiki.sources.path(info)}:{line_number}" if line_number else None
-        confirmed = set(map(name_key, proposal.confirmed_aliases))
+        ends = {key: canon.fact(key) for key in canon.endings.of(proposal)}
+        pending = partial(self._wiki.pending.proposal, proposal.source_id)
+        enders = canon.endings.enders(proposal.id)
+        named = [link.name for link in proposal.about]
+        named += (name for scene in proposal.scenes for name in scene.references)
         return Card(
-            proposal=proposal,
-            entity=self._wiki.index.entity(entity_id) if entity_id else None,
+            proposal=proposal.renamed(self._name),
+            entity=entity,
             source_title=info.title,
             link=moment_url(info, proposal.locator) or in_file,
             lines=lines,
-            flags=canon.flags(proposal),
+            flags=flags_of(canon, proposal),
             counterpart=canon.counterpart(proposal),
-            suggested_aliases=[
-                alias
-                for alias in proposal.aliases
-                if name_key(alias) not in confirmed and not self._wiki.index.named(alias)
-            ],
+            is_disputed=canon.is_disputed(proposal),
+            ended_facts=[held.fact.text for held in ends.values() if held],
+            ended_proposals=[p.text for key in ends if not ends[key] and (p := pending(key))],
+            ended_by=[fact.text for fact in enders]
+            + [p.text for p in upcoming if proposal.id in p.ends],
+            replaces=_replaced(proposal, entity),
+            strangers={name for name in named if not is_id(name) and not canon.named(name)},
+            suggested_aliases=self._suggested(proposal),
             upcoming=upcoming,
         )
+
+    def _name(self, reference: str) -> str:
+        return (self._wiki.index.name_of(reference) if is_id(reference) else None) or reference
+
+    def _suggested(self, proposal: Proposal) -> dict[str, str]:
+        owners = [(proposal.entity, proposal.aliases)]
+        owners += ((linked.name, linked.aliases) for linked in proposal.about)
+        confirmed = set(map(name_key, proposal.confirmed_aliases))
+        return {
+            alias: owner
+            for owner, aliases in owners
+            for alias in aliases
+            if name_key(alias) not in confirmed and not self._wiki.index.named(alias)
+        }
 
     def _source(self, source_id: str) -> tuple[SourceInfo, Quotes]:
         if source_id not in self._sources:
@@ -76,6 +107,16 @@ class Cards:
             except LoreError:  # the proposal carries its quote, so it can be shown regardless
                 self._sources[source_id] = SourceInfo(title=source_id), Quotes([])
         return self._sources[source_id]
+
+
+def _replaced(proposal: Proposal, event: Entity | None) -> list[str]:
+    if event and proposal.kind == "scene":
+        return [s.summary for s in event.scenes if s.summary and s.id == proposal.scenes[0].id]
+    if event and proposal.kind == "account":
+        return [fact.text for fact in replaceable(event)]
+    if event and proposal.kind == "story":
+        return [fact.text for fact in event.account if fact.drawn_from]
+    return []
 
 
 def _lines(quotes: Quotes, proposal: Proposal) -> tuple[list[QuotedLine], int | None]:

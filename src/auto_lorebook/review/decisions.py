@@ -53,6 +53,19 @@ class Amend:
 
 
 @dataclass(frozen=True)
+class Revise:
+    """Changes one part of the proposal, such as `("scenes", 0, "name")`. None or "" drops it."""
+
+    part: tuple[str | int, ...]
+    value: object = None
+
+
+@dataclass(frozen=True)
+class SwapEnds:
+    """Turns a drafted relation round."""
+
+
+@dataclass(frozen=True)
 class Reroute:
     """Gives the proposal, or all of its entity's, to another entity, which may be new."""
 
@@ -70,6 +83,13 @@ class ConfirmAlias:
     names: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class DeclineAliases:
+    """No proposal of this source suggests them any more."""
+
+    names: tuple[str, ...]
+
+
 Decision = (
     Approve
     | Reject
@@ -81,4 +101,7 @@ Decision = (
     | Reroute
     | Recategorise
     | ConfirmAlias
+    | DeclineAliases
+    | Revise
+    | SwapEnds
 )

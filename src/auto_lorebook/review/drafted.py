@@ -3,24 +3,27 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.attributes import usual_word
 from auto_lorebook.lore.entity import Category, Fact, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.lore.proposal import STORY, Proposal
 from auto_lorebook.lore.relation_types import MEMBER, usual_type
 from auto_lorebook.lore.transcript import locator_start
 from auto_lorebook.lore.view import PLAYERS, View, is_secret_fact
-from auto_lorebook.lore.wording import gist, sentences
+from auto_lorebook.lore.wording import gist
 from auto_lorebook.review.endings import Endings
 from auto_lorebook.store.draft import Draft, items
-from auto_lorebook.store.layout import REMOVED_SECRETS, SourcePaths
+from auto_lorebook.store.layout import REMOVED_SECRETS
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.retelling import Secrets
 from auto_lorebook.wiki.wiki import Wiki
+
+if TYPE_CHECKING:
+    from auto_lorebook.story.drafts import StoryDrafts
 
 
 class DraftedCanon:
@@ -40,38 +43,17 @@ class DraftedCanon:
         return self.wiki.pending.ignored_names()
 
     @cached_property
-    def _players(self) -> Canon | None:
+    def players(self) -> Canon | None:
         if self.wiki.index.has_secrets() or self.wiki.folder.names(REMOVED_SECRETS):
             with suppress(LoreError):  # while a file is broken, players are shown nothing
                 return Canon(self.wiki, View(PLAYERS))
         return None
 
-    def flags(self, proposal: Proposal) -> list[str]:
-        """Its own, and one that depends on what has been marked secret since it was made."""
-        if proposal.kind == "story":
-            return [*proposal.flags, *self._doubts_of_story(proposal)]
-        players = self._players if proposal.kind == "fact" and not proposal.repeats else None
-        if players and players.would_give_away(proposal, self.entity_of(proposal)):
-            return [*proposal.flags, "This repeats a secret. Approving it tells the players."]
-        return proposal.flags
+    @cached_property
+    def story(self) -> "StoryDrafts":
+        from auto_lorebook.story.drafts import StoryDrafts
 
-    def _doubts_of_story(self, story: Proposal) -> Iterator[str]:
-        """A view cuts the canon's secrets out of a story. It cannot cut those still undecided."""
-        paths = SourcePaths(story.source_id)
-        waiting = [
-            Fact(text=other.text, raw_transcript_span=other.raw_transcript_span)
-            for other in self.wiki.pending.secret(story.source_id)
-            if other.kind != "story" and self.draft.exists(paths.proposal(other.id))
-        ]
-        secrets = Secrets(waiting, self.wiki.index.spellings().mentions)
-        texts = (story.text, *(scene.summary or "" for scene in story.scenes))
-        said = (sentence for text in texts for sentence in sentences(text))
-        if not story.secret and any(map(secrets.are_retold_by, said)):
-            yield "This retells a secret that is still undecided. Decide on that first."
-        event_id = self.entity_of(story)
-        account = self.entities[event_id].entity.account if event_id else []
-        if any(fact.text_source and fact.drawn_from for fact in account):
-            yield "This replaces a recap that you have edited."
+        return StoryDrafts(self.wiki)
 
     def is_disputed(self, proposal: Proposal) -> bool:
         """Whether it contradicts a fact, and nothing says which of the two holds."""
@@ -92,6 +74,8 @@ class DraftedCanon:
 
     def entity_of(self, proposal: Proposal) -> str | None:
         """The id of the entity that a proposal is for, if it exists by now."""
+        if proposal.source_id == STORY:
+            return self.story.holder(proposal)
         if proposal.kind == "story":
             return self._game_of(proposal)
         if proposal.entity_id and self.exists(proposal.entity_id):

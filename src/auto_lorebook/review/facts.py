@@ -28,11 +28,12 @@ def approve_fact(filing: Filing, resolution: Resolution | None) -> None:
     fact = filing.new_fact(**proposal.model_dump(include=copied), id=proposal.fact_id)
     _link(filing, fact, entity.id)
     fact.sets, fact.ends = _attributes(canon, proposal), canon.endings.of(proposal)
-    opposed = [other] if other else list(filter(None, map(canon.fact, fact.ends)))
-    if resolution:
+    is_apart = other is not None and other.fact.id not in fact.ends
+    opposed = [other] if other and is_apart else list(filter(None, map(canon.fact, fact.ends)))
+    if resolution == "separate" and not is_apart:
+        fact.ends = []
+    elif resolution:
         _resolve(fact, [held.fact.id for held in opposed], resolution)
-        if resolution == "separate" and not other:
-            fact.ends = []
     filing.add_fact(entity.id, fact)
     for held in opposed if fact.supersedes else ():
         _disprove(canon, held)

@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from auto_lorebook.lore.errors import ConflictError, FileError, LoreError
+from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Decisions, Proposal
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.review import adjustments
 from auto_lorebook.review import decisions as d
 from auto_lorebook.review.approval import absent_source, approve
 from auto_lorebook.review.card import Card, Cards
+from auto_lorebook.review.doubts import needs_a_person
 from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.store.draft import Draft, items, place
 from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.pending_edits import finish_ingest, reject
+from auto_lorebook.wiki.pending_edits import finish_ingest, reject, save_proposal
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -29,15 +32,25 @@ class _Step:
     tally: Counter[str]
 
 
+class Redrafter(Protocol):
+    @property
+    def takes_hints(self) -> bool: ...
+
+    def redo(self, old: Proposal, hint: str | None) -> Proposal:
+        """Another draft of a scene's summary or an event's account."""
+
+
+def noun_for(proposals: Sequence[Proposal]) -> str:
+    """What they will be once approved."""
+    kinds = {proposal.kind for proposal in proposals}
+    return kinds.pop() if len(kinds) == 1 and kinds.isdisjoint({"party", "story"}) else "proposal"
+
+
 def _label(is_approval: bool, decided: Sequence[Proposal]) -> str:
-    verb, noun = ("Approve", "fact") if is_approval else ("Reject", "proposal")
-    groups = {proposal.group for proposal in decided}
-    about = decided[0].entity if len(groups) == 1 else counted(len(groups), "entity")
+    verb, noun = ("Approve", noun_for(decided)) if is_approval else ("Reject", "proposal")
+    names = {name_key(proposal.entity) for proposal in decided}
+    about = decided[0].entity if len(names) == 1 else counted(len(names), "entity")
     return f"{verb} {counted(len(decided), noun)} about {about}"
-
-
-def _needs_a_person(canon: DraftedCanon, proposal: Proposal) -> bool:
-    return bool(canon.flags(proposal) or canon.is_disputed(proposal))
 
 
 def _reject(canon: DraftedCanon, proposal: Proposal) -> None:
@@ -46,8 +59,10 @@ def _reject(canon: DraftedCanon, proposal: Proposal) -> None:
 
 
 class Session:
-    def __init__(self, wiki: Wiki, proposals: Sequence[Proposal]) -> None:
-        self._wiki = wiki
+    def __init__(
+        self, wiki: Wiki, proposals: Sequence[Proposal], redrafter: Redrafter | None = None
+    ) -> None:
+        self._wiki, self.redrafter = wiki, redrafter
         self._cards = Cards(wiki)
         self._steps: list[_Step] = []
         self._decided: list[Proposal] = []  # by the decision in hand
@@ -93,6 +108,13 @@ class Session:
         self._steps.append(_Step(label, change_id, queue, list(self.put_off), self.tally.copy()))
         self.queue = self._fresh(self.queue)
         return label
+
+    def redo(self, hint: str | None = None) -> str:
+        """Has the first proposal drafted again. The model is called before the wiki is locked."""
+        if not self.redrafter:
+            raise LoreError("There is no engine to draft it again.")
+        new = self.redrafter.redo(self.queue[0], hint)
+        return self.alongside(f"Redraft {new.entity}", lambda draft: save_proposal(draft, new))
 
     def undo(self) -> str:
         if not self._steps:
@@ -144,7 +166,7 @@ class Session:
             for proposal in self._fresh(run):
                 if isinstance(decision, d.Reject):
                     _reject(canon, proposal)
-                elif decision.automatic and _needs_a_person(canon, proposal):
+                elif decision.automatic and needs_a_person(canon, proposal):
                     doubtful.append(proposal)
                     continue
                 else:
@@ -195,7 +217,7 @@ class Session:
             self._decided += [
                 proposal
                 for proposal in self._fresh(self._group(self.queue)[1:])
-                if not _needs_a_person(canon, proposal) and not absent_source(self._wiki, proposal)
+                if not needs_a_person(canon, proposal) and not absent_source(self._wiki, proposal)
             ]
         for proposal in self._decided:
             approve(canon, proposal, how)
@@ -224,6 +246,12 @@ class Session:
             changed = next((k for k, value in vars(decision).items() if value is not None), "text")
             what = {"text": "wording", "secret": "secrecy"}.get(changed, changed)
             return f"Set the {what} of a proposal about {first.entity}"
+        if isinstance(decision, d.Revise):
+            adjustments.revise(wiki, draft, first, decision)
+            return f"Edit a proposal about {first.entity}"
+        if isinstance(decision, d.SwapEnds):
+            adjustments.swap_ends(wiki, draft, first)
+            return "Swap the ends of a relation"
         pending = wiki.pending.proposals(first.source_id)[0]
         group = [first, *(proposal for proposal in self._group(pending) if proposal != first)]
         match decision:
@@ -236,6 +264,9 @@ class Session:
             case d.Recategorise(category):
                 adjustments.recategorise(wiki, draft, group, category)
                 return f"Move {first.entity} to {category}"
+            case d.DeclineAliases(names):
+                adjustments.decline_aliases(draft, pending, names)
+                return f"Decline {', '.join(names)}"
             case d.ConfirmAlias(names):
                 adjustments.confirm_aliases(wiki, draft, group, names)
                 return f"{first.entity} is also called {', '.join(names)}"

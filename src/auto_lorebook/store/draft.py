@@ -15,7 +15,7 @@ class Draft:
     def __init__(self, folder: Folder, label: str) -> None:
         self.label = label
         self.asked = Asked.NOTHING
-        self._folder = folder
+        self.folder = folder
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
         self._open: dict[str, Data] = {}
@@ -24,7 +24,7 @@ class Draft:
     def read(self, path: str) -> bytes | None:
         """The file as this draft would leave it."""
         if path not in self._before:
-            self._before[path] = self._folder.read(path)
+            self._before[path] = self.folder.read(path)
         current = self._after.get(path, self._before[path])
         if path not in self._open:
             return current
@@ -67,13 +67,13 @@ class Draft:
         self.write(path, None)
 
     def delete_tree(self, folder: str) -> None:
-        for path in sorted({*self._folder.tree(folder), *self._touched(folder)}):
+        for path in sorted({*self.folder.tree(folder), *self._touched(folder)}):
             self.delete(path)
 
     def holds_any(self, folder: str) -> bool:
         """Whether this draft would leave a YAML file directly in `folder`."""
         paths = (
-            *(f"{folder}/{name}" for name in self._folder.names(folder)),
+            *(f"{folder}/{name}" for name in self.folder.names(folder)),
             *self._touched(folder),
         )
         return any(path.endswith(".yaml") and self.exists(path) for path in paths)

@@ -2,7 +2,7 @@
 
 import re
 
-from auto_lorebook.lore.entity import CATEGORIES, Scene, scene_id
+from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import LoreError
 
 CONTEXT = ".wiki-context.yaml"
@@ -20,10 +20,7 @@ IGNORE = f"{STATE}/.gitignore"
 LAST_CONTEXT = f"{STATE}/last-context.yaml"
 MEMORY = f"{STATE}/memory"
 PENDING = f"{STATE}/pending"
-# No source's id starts with a dot.
-ACCOUNT_DRAFTS = f"{PENDING}/.story/accounts"
-RELATION_DRAFTS = f"{PENDING}/.story/relations.yaml"
-SCENE_DRAFTS = f"{PENDING}/.story/scenes"
+STORY_DRAFTS = f"{PENDING}/.story"
 PROSE = f"{STATE}/prose"
 RECOVERED = f"{STATE}/recovered"
 ASIDE = ".old.md"  # ends the name of what a person wrote where a page belongs
@@ -52,9 +49,8 @@ def prose_path(entity_id: str) -> str:
     return f"{PROSE}/{entity_id}.yaml"
 
 
-def scene_draft_path(scene: Scene) -> str:
-    """Where a summary awaits review."""
-    return f"{SCENE_DRAFTS}/{scene.id if is_folder_name(scene.id) else scene_id(scene)}.yaml"
+def graphed_path(source_id: str | None) -> str:
+    return f"{GRAPHED}/{source_id if is_folder_name(source_id or '') else '(by hand)'}.yaml"
 
 
 def is_folder_name(name: str) -> bool:

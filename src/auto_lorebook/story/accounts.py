@@ -5,16 +5,12 @@ Each paragraph is a fact from one source, so that a view can show the part that 
 
 from collections.abc import Sequence
 
-from pydantic import Field
-
 from auto_lorebook.engines.story_protocol import StoryEngine
 from auto_lorebook.lore.entity import ACCOUNT, Citation, Entity, Fact, Scene, fact_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.proposal import Proposal, account_draft
 from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import ACCOUNT_DRAFTS
 from auto_lorebook.story.recap import all_scenes
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.view.canon import Canon
@@ -24,51 +20,42 @@ _PARAGRAPH = 900  # characters of summaries
 _REWRITTEN = ("text", "secret", "drawn_from", *Citation.model_fields, "also_cited")
 
 
-class Compiled(Record):
-    """An account that awaits review."""
-
-    basis: str = ""  # a digest of the scenes that it was made from
-    attempt: int = 0
-    paragraphs: list[Fact] = Field(default_factory=list)
-
-
-def draft_path(event: Entity) -> str:
-    return f"{ACCOUNT_DRAFTS}/{event.slug}.yaml"
-
-
 def replaceable(event: Entity) -> list[Fact]:
     """A secret that a person wrote into the account is no scene's to replace."""
     return [fact for fact in event.account if fact.drawn_from or not is_secret_fact(fact)]
 
 
+def _scenes(wiki: Wiki, event_id: str) -> list[Scene]:
+    return [s for holder, s in all_scenes(Canon(wiki, tokens=True)) if holder.id == event_id]
+
+
+def basis(wiki: Wiki, event_id: str) -> str:
+    """Changes with the scenes that an event's account would be made from."""
+    return digest(*(scene.model_dump_json() for scene in _scenes(wiki, event_id) if scene.summary))
+
+
 class Compilation:
     def __init__(self, wiki: Wiki, event: Entity) -> None:
-        self._wiki, self._event = wiki, event
-        scenes = [s for holder, s in all_scenes(Canon(wiki, tokens=True)) if holder.id == event.id]
+        self._event, self._basis, scenes = event, basis(wiki, event.id), _scenes(wiki, event.id)
         self.skipped = [scene for scene in scenes if not scene.summary]
         self._runs = _runs([scene for scene in scenes if scene.summary])
-        self._basis = digest(*(scene.model_dump_json() for run in self._runs for scene in run))
         if not self._runs:
             remedy = "scenes summarise" if scenes else f"scenes add SOURCE --event {event.slug}"
             raise LoreError(
                 f"{event.name} has no scene with a summary. Run `auto-lorebook {remedy}` first."
             )
 
-    def awaiting(self) -> Compiled | None:
-        found = self._wiki.folder.record(Compiled, draft_path(self._event))
-        return found if found.basis == self._basis else None
-
-    def compile(self, story_engine: StoryEngine, attempt: int = 0) -> Compiled:
+    def compile(self, story_engine: StoryEngine, attempt: int = 0) -> Proposal:
         summaries = [[scene.summary or "" for scene in run] for run in self._runs]
         texts = story_engine.join(summaries, "account", attempt)
         paragraphs = [_paragraph(run, text) for run, text in zip(self._runs, texts, strict=True)]
-        return Compiled(basis=self._basis, attempt=attempt, paragraphs=paragraphs)
+        made = account_draft(self._event.id, self._event.name, paragraphs, self._basis)
+        return made.model_copy(update={"attempt": attempt})
 
-    def approve(self, draft: Draft, compiled: Compiled) -> None:
-        event = EntityDraft(draft, self._event.id)
-        _replace(self._wiki, event, compiled.paragraphs)
-        event.set("completed", True)
-        draft.delete(draft_path(self._event))
+
+def approve(wiki: Wiki, event: EntityDraft, proposal: Proposal) -> None:
+    _replace(wiki, event, proposal.facts)
+    event.set("completed", True)
 
 
 def _runs(scenes: Sequence[Scene]) -> list[list[Scene]]:
@@ -111,7 +98,7 @@ def write_account(wiki: Wiki, event: EntityDraft, text: str, source_id: str | No
 
 def _replace(wiki: Wiki, event: EntityDraft, paragraphs: Sequence[Fact]) -> None:
     """Paragraphs that keep their place are edited there, and keep a person's marks."""
-    old = replaceable(event.entity)
+    old = [fact for fact in replaceable(event.entity) if event.has_fact(fact.id)]
     hidden = {scene for fact in old if fact.secret for scene in fact.drawn_from}
     kept = 0
     while kept < min(len(old), len(paragraphs)) and old[kept].id == paragraphs[kept].id:

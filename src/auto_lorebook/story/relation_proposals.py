@@ -1,4 +1,4 @@
-"""Has an engine propose relations from facts and scenes, and settles what a person decides.
+"""Has an engine propose relations from facts and scenes, and writes those that are approved.
 
 It only ever adds. What was looked at and decided is on record, one file a source, so that `extend`
 pays for nothing twice and `build` brings back nothing that was rejected or removed.
@@ -8,35 +8,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pydantic import Field
-
 from auto_lorebook.engines.story_protocol import RelationText, StatedRelation
 from auto_lorebook.lore.claim import Name
 from auto_lorebook.lore.entity import Entity, Fact, Relation
 from auto_lorebook.lore.names import digest
-from auto_lorebook.lore.proposal import Decisions
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.proposal import Decisions, Proposal, relation_draft
 from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
-from auto_lorebook.store.draft import Data, Draft
-from auto_lorebook.store.layout import GRAPHED, RELATION_DRAFTS, is_folder_name
+from auto_lorebook.store.draft import Draft
+from auto_lorebook.store.layout import graphed_path
 from auto_lorebook.story.graph import graph_of
 from auto_lorebook.story.relations import add_step
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.pending_edits import record_relation
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
-
-
-class Suggestion(Record):
-    """A relation that awaits review."""
-
-    id: str
-    source: str
-    relation: Relation
-    basis: Fact  # the fact that states it, or the scene's summary in the form of one
-
-
-class _Queue(Record):
-    relations: list[Suggestion] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -50,17 +35,8 @@ class _Material:
         return digest(self.basis.id, self.basis.text, *sorted(self.passage.names), length=8)
 
 
-def _record_path(basis: Fact) -> str:
-    source_id = basis.source_id or ""
-    return f"{GRAPHED}/{source_id if is_folder_name(source_id) else '(by hand)'}.yaml"
-
-
 def _key(source: str, target: str, relation: Relation) -> tuple[str, ...]:
     return source, target, relation.type.lower(), relation.status.lower()
-
-
-def waiting(wiki: Wiki) -> list[Suggestion]:
-    return wiki.folder.record(_Queue, RELATION_DRAFTS).relations
 
 
 class Survey:
@@ -87,12 +63,12 @@ class Survey:
         return [material.passage for material in self._material]
 
     def _record(self, basis: Fact) -> Decisions:
-        if (path := _record_path(basis)) not in self._records:
+        if (path := graphed_path(basis.source_id)) not in self._records:
             self._records[path] = self._wiki.folder.record(Decisions, path)
         return self._records[path]
 
     def _graphed(self, basis: Fact) -> set[str]:
-        if (path := _record_path(basis)) not in self._marks:
+        if (path := graphed_path(basis.source_id)) not in self._marks:
             self._marks[path] = set(self._record(basis).drafted.split())
         return self._marks[path]
 
@@ -121,81 +97,55 @@ class Survey:
         basis = fact.model_copy(update={"secret": is_secret_fact(fact) or is_secret_entity(holder)})
         return _Material(basis, RelationText(fact.text, mentions, names, subject), event)
 
-    def propose(self, draft: Draft, found: Sequence[Sequence[StatedRelation] | None]) -> None:
-        """Queues what is new in an engine's findings, and marks what it read as graphed."""
-        queue = waiting(self._wiki)
-        known = {_key(queued.source, queued.relation.to, queued.relation) for queued in queue}
+    def propose(
+        self,
+        draft: Draft,
+        found: Sequence[Sequence[StatedRelation] | None],
+        waiting: Sequence[Proposal],
+    ) -> list[Proposal]:
+        """What is new in an engine's findings. It marks what was read as graphed."""
+        known = {_key(p.entity_id or "", p.relation.to, p.relation) for p in waiting if p.relation}
         for edge in self._graph.edges:
             relations = filter(None, (fact.relation for fact in edge.steps))
             known |= {_key(edge.source, edge.target, relation) for relation in relations}
+        new: dict[str, Proposal] = {}
+        waiting_ids = {proposal.id for proposal in waiting}
         for material, ties in zip(self._material, found, strict=True):
             if ties is None:
                 self.skipped["that the model failed on"] += 1
                 continue
-            self._graphed(material.basis).add(material.mark)
-            record = self._record(material.basis)
+            basis, record = material.basis, self._record(material.basis)
+            self._graphed(basis).add(material.mark)
             for tie in ties:
                 relation = tie.relation.model_copy(update={"event": material.event})
                 key = _key(tie.source, relation.to, relation)
                 # Not by type, which a model words differently each time.
-                id_ = f"r-{digest(material.basis.id, tie.source, relation.to, relation.status)}"
-                if key not in known and id_ not in record.approved and id_ not in record.rejected:
+                id_ = f"r-{digest(basis.id, tie.source, relation.to, relation.status)}"
+                is_taken = id_ in record.approved or id_ in record.rejected or id_ in waiting_ids
+                if key not in known and not is_taken:
                     known.add(key)
-                    queue.append(
-                        Suggestion(
-                            id=id_, source=tie.source, relation=relation, basis=material.basis
-                        )
-                    )
+                    id_ = f"r-{digest(id_, relation.type)}" if id_ in new else id_
+                    name = self._wiki.index.name_of(tie.source) or tie.source
+                    new[id_] = relation_draft(id_, tie.source, name, relation, basis)
         for path, marks in self._marks.items():
             if marks:
                 draft.edit(path, Decisions)["drafted"] = " ".join(sorted(marks))
-        _save(draft, queue)
+        last = max((proposal.rank for proposal in waiting), default=0)
+        for rank, proposal in enumerate(new.values(), last + 1):
+            proposal.rank = rank
+        return list(new.values())
 
 
-def _save(draft: Draft, queue: list[Suggestion]) -> None:
-    if queue:
-        draft.put(RELATION_DRAFTS, _Queue(relations=queue))
-    else:
-        draft.delete(RELATION_DRAFTS)
-
-
-def settle(
-    wiki: Wiki, draft: Draft, approved: Sequence[Suggestion], rejected: Sequence[Suggestion] = ()
-) -> int:
-    """Counts those written. One is dropped if its fact, scene or either end has gone since."""
-    scenes = {scene.id for event in wiki.index.with_scenes() for scene in event.scenes}
-    canon, written = Canon(wiki), 0
-    for suggestion in approved:
-        if suggestion.basis.id in scenes or wiki.index.fact(suggestion.basis.id):
-            written += _write(canon, draft, suggestion)
-        _decided(draft, suggestion, "approved")[suggestion.id] = "graphed"
-    for suggestion in rejected:
-        text = suggestion.relation.worded(suggestion.source, suggestion.relation.to)
-        _decided(draft, suggestion, "rejected")[suggestion.id] = {"text": text}
-    done = {suggestion.id for suggestion in (*approved, *rejected)}
-    _save(draft, [suggestion for suggestion in waiting(wiki) if suggestion.id not in done])
-    return written
-
-
-def _decided(draft: Draft, suggestion: Suggestion, how: str) -> Data:
-    record = draft.edit(_record_path(suggestion.basis), Decisions)
-    record[how] = entries = dict(record.get(how) or {})
-    return entries
-
-
-def _write(canon: Canon, draft: Draft, suggestion: Suggestion) -> bool:
-    target, basis = canon.target, suggestion.basis
-    source, to = target(suggestion.source), target(suggestion.relation.to)
-    if not source or not to or source == to:
-        return False
-    event = target(suggestion.relation.event or "")
-    relation = suggestion.relation.model_copy(update={"to": to, "event": event})
-    holder = EntityDraft(draft, source)
+def approve(wiki: Wiki, draft: Draft, holder: EntityDraft, proposal: Proposal) -> None:
+    target, basis, proposed = Canon(wiki).target, proposal.facts[0], proposal.relation
+    assert proposed
+    ends = {"to": target(proposed.to), "event": target(proposed.event or "")}
+    relation = proposed.model_copy(update=ends)
     is_free = holder.has_fact(basis.id) and not holder.fact(basis.id).get("relation")
-    if is_free and not relation.is_secret:  # or a fact that all know would be hidden
+    is_more_secret = relation.is_secret or (proposal.secret and not basis.secret)
+    if is_free and not is_more_secret:  # or a fact that all know would be hidden
         holder.set_on_fact(basis.id, relation=relation.data())
     else:
-        carried = {"status", "secret", "known_to", "source_id", "locator"}
-        fields = basis.model_dump(include=carried)
-        add_step(canon.wiki, draft, source, relation, drawn_from=[basis.id], **fields)
-    return True
+        fields = basis.model_dump(include={"status", "known_to", "source_id", "locator"})
+        add_step(wiki, holder, relation, drawn_from=[basis.id], secret=proposal.secret, **fields)
+    record_relation(draft, proposal, "approved", "graphed")

@@ -13,14 +13,14 @@ from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
 
-def add_step(wiki: Wiki, draft: Draft, source: str, relation: Relation, **fields: Any) -> Fact:
+def add_step(wiki: Wiki, holder: EntityDraft, relation: Relation, **fields: Any) -> Fact:
     """Writes a fact for a relation between two ids. `fields` are the fact's own."""
+    source = holder.id
     if source == relation.to:
         raise LoreError("A relation needs two different entities.")
     names = [wiki.index.name_of(entity_id) or entity_id for entity_id in (source, relation.to)]
     fields = {"text": relation.worded(*names)} | {k: v for k, v in fields.items() if v}
     fact = Fact(relation=relation, section=RELATIONSHIPS, approved_at=wiki.now(), **fields)
-    holder = EntityDraft(draft, source)
     fact.id = fact_id(source, fact.text)
     while holder.has_fact(fact.id) or wiki.index.fact(fact.id):  # it has stood so once before
         fact.id = fact_id(fact.id, fact.text)
@@ -42,7 +42,7 @@ def add_relation(
                 f"{source.name} has that relation to {target.name} already. Change it with "
                 f"`auto-lorebook graph edit {source.slug} {target.slug} --status STATUS`."
             )
-    return add_step(wiki, draft, source.id, relation, **fields)
+    return add_step(wiki, EntityDraft(draft, source.id), relation, **fields)
 
 
 def find_edge(wiki: Wiki, source: Entity, target: Entity, kind: str | None) -> Edge:
@@ -74,7 +74,7 @@ def edit_relation(
         # Dated, so that `--until` an earlier game shows the relation as it then stood.
         fields = {"source_id": source_id or wiki.sources.latest(), "secret": last.secret}
         for step in map(Relation.model_validate, steps):
-            add_step(wiki, draft, edge.source, step, known_to=last.known_to, **fields)
+            add_step(wiki, EntityDraft(draft, edge.source), step, known_to=last.known_to, **fields)
         return
     holder = EntityDraft(draft, edge.source)
     for fact in edge.steps:

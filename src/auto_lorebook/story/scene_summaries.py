@@ -1,4 +1,4 @@
-"""Has an engine summarise scenes, and keeps each summary aside until a person approves it."""
+"""What an engine needs to summarise scenes, and the proposals that its summaries become."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,18 +7,14 @@ from functools import cache
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.engines.story_protocol import SceneSummary
 from auto_lorebook.lore.claim import Name
-from auto_lorebook.lore.entity import Entity, Scene
+from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Scene
+from auto_lorebook.lore.proposal import Proposal, scene_draft
 from auto_lorebook.lore.view import PLAYERS, View, is_secret_entity
-from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import scene_draft_path
-from auto_lorebook.story.scenes import reopen, turns_of
+from auto_lorebook.store.draft import items
+from auto_lorebook.story.scenes import turns_of
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
-
-
-class DraftedScene(Scene):
-    attempt: int = 0  # how many times a person has asked for another
 
 
 def assignments(
@@ -48,40 +44,39 @@ def _whole_source(canon: Canon, source_id: str) -> Assignment:
     return Assignment(turns, info, context, speakers, known)
 
 
-def drafted(wiki: Wiki, scene: Scene, telling: SceneSummary, attempt: int = 0) -> DraftedScene:
+def drafted(wiki: Wiki, scene: Scene, telling: SceneSummary, attempt: int = 0) -> Proposal:
     """A name that the scene has is kept. People who are not in the wiki are left out."""
-
-    def ids(names: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys(i for name in names for i in wiki.index.named(name)[:1]))
-
-    present = ids(telling.present)
-    return DraftedScene(
-        **scene.model_dump(exclude={"name", "summary", "present", "mentioned", "attempt"}),
+    told = Scene(
+        **scene.model_dump(exclude={"name", "summary", "present", "mentioned"}),
         name=(telling.name or scene.name) if scene.name == Scene().name else scene.name,
-        summary=telling.summary or None,
-        present=present,
-        mentioned=[entity_id for entity_id in ids(telling.mentioned) if entity_id not in present],
-        attempt=attempt,
+        summary=telling.summary,
+        present=telling.present,
+        mentioned=telling.mentioned,
     )
+    return scene_draft(_with_ids(wiki, told), attempt)
 
 
-def awaiting(wiki: Wiki, scene: Scene) -> DraftedScene | None:
-    """A summary made while the scene was secret, or of other lines, is no longer offered."""
-    if not wiki.folder.exists(scene_draft_path(scene)):
-        return None
-    found = wiki.folder.record(DraftedScene, scene_draft_path(scene))
-    return found if (found.locator, found.secret) == (scene.locator, scene.secret) else None
+def _with_ids(wiki: Wiki, scene: Scene) -> Scene:
+    target = wiki.index.spellings().target
+
+    def ids(references: Sequence[str]) -> list[str]:
+        found = dict.fromkeys(filter(None, map(target, references)))
+        return list(filter(wiki.index.name_of, found))
+
+    present = ids(scene.present)
+    mentioned = [entity_id for entity_id in ids(scene.mentioned) if entity_id not in present]
+    return scene.model_copy(update={"present": present, "mentioned": mentioned})
 
 
-def keep_for_review(wiki: Wiki, drafts: Sequence[DraftedScene]) -> None:
-    with wiki.changing("Draft scene summaries") as draft:
-        for scene in drafts:
-            draft.put(scene_draft_path(scene), scene)
+def approve(wiki: Wiki, event: EntityDraft, proposal: Proposal) -> None:
+    scene = _with_ids(wiki, proposal.scenes[0])
+    fields = {key: scene.data().get(key) for key in ("name", "summary", "present", "mentioned")}
+    event.set_on_scene(scene.id, **fields)
+    if event.data.get("completed") and _is_compiled(event):
+        event.set("completed", None)
 
 
-def approve(draft: Draft, event: Entity, scene: DraftedScene) -> None:
-    stored = scene.data()
-    fields = {key: stored.get(key) for key in ("name", "summary", "present", "mentioned")}
-    EntityDraft(draft, event.id).set_on_scene(scene.id, **fields)
-    reopen(draft, event)
-    draft.delete(scene_draft_path(scene))
+def _is_compiled(event: EntityDraft) -> bool:
+    """By now: its account may have been approved in this same change."""
+    facts = map(Fact.model_validate, items(event.data, "facts"))
+    return any(fact.drawn_from and fact.section == ACCOUNT for fact in facts)

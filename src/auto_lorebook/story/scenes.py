@@ -8,12 +8,13 @@ from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Entity, Scene, scene_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.proposal import STORY, scene_draft_id
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import Turn, locator, locator_seconds, turns_at
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import scene_draft_path
 from auto_lorebook.story.recap import all_scenes
 from auto_lorebook.wiki.entity_draft import EntityDraft
+from auto_lorebook.wiki.pending_edits import drop_proposal
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -100,7 +101,7 @@ def edit_scene(draft: Draft, event: Entity, scene: Scene, fields: dict[str, Any]
     written = Scene.model_validate({key: value for key, value in fields.items() if value}).data()
     EntityDraft(draft, event.id).set_on_scene(scene.id, **{key: written.get(key) for key in fields})
     if "summary" in fields or "locator" in fields:
-        draft.delete(scene_draft_path(scene))
+        drop_proposal(draft, STORY, scene_draft_id(scene))
 
 
 def move_scene(draft: Draft, event: Entity, scene: Scene, to: EntityDraft) -> None:
@@ -111,4 +112,4 @@ def move_scene(draft: Draft, event: Entity, scene: Scene, to: EntityDraft) -> No
 
 def delete_scene(draft: Draft, event: Entity, scene: Scene) -> None:
     EntityDraft(draft, event.id).remove_scene(scene.id)
-    draft.delete(scene_draft_path(scene))
+    drop_proposal(draft, STORY, scene_draft_id(scene))

@@ -8,12 +8,13 @@ from auto_lorebook.files.yaml_read import parse
 from auto_lorebook.lore.entity import AnyCategory
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.proposal import Decisions, Proposal
+from auto_lorebook.lore.proposal import STORY, Decisions, Proposal
 from auto_lorebook.lore.record import Record
 from auto_lorebook.store import layout
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.frontmatter import split_page
 from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.old_drafts import old_drafts, old_paths
 
 
 class _NewEntity(Record):
@@ -44,13 +45,29 @@ class Pending:
         return [name for name in self._folder.names(layout.PENDING) if self.ids(name)]
 
     def ids(self, source_id: str) -> list[str]:
-        return _stems(self._folder.names(SourcePaths(source_id).proposals))
+        own = _stems(self._folder.names(SourcePaths(source_id).proposals))
+        return [*own, *self._old_drafts()[0]] if source_id == STORY else own
+
+    def all_ids(self) -> list[tuple[str, str]]:
+        """Each proposal's source and id, the story's drafts included."""
+        return [(s, i) for s in (*self.source_ids(), STORY) for i in self.ids(s)]
+
+    def _old_drafts(self) -> tuple[dict[str, Proposal], list[FileError]]:
+        found: dict[str, Proposal] = {}
+        problems = []
+        for path in old_paths(self._folder):
+            try:
+                found |= old_drafts(path, self._folder.read(path) or b"")
+            except FileError as problem:
+                problems.append(problem)
+        return found, problems
 
     def proposal(self, source_id: str, proposal_id: str) -> Proposal | None:
         paths = SourcePaths(source_id)
         data = self._folder.read(paths.proposal(proposal_id))
         if data is None:
-            return None
+            old = self._old_drafts()[0].get(proposal_id) if source_id == STORY else None
+            return old and old.model_copy(deep=True)
         proposal = parse(Proposal, data, paths.proposal(proposal_id))
         proposal.id, proposal.source_id = proposal_id, source_id
         if proposal.claim_group_id and not proposal.category:
@@ -62,13 +79,13 @@ class Pending:
     def proposals(self, source_id: str) -> tuple[list[Proposal], list[FileError]]:
         """A source's proposals in review order, and the faults of any that cannot be read."""
         found: list[Proposal] = []
-        problems = []
+        problems = self._old_drafts()[1] if source_id == STORY else []
         for proposal_id in self.ids(source_id):
             try:
                 found += filter(None, [self.proposal(source_id, proposal_id)])
             except FileError as problem:
                 problems.append(problem)
-        found.sort(key=lambda p: (p.kind == "story", p.rank, p.claim_group_id or ""))
+        found.sort(key=lambda p: (p.stage, p.rank, p.claim_group_id or ""))
         groups: dict[str, list[Proposal]] = {}
         for proposal in found:
             groups.setdefault(proposal.group, []).append(proposal)
@@ -90,7 +107,7 @@ class Pending:
         return found
 
     def everything(self) -> list[Proposal]:
-        return [p for source_id in self.source_ids() for p in self.proposals(source_id)[0]]
+        return [p for s in (*self.source_ids(), STORY) for p in self.proposals(s)[0]]
 
     def planned_reading(self, source_id: str) -> str | None:
         return self._folder.record(_PlanHead, SourcePaths(source_id).plan).reading_digest

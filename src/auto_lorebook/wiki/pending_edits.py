@@ -1,24 +1,43 @@
 """Drafts changes to pending work: a decision on record, a name changed, an ingest finished."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import Citation, Fact
-from auto_lorebook.lore.proposal import MEMBERSHIP, Decisions, Linked, Proposal, Rejection, Waiting
+from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.proposal import (
+    MEMBERSHIP,
+    STORY,
+    Decisions,
+    Linked,
+    Proposal,
+    Rejection,
+    Waiting,
+)
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.store.draft import Draft, items, place
-from auto_lorebook.store.layout import SourcePaths, is_folder_name
+from auto_lorebook.store.layout import SourcePaths, graphed_path, is_folder_name
+from auto_lorebook.wiki.old_drafts import old_drafts, old_paths
 from auto_lorebook.wiki.pending import Pending
 from auto_lorebook.wiki.sources import content_digest
 
 
-def record(draft: Draft, source_id: str, how: str, fact_id: str, entry: object) -> None:
-    decisions = draft.edit(SourcePaths(source_id).decisions, Decisions)
-    place(decisions, how, {**(decisions.get(how) or {}), fact_id: entry}, Decisions.model_fields)
+def _enter(draft: Draft, path: str, how: str, key: str, entry: object) -> None:
+    decisions = draft.edit(path, Decisions)
+    place(decisions, how, {**(decisions.get(how) or {}), key: entry}, Decisions.model_fields)
+
+
+def record(draft: Draft, source_id: str, how: str, key: str, entry: object) -> None:
+    _enter(draft, SourcePaths(source_id).decisions, how, key, entry)
+
+
+def record_relation(draft: Draft, proposal: Proposal, how: str, entry: object) -> None:
+    _enter(draft, graphed_path(proposal.facts[0].source_id), how, proposal.id, entry)
 
 
 def settle(draft: Draft, proposal: Proposal, how: str, entry: object) -> None:
-    draft.delete(SourcePaths(proposal.source_id).proposal(proposal.id))
+    drop_proposal(draft, proposal.source_id, proposal.id)
     record(draft, proposal.source_id, how, proposal.fact_id, entry)
 
 
@@ -30,6 +49,13 @@ def _rejection(claim: Proposal | Fact, **more: object) -> object:
 
 
 def reject(draft: Draft, proposal: Proposal) -> None:
+    """A summary or an account is only discarded, since it is drafted only when asked for."""
+    if proposal.source_id == STORY:
+        drop_proposal(draft, STORY, proposal.id)
+        if (tie := proposal.relation) and proposal.facts:
+            text = tie.worded(proposal.entity_id or proposal.entity, tie.to)
+            record_relation(draft, proposal, "rejected", {"text": text})
+        return
     more = proposal.model_dump(include={"entity", "category", "secret"})
     more["proposal"] = None if proposal.kind == "fact" else proposal
     settle(draft, proposal, "rejected", _rejection(proposal, **more))
@@ -59,7 +85,23 @@ def _proposal_for(fact: Fact, holder: EntityRow, secret: bool) -> Proposal | Non
 
 
 def save_proposal(draft: Draft, proposal: Proposal) -> None:
-    draft.put(SourcePaths(proposal.source_id).proposal(proposal.id), proposal)
+    draft.put(_path(draft, proposal.source_id, proposal.id), proposal)
+
+
+def drop_proposal(draft: Draft, source_id: str, proposal_id: str) -> None:
+    draft.delete(_path(draft, source_id, proposal_id))
+
+
+def _path(draft: Draft, source_id: str, proposal_id: str) -> str:
+    """Before any of the story's drafts is written, those of an earlier version get a file each."""
+    paths = SourcePaths(source_id)
+    for path in old_paths(draft.folder) if source_id == STORY else ():
+        with suppress(FileError):  # it stays, and listing the proposals reports it
+            if data := draft.read(path):
+                for old in old_drafts(path, data).values():
+                    draft.put(paths.proposal(old.id), old)
+                draft.delete(path)
+    return paths.proposal(proposal_id)
 
 
 def rename_waiting(draft: Draft, source_id: str, rename: Callable[[str], str]) -> None:
@@ -89,7 +131,7 @@ def rewrite_pending(
 def finish_ingest(pending: Pending, draft: Draft, source_id: str) -> None:
     """If the draft leaves a source no proposal, records it as reviewed and clears its drafts."""
     paths = SourcePaths(source_id)
-    if draft.holds_any(paths.proposals):
+    if source_id == STORY or draft.holds_any(paths.proposals):
         return
     reviewed = pending.planned_reading(source_id) or content_digest(draft.read(paths.reading))
     place(draft.edit(paths.decisions, Decisions), "reviewed", reviewed, Decisions.model_fields)

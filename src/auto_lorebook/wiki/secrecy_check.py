@@ -26,7 +26,7 @@ from auto_lorebook.wiki.removed_secrets import RemovedSecrets, remember, removed
 from auto_lorebook.wiki.view.comparison import Comparison, Difference, Kind, Thing
 
 _MARK = re.compile(rb"secret|known_to|hidden")
-_PROPOSAL = re.compile(rf"{re.escape(PENDING)}/[^/]+/proposals/[^/]+\.yaml")
+_PROPOSAL = re.compile(rf"{re.escape(PENDING)}/[^/.][^/]*/proposals/[^/]+\.yaml")
 _LISTED = 3
 
 

@@ -44,7 +44,14 @@ def list_proposals(
         if row["entity"] != before.get("entity"):
             show("\n" if before else "", (row["entity"], "bold"), (f"  {row['category']}", "dim"))
         status = f"({row['status']}) " if row["status"] != "authoritative" else ""
-        place = (f" [{row['locator']}]" if row["locator"] else "", "dim")
+        if row["kind"] != "fact":
+            status = f"({row['kind']}) "
+        details = [f"{name}: {value}" for name, value in row["sets"].items()]
+        details += (f"ends {ended}" for ended in row["ends"])
+        if row["kind"] == "relation":
+            details.append(f"{row['relation']['type']} → {row['relation']['to']}")
+        said = "; ".join(filter(None, [*details, row["locator"]]))
+        place = (f" [{said}]" if said else "", "dim")
         flags = [(f" ! {flag}", "yellow") for flag in row["flags"]]
         show_indented(f"  {row['id']}  ", (status, "magenta"), row["text"], place, *flags)
 

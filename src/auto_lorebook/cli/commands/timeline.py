@@ -6,6 +6,7 @@ import typer
 
 from auto_lorebook.app import events
 from auto_lorebook.app.models import CostGuard, ModelOptions
+from auto_lorebook.app.story_drafts import Drafter
 from auto_lorebook.cli.completion import event_slugs
 from auto_lorebook.cli.options import (
     As,
@@ -25,7 +26,7 @@ from auto_lorebook.cli.options import (
     option,
 )
 from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json, warn
-from auto_lorebook.cli.terminal.prompts import has_terminal, stop_for_a_decision
+from auto_lorebook.cli.terminal.prompts import has_terminal
 from auto_lorebook.cli.terminal.word_diff import word_diff
 from auto_lorebook.cli.workspace import opened, viewed
 from auto_lorebook.curation.selection import Filter, select
@@ -35,7 +36,6 @@ from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.story import accounts
 from auto_lorebook.story.events import find_event
 from auto_lorebook.story.timeline import Timeline, timeline
-from auto_lorebook.wiki.wiki import Wiki
 
 app = new_app("List and date events, and compile their scenes.", default="list")
 
@@ -186,47 +186,13 @@ def compile_event(
         opened(yes) as work,
         CostGuard(work.wiki, work.user, ModelOptions(engine, estimate, max_cost)) as guard,
     ):
-        wiki = work.wiki
-        event = find_event(wiki, name)
-        job = accounts.Compilation(wiki, event)
-        for scene in job.skipped:
-            say(f'Skipped the scene "{scene.name}" ({scene.id}), which has no summary.')
-
-        def made(attempt: int) -> accounts.Compiled | None:
-            return guard.spend("Compiling", lambda: job.compile(guard.story_engine, attempt))
-
-        compiled = (None if estimate else job.awaiting()) or made(0)
-        while compiled:
-            old, new = accounts.replaceable(event), compiled.paragraphs
-            show(*word_diff([fact.text for fact in old], [fact.text for fact in new]))
-            if dry_run:
-                say("This was a dry run: nothing was written.")
-                return
-            match "approve" if yes else _decision(wiki, event, compiled):
-                case "approve":
-                    with wiki.changing(f"Compile {event.name}") as draft:
-                        job.approve(draft, compiled)
-                    say(("Done: ", "green"), f"{event.name} is completed.")
-                    return
-                case "redo":
-                    compiled = made(compiled.attempt + 1)
-                case "discard":
-                    with wiki.changing("Discard an account") as draft:
-                        draft.delete(accounts.draft_path(event))
-                    return
-                case "later" | "quit":
-                    say("The draft is kept. Run this again to review it.")
-                    return
-
-
-def _decision(wiki: Wiki, event: Entity, compiled: accounts.Compiled) -> str:
-    with wiki.changing(f"Draft an account of {event.name}") as draft:
-        draft.put(accounts.draft_path(event), compiled)
-    if not has_terminal():
-        stop_for_a_decision("This text")
-    from auto_lorebook.cli.screens.choice import amend, choose
-
-    if (choice := choose(["approve", "edit", "redo", "discard", "later", "quit"])) == "edit":
-        for number, paragraph in enumerate(compiled.paragraphs, 1):
-            paragraph.text = amend(f"Paragraph {number}", paragraph.text) or paragraph.text
-    return choice
+        event, drafter = find_event(work.wiki, name), Drafter(work, guard)
+        if not (account := drafter.compile(event)):
+            return
+        if yes or dry_run or not has_terminal():
+            old = [fact.text for fact in accounts.replaceable(event)]
+            show(*word_diff(old, [fact.text for fact in account.facts]))
+        if dry_run:
+            say("This was a dry run: nothing was written.")
+        else:
+            drafter.review([account])

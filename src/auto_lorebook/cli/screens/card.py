@@ -4,28 +4,36 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from auto_lorebook.cli.screens.page import Page, Piece, styled
-from auto_lorebook.lore.entity import Fact
+from auto_lorebook.cli.screens.story_card import draw_story, draw_warnings
+from auto_lorebook.lore.entity import MAJOR, MINOR, Fact
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import key_words
 from auto_lorebook.review.card import Card, QuotedLine
 
 _QUOTE = "bold yellow"
 _LABEL_WIDTH = 12
+_ABOUT = {
+    "party": "who is in it",
+    "story": "the game's recap and scenes",
+    "scene": "a scene's summary",
+    "account": "its text",
+    "relation": "a relation",
+}
 
 
 def draw_card(page: Page, card: Card, progress: str, height: int) -> None:
     proposal, entity = card.proposal, card.entity
-    kind = entity.category[:-1] if entity else f"new {(proposal.category or 'concepts')[:-1]}"
     name = entity.name if entity else proposal.entity
-    page.add_title(
-        styled((name, "bold cyan"), "  ", (kind, "dim" if entity else "green")), progress
-    )
+    page.add_title(styled((name, "bold cyan"), "  ", _kind(card)), progress)
+    if proposal.stage:
+        draw_story(page, card)
+        return
     aliases = [*(entity.names[1:] if entity else ()), *proposal.confirmed_aliases]
     if aliases:
         page.add_cut((f"also called {', '.join(aliases)}", "dim"))
     page.add()
-    page.add((proposal.text, "bold"))
-    _draw_details(page, card)
+    {"name": _draw_name, "party": _draw_party}.get(proposal.kind, _draw_fact)(page, card)
+    page.add()
     known = _most_relevant(entity.facts if entity else [], proposal.text)
     upcoming = [other.text for other in card.upcoming]
     lists = sum(min(len(texts), 2) + 1 for texts in (known, upcoming) if texts)
@@ -39,13 +47,68 @@ def draw_card(page: Page, card: Card, progress: str, height: int) -> None:
     _draw_list(page, f"Next for {name}", upcoming, height - len(page.lines))
 
 
-def _draw_details(page: Page, card: Card) -> None:
+def _kind(card: Card) -> Piece:
     proposal = card.proposal
+    if proposal.kind not in ("fact", "name"):
+        return _ABOUT[proposal.kind], "green"
+    if card.entity:
+        return card.entity.kind, "dim"
+    return f"new {(proposal.category or 'concepts')[:-1]}", "green"
+
+
+def _draw_name(page: Page, card: Card) -> None:
+    page.add((card.proposal.summary or card.proposal.text, "bold"))
+    page.add(("Only the name: approving adds no fact.", "dim"))
+    draw_warnings(page, card)
+    _draw_aliases(page, card)
+
+
+def _draw_party(page: Page, card: Card) -> None:
+    for number, member in enumerate(card.proposal.about, 1):
+        page.add(
+            (member.name, "bold"),
+            (" (new)" if member.name in card.strangers else "", "green"),
+            f", played by {member.played_by}" if member.played_by else "",
+            (f"  {member.summary or ''}", "dim"),
+            indent=(f"{number:>2} ", "cyan"),
+        )
+    draw_warnings(page, card)
+    _draw_aliases(page, card)
+
+
+def _draw_aliases(page: Page, card: Card) -> None:
+    by_owner: dict[str, list[str]] = {}
+    for alias, owner in card.suggested_aliases.items():
+        by_owner.setdefault(owner, []).append(alias)
+    if by_owner:
+        said = "; ".join(f"{', '.join(names)} for {owner}" for owner, names in by_owner.items())
+        page.add(said, indent=("Adds the alias ", "cyan"))
+
+
+def _draw_changes(page: Page, card: Card) -> None:
+    proposal = card.proposal
+    if proposal.sets:
+        said = " · ".join(f"{name}: {value or '(none)'}" for name, value in proposal.sets.items())
+        page.add(said, indent=("Sets ", "cyan"))
+    for text in card.ended_facts:
+        page.add(text, indent=("No longer true: ", "cyan"))
+    for text in card.ended_proposals:
+        page.add(text, (" (undecided)", "dim"), indent=("No longer true: ", "cyan"))
+    for text in card.ended_by:
+        page.add(text, indent=("True until: ", "cyan"))
+    if proposal.summary and not proposal.secret and not (card.entity and card.entity.summary):
+        page.add(proposal.summary, indent=("Summary ", "cyan"))
+
+
+def _draw_fact(page: Page, card: Card) -> None:
+    proposal = card.proposal
+    page.add((proposal.text, "bold"))
     status = proposal.status + (f" ({proposal.status_reason})" if proposal.status_reason else "")
     details: list[Piece] = [(f"{proposal.section} · ", "dim")]
     details.append((status, "dim" if proposal.status == "authoritative" else "magenta"))
     details += [(" · ", "dim"), ("SECRET", "bold red")] if proposal.secret else []
-    extras = ["edited"] if proposal.text_source else []
+    extras = {MINOR: ["minor"], MAJOR: ["major"]}.get(proposal.importance, [])
+    extras += ["edited"] if proposal.text_source else []
     extras += ["quote is a near match"] if proposal.match == "close" else []
     if tie := proposal.relation:
         marks = [value for key, value in tie.data().items() if key in ("status", "visibility")]
@@ -57,15 +120,15 @@ def _draw_details(page: Page, card: Card) -> None:
     page.add(*details, *((f" · {extra}", "dim") for extra in extras))
     for flag in card.flags:
         page.add((flag, "yellow"), indent=("! ", "bold yellow"))
-    if card.suggested_aliases:
-        names = ", ".join(card.suggested_aliases)
-        page.add(f"Also called {names}? ", ("y", "bold cyan"), " confirms.")
-    if card.counterpart and proposal.contradicts:
-        _draw_conflict(page, card, card.counterpart.fact)
-    elif card.counterpart:
+    if card.counterpart and not proposal.contradicts:
         page.add(("Known already, so approving adds only a citation to:", "green"))
         page.add(card.counterpart.fact.text, indent="  ")
-    page.add()
+        if proposal.sets or proposal.ends:
+            page.add(("Press 3 to be sure of what follows, as a fact of its own.", "dim"))
+    _draw_changes(page, card)
+    _draw_aliases(page, card)
+    if card.counterpart and card.is_disputed:
+        _draw_conflict(page, card, card.counterpart.fact)
 
 
 def _draw_conflict(page: Page, card: Card, old: Fact) -> None:

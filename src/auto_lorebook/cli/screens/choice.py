@@ -1,4 +1,4 @@
-"""A decision at the foot of what was printed: one key, or a line to edit."""
+"""A decision at the foot of what was printed, made with one key."""
 
 import sys
 from collections.abc import Sequence
@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from prompt_toolkit import PromptSession
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import create_output
-
-from auto_lorebook.lore.record import one_line, printable
 
 
 def choose(options: Sequence[str]) -> str:
@@ -26,8 +24,3 @@ def choose(options: Sequence[str]) -> str:
         f"{offer}: ", key_bindings=keys, output=create_output(sys.stderr)
     )
     return session.prompt()
-
-
-def amend(label: str, text: str | None) -> str:
-    session: PromptSession[str] = PromptSession(output=create_output(sys.stderr))
-    return session.prompt(f"{label}: ", default=printable(one_line(text or ""))).strip()

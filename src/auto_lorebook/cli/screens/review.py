@@ -5,17 +5,29 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
+from prompt_toolkit.application import run_in_terminal
+
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.cli.screens.card import draw_card
 from auto_lorebook.cli.screens.page import Page
+from auto_lorebook.cli.screens.reviser import Reviser
 from auto_lorebook.cli.screens.screen import Key, Screen
 from auto_lorebook.curation.correct import NameFix
 from auto_lorebook.lore.entity import CATEGORIES, SECTIONS, STATUSES, Category, Status
+from auto_lorebook.lore.proposal import STORY
 from auto_lorebook.review import decisions as d
 from auto_lorebook.review.card import Card
 from auto_lorebook.review.session import Session
 
-_PAST = {"Approve": "Approved", "Reject": "Rejected", "Move": "Moved", "Set": "Changed"}
+_PAST = {
+    "Approve": "Approved",
+    "Reject": "Rejected",
+    "Move": "Moved",
+    "Set": "Changed",
+    "Edit": "Edited",
+    "Swap": "Swapped",
+    "Decline": "Declined",
+}
 
 
 class ReviewScreen(Screen):
@@ -54,85 +66,130 @@ class ReviewScreen(Screen):
 
     def _deciding(self, card: Card) -> list[Key]:
         key, name = self._key, card.proposal.entity
-        if card.counterpart and card.proposal.contradicts:
-            keys = [
+        keys = [
+            *self._approving(card),
+            key("r", "reject", "Reject it.", d.Reject()),
+            key("l", "later", "Leave it for another time.", d.Later()),
+        ]
+        if card.proposal.stage:
+            name = "this kind of draft"
+        rest = len(card.upcoming) + 1
+        if card.upcoming or not card.proposal.stage:
+            keys += [
                 key(
-                    "1",
-                    "it supersedes",
-                    "Approve; the old fact is disproven.",
-                    d.Approve("supersedes"),
+                    "A",
+                    f"approve {rest}" if card.upcoming else "",
+                    f"Approve the rest for {name}, except any that are flagged.",
+                    d.ApproveRest(),
                 ),
-                key("2", "it is hearsay", "Approve, as hearsay.", d.Approve("hearsay")),
-                key("3", "both hold", "Approve; the old fact stands too.", d.Approve("separate")),
-                key("a", "", "Approve, once you have chosen 1, 2 or 3.", d.Approve()),
+                key(
+                    "R",
+                    f"reject {rest}" if card.upcoming else "",
+                    f"Reject the rest for {name}.",
+                    d.RejectRest(),
+                ),
             ]
-        else:
-            keys = [key("a", "approve", "Approve.", d.Approve())]
+        if card.proposal.kind in ("fact", "name"):
+            help = f"Reject them, and never propose the name {name} again."
+            keys.append(key("I", "", help, d.IgnoreName()))
+        return keys
+
+    def _approving(self, card: Card) -> list[Key]:
+        key = self._key
+        never = key(
+            "1",
+            "old never was true",
+            "Approve; the old fact is disproven.",
+            d.Approve("supersedes"),
+        )
+        both = key("3", "both hold", "Approve; the old fact stands too.", d.Approve("separate"))
+        if card.is_disputed:
+            return [
+                never,
+                key("2", "new is hearsay", "Approve, as hearsay.", d.Approve("hearsay")),
+                both,
+                key("4", "old is no longer true", "Approve; the old is past.", d.Approve("ends")),
+                key("a", "", "Approve, once you have chosen 1, 2, 3 or 4.", d.Approve()),
+            ]
+        keys = [key("a", "approve", "Approve.", d.Approve())]
         if card.counterpart and not card.proposal.contradicts:
             keys.append(
                 key("3", "it is new", "Approve as a fact of its own.", d.Approve("separate"))
             )
-        rest = len(card.upcoming) + 1
-        return [
-            *keys,
-            key("r", "reject", "Reject. It will not be proposed again.", d.Reject()),
-            key("l", "later", "Leave it for another time.", d.Later()),
-            key(
-                "A",
-                f"approve {rest}" if card.upcoming else "",
-                f"Approve the rest for {name}, except any that are flagged.",
-                d.ApproveRest(),
-            ),
-            key(
-                "R",
-                f"reject {rest}" if card.upcoming else "",
-                f"Reject the rest for {name}.",
-                d.RejectRest(),
-            ),
-            key("I", "", f"Reject them, and never propose the name {name} again.", d.IgnoreName()),
-        ]
+        elif card.ended_facts:
+            keys += [never, both]
+        elif card.ended_proposals:
+            keys.append(both)
+        return keys
 
     def _adjusting(self, card: Card) -> list[Key]:
-        proposal = card.proposal
-        return [
-            Key(
-                "e",
-                "edit",
-                "Edit the wording. The quote stays as it was said.",
-                lambda: self._edit(card),
-            ),
-            Key(
-                "n",
-                "entity",
-                "Give it to another entity, old or new.",
-                lambda: self._reroute(False),
-            ),
-            Key(
-                "N",
-                "",
-                "Give the rest too: mends a name, or joins two.",
-                lambda: self._reroute(True),
-            ),
-            Key(
-                "c",
-                "" if card.entity else "category",
-                "Change a new entity's category.",
-                self._category,
-            ),
-            Key("s", "section", "Change its section on the page.", lambda: self._section(card)),
-            Key("t", "status", "Change its status: hearsay, speculation and so on.", self._status),
-            Key("f", "fix name", "Fix a misheard name, everywhere.", lambda: self._correct(card)),
-            Key("y", "alias", "Confirm a suggested alias, or type one.", lambda: self._alias(card)),
-            self._key(
-                "x", "secret", "Mark it secret, or not.", d.Amend(secret=not proposal.secret)
-            ),
+        proposal, kind = card.proposal, card.proposal.kind
+        keys = Reviser(self, card, self._wiki.index.all_names, self._decide).keys()
+        if kind in ("fact", "name"):
+            keys += [
+                Key("n", "entity", "Give it to another entity, old or new.", self._reroute),
+                Key(
+                    "c",
+                    "" if card.entity else "category",
+                    "Change a new entity's category.",
+                    self._category,
+                ),
+            ]
+        if kind == "fact":
+            keys += [
+                Key("s", "section", "Change its section on the page.", lambda: self._section(card)),
+                Key(
+                    "t",
+                    "status",
+                    "Change its status: hearsay, speculation and so on.",
+                    self._status,
+                ),
+            ]
+        if not proposal.stage:
+            keys += [
+                Key(
+                    "N",
+                    "",
+                    "Give all of the entity's to another: mends a name, or joins two.",
+                    lambda: self._reroute(rest=True),
+                ),
+                Key("y", "alias", "Give it another name.", lambda: self._alias(card)),
+            ]
+        if card.suggested_aliases:
+            keys.append(
+                Key("d", "decline alias", "Decline suggested aliases.", lambda: self._decline(card))
+            )
+        if kind in ("scene", "account") and self._session.redrafter:
+            keys.append(
+                Key("w", "rewrite", "Have the engine draft it again.", lambda: self._redo(card))
+            )
+        keys.append(
+            Key("f", "fix name", "Fix a misheard name, everywhere.", lambda: self._correct(card))
+        )
+        if proposal.source_id != STORY:
+            secrecy = d.Amend(secret=not proposal.secret)
+            keys.append(self._key("x", "secret", "Mark it secret, or not.", secrecy))
+        return keys
+
+    def _redo(self, card: Card) -> None:
+        def redo(hint: str) -> str:
+            self._then(lambda: self._session.redo(hint.strip() or None))
+            return "Drafted again."
+
+        def leave_screen(hint: str = "") -> None:
+            run_in_terminal(lambda: self.attempt(lambda: redo(hint)))
+
+        redrafter = self._session.redrafter
+        if card.proposal.kind == "scene" and redrafter and redrafter.takes_hints:
+            self.ask("A hint (optional)", leave_screen)
+        else:
+            leave_screen()
+
+    def _reroute(self, rest: bool = False) -> None:
+        names = [
+            *(p.entity for p in self._session.queue if not p.stage),
+            *self._wiki.index.all_names(),
         ]
-
-    def _edit(self, card: Card) -> None:
-        self.ask("The fact", lambda text: self._decide(d.Amend(text=text)), card.proposal.text)
-
-    def _reroute(self, rest: bool) -> None:
-        names = [*(p.entity for p in self._session.queue), *self._wiki.index.all_names()]
         prompt = "Give all of these to (Tab completes)" if rest else "Give this to (Tab completes)"
         self.ask(
             prompt, lambda name: self._decide(d.Reroute(name, rest)), "", [*dict.fromkeys(names)]
@@ -159,7 +216,9 @@ class ReviewScreen(Screen):
                 f'"{wrong}" should be', partial(fix, wrong), wrong, self._wiki.index.all_names()
             )
 
-        self.ask("The misheard name", ask_right, card.proposal.entity)
+        self.ask(
+            "The misheard name", ask_right, "" if card.proposal.stage else card.proposal.entity
+        )
 
     def _category(self) -> None:
         self.choose(
@@ -174,22 +233,20 @@ class ReviewScreen(Screen):
         choices = [*dict.fromkeys([*own, *SECTIONS])]
         self.ask("Section", lambda name: self._decide(d.Amend(section=name.lower())), "", choices)
 
-    def _alias(self, card: Card) -> str | None:
-        def confirm(*names: str) -> str:
-            return self._decide(d.ConfirmAlias(names))
+    def _alias(self, card: Card) -> None:
+        self.ask(
+            f"Another name for {card.proposal.entity}",
+            lambda name: self._decide(d.ConfirmAlias((name,))),
+        )
 
-        match card.suggested_aliases:
-            case []:
-                self.ask(f"Another name for {card.proposal.entity}", confirm)
-            case [only]:
-                return confirm(only)
-            case several:
-                every = "all of these"
-                options = [every, *several]
-                self.choose(
-                    "Confirm", options, lambda n: confirm(*(several if n == every else [n]))
-                )
-        return None
+    def _decline(self, card: Card) -> str | None:
+        names = tuple(card.suggested_aliases)
+        choices = [names, *((name,) for name in names)] if len(names) > 1 else [names]
+        return self.pick(
+            "Decline",
+            ["all of these" if len(choice) > 1 else choice[0] for choice in choices],
+            lambda at: self._decide(d.DeclineAliases(choices[at])),
+        )
 
     def _decide(self, decision: d.Decision) -> str:
         label = self._then(lambda: self._session.decide(decision))

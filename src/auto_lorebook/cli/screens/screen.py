@@ -34,6 +34,7 @@ from rich.text import Text
 from auto_lorebook.cli.screens.page import Page, Piece, styled
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line, printable
+from auto_lorebook.lore.wording import shortened
 
 _MARGIN = " "
 _WIDEST = 110
@@ -118,7 +119,26 @@ class Screen:
         self, prompt: str, options: Sequence[str], then: Callable[[str], str | None]
     ) -> None:
         menu = {str(number): option for number, option in enumerate(options[:9], 1)}
-        self._question = _Question(prompt, then, menu)
+        self._question = _Question(prompt, lambda key: then(menu[key]), menu)
+
+    def pick(
+        self, prompt: str, options: Sequence[str], then: Callable[[int], str | None]
+    ) -> str | None:
+        """Gives `then` a position. One option is taken unasked, and past nine it is typed."""
+        if len(options) == 1:
+            return then(0)
+        menu = {str(n): shortened(option, 30) for n, option in enumerate(options, 1)}
+
+        def typed(answer: str) -> str | None:
+            if answer.strip() not in menu:
+                raise LoreError(f"Give a number from 1 to {len(options)}.")
+            return then(int(answer) - 1)
+
+        if len(options) > 9:
+            self.ask(f"{prompt} (1 to {len(options)})", typed)
+        else:
+            self._question = _Question(prompt, typed, menu)
+        return None
 
     def _bindings(self) -> KeyBindings:
         bindings = KeyBindings()
@@ -146,7 +166,7 @@ class Screen:
     def _press(self, event: KeyPressEvent) -> None:
         if self._question and self._question.menu:
             if event.data in self._question.menu:
-                self._answer(self._question.menu[event.data])
+                self._answer(event.data)
         elif self._helping or event.data == "?":
             self._helping, self.scroll = not self._helping, 0
         elif key := next((key for key in self.keys() if key.key == event.data), None):

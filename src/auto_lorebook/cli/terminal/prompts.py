@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import NoReturn
 
 import typer
 
@@ -50,10 +49,3 @@ def ask(
 def agrees(question: str, *, default: bool = False) -> bool:
     answer = ask(f"{question} [{'Y/n' if default else 'y/N'}]")
     return answer.lower() in ("y", "yes") if answer else default
-
-
-def stop_for_a_decision(what: str) -> NoReturn:
-    raise LoreError(
-        f"{what} awaits review, and there is no terminal to ask on. Run this again in one, or add "
-        "--yes to approve."
-    )

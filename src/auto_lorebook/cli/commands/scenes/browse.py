@@ -24,7 +24,7 @@ from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.story import recap as recaps
-from auto_lorebook.story.scene_summaries import awaiting
+from auto_lorebook.story.drafts import StoryDrafts
 from auto_lorebook.story.scenes import find_scene
 from auto_lorebook.wiki.view.canon import Canon, find_source
 
@@ -51,7 +51,7 @@ def show_scene(canon: Canon, event: Entity, scene: Scene) -> None:
 
 
 def _state(canon: Canon, scene: Scene) -> str:
-    if canon.view.audience is None and awaiting(canon.wiki, scene):
+    if canon.view.audience is None and StoryDrafts(canon.wiki).of_scene(scene):
         return "to review"
     return "done" if scene.summary else "none"
 

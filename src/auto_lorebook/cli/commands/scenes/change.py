@@ -7,8 +7,9 @@ import typer
 
 from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.app.scenes import add_scenes, delete_scene, edit_scene, segments_of
+from auto_lorebook.app.story_drafts import Drafter
 from auto_lorebook.cli.commands.scenes.browse import SceneName
-from auto_lorebook.cli.commands.scenes.summarise import Summariser
+from auto_lorebook.cli.commands.scenes.summarise import show_unless_reviewed
 from auto_lorebook.cli.options import (
     DryRun,
     EngineName,
@@ -119,7 +120,13 @@ def add(
 
         drafts_next = not (later or summary or dry_run)
         added = add_scenes(work, info, pick, event, date, fields, preview=not drafts_next)
-        if added and drafts_next and Summariser(work, guard).run(added):
+        drafter = Drafter(work, guard)
+        drafts = drafter.summarise(added) if added and drafts_next else []
+        show_unless_reviewed(work, drafts)
+        if yes or has_terminal():
+            drafter.review(drafts)
+        elif drafts:
+            drafter.keep(drafts)
             say("To approve the draft, run `auto-lorebook scenes summarise`, or add --yes.")
 
 
