@@ -231,3 +231,10 @@ def test_a_secret_costs_the_recap_one_sentence(table, fields):
     assert shown("Arrival", "--as", "players")["facts"][0]["text"] == "They land. They sleep."
     assert "poisoned" not in players_see()
     assert cli("search", "poisoned", "--as", "players", "--json", code=None).json == []
+
+
+def test_claims_of_one_game_that_contradict_wait_for_a_person(table):
+    propose(table, "f-2", "Wren", "Wren is a man.", contradicts="f-1")
+    propose(table, "f-1", "Wren", "Wren is a woman.")
+    cli("review", "--yes")
+    assert [row["id"] for row in table.proposals()] == ["f-2"]

@@ -43,6 +43,7 @@ class Card:
     ended_facts: Sequence[str]  # these and the next two are texts
     ended_proposals: Sequence[str]
     ended_by: Sequence[str]
+    former: Collection[str]  # the ids of the entity's facts that are no longer true
     replaces: Sequence[str]  # the paragraphs of a summary or an account that stand now
     strangers: Collection[str]  # those that it names who are not in the wiki
     suggested_aliases: dict[str, str]  # each with whose it would be
@@ -64,6 +65,7 @@ class Cards:
         ends = {key: canon.fact(key) for key in canon.endings.of(proposal)}
         pending = partial(self._wiki.pending.proposal, proposal.source_id)
         enders = canon.endings.enders(proposal.id)
+        own = {fact.id for fact in entity.facts} if entity else set()
         named = [link.name for link in proposal.about]
         named += (name for scene in proposal.scenes for name in scene.references)
         return Card(
@@ -79,6 +81,7 @@ class Cards:
             ended_proposals=[p.text for key in ends if not ends[key] and (p := pending(key))],
             ended_by=[fact.text for fact in enders]
             + [p.text for p in upcoming if proposal.id in p.ends],
+            former=set(filter(canon.endings.enders, self._wiki.index.ended_ids() & own)),
             replaces=_replaced(proposal, entity),
             strangers={name for name in named if not is_id(name) and not canon.named(name)},
             suggested_aliases=self._suggested(proposal),

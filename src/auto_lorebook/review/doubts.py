@@ -14,6 +14,8 @@ def flags_of(canon: DraftedCanon, proposal: Proposal) -> list[str]:
     """Its own, and those."""
     if proposal.kind == "story":
         return [*proposal.flags, *_of_story(canon, proposal)]
+    if rival := _undecided_rival(canon, proposal):
+        return [*proposal.flags, f'This contradicts "{rival.text}" Decide on that first.']
     players = canon.players if proposal.kind == "fact" and not proposal.repeats else None
     if players and players.would_give_away(proposal, canon.entity_of(proposal)):
         return [*proposal.flags, "This repeats a secret. Approving it tells the players."]
@@ -22,6 +24,13 @@ def flags_of(canon: DraftedCanon, proposal: Proposal) -> list[str]:
 
 def needs_a_person(canon: DraftedCanon, proposal: Proposal) -> bool:
     return bool(flags_of(canon, proposal)) or canon.is_disputed(proposal)
+
+
+def _undecided_rival(canon: DraftedCanon, proposal: Proposal) -> Proposal | None:
+    key, source_id = proposal.contradicts, proposal.source_id
+    if key and key not in proposal.ends and canon.endings.is_pending(source_id, key):
+        return canon.wiki.pending.proposal(source_id, key)
+    return None
 
 
 def _of_story(canon: DraftedCanon, story: Proposal) -> Iterator[str]:

@@ -26,9 +26,9 @@ class Endings:
         """What it ends, less the ids that name neither a fact nor a proposal of its source."""
         ids = filter(None, (self._heirs.get(ended, ended) for ended in proposal.ends))
         others = (ended for ended in dict.fromkeys(ids) if ended != proposal.id)
-        return [i for i in others if self._canon.fact(i) or self._is_pending(proposal.source_id, i)]
+        return [i for i in others if self._canon.fact(i) or self.is_pending(proposal.source_id, i)]
 
-    def _is_pending(self, source_id: str, proposal_id: str) -> bool:
+    def is_pending(self, source_id: str, proposal_id: str) -> bool:
         path = SourcePaths(source_id).proposal(proposal_id)
         return is_folder_name(proposal_id) and self._canon.draft.exists(path)
 
@@ -40,7 +40,7 @@ class Endings:
         if source_id not in self._pending:
             self._pending[source_id] = self._canon.wiki.pending.ending_any(source_id)
         enders = (p for p in self._pending[source_id] if ended in p.ends)
-        return [p for p in enders if self._is_pending(source_id, p.id)]
+        return [p for p in enders if self.is_pending(source_id, p.id)]
 
     def enders(self, ended: str) -> list[Fact]:
         facts = (held.fact for held in map(self._canon.fact, self._facts_ending(ended)) if held)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from auto_lorebook.lore.entity import Category, Fact
+from auto_lorebook.lore.entity import MAX_SUMMARY, Category, Fact
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Linked, Proposal, Wait, Waiting, fingerprint, mark
-from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.source import WikiContext
+from auto_lorebook.lore.wording import shortened
 from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.store.draft import items, place
 from auto_lorebook.store.layout import CONTEXT, SourcePaths
@@ -59,7 +59,7 @@ class Filing:
             self._named.add(name_key(name))
 
     def _add_summary(self, entity_id: str, summary: str | None) -> None:
-        summary = one_line(summary or "")
+        summary = shortened(summary or "", MAX_SUMMARY - 1)
         if summary and not self.proposal.secret:
             entity = self.canon.entities[entity_id]
             if not entity.data.get("summary"):

@@ -20,6 +20,14 @@ from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.pending_edits import finish_ingest, reject, save_proposal
 from auto_lorebook.wiki.wiki import Wiki
 
+_CALLED = {
+    "name": "the name",
+    "party": "the members of",
+    "story": "the story of",
+    "scene": "the summary of",
+    "account": "the text of",
+}
+
 
 @dataclass(frozen=True)
 class _Step:
@@ -48,6 +56,8 @@ def noun_for(proposals: Sequence[Proposal]) -> str:
 
 def _label(is_approval: bool, decided: Sequence[Proposal]) -> str:
     verb, noun = ("Approve", noun_for(decided)) if is_approval else ("Reject", "proposal")
+    if len(decided) == 1 and decided[0].kind in _CALLED:
+        return f"{verb} {_CALLED[decided[0].kind]} {decided[0].entity}"
     names = {name_key(proposal.entity) for proposal in decided}
     about = decided[0].entity if len(names) == 1 else counted(len(names), "entity")
     return f"{verb} {counted(len(decided), noun)} about {about}"

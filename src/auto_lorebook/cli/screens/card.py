@@ -34,7 +34,7 @@ def draw_card(page: Page, card: Card, progress: str, height: int) -> None:
     page.add()
     {"name": _draw_name, "party": _draw_party}.get(proposal.kind, _draw_fact)(page, card)
     page.add()
-    known = _most_relevant(entity.facts if entity else [], proposal.text)
+    known = _most_relevant(card)
     upcoming = [other.text for other in card.upcoming]
     lists = sum(min(len(texts), 2) + 1 for texts in (known, upcoming) if texts)
     where = [card.source_title, proposal.locator, proposal.speaker]
@@ -69,9 +69,10 @@ def _draw_party(page: Page, card: Card) -> None:
             (member.name, "bold"),
             (" (new)" if member.name in card.strangers else "", "green"),
             f", played by {member.played_by}" if member.played_by else "",
-            (f"  {member.summary or ''}", "dim"),
             indent=(f"{number:>2} ", "cyan"),
         )
+        if member.summary:
+            page.add((member.summary, "dim"), indent="   ")
     draw_warnings(page, card)
     _draw_aliases(page, card)
 
@@ -98,6 +99,9 @@ def _draw_changes(page: Page, card: Card) -> None:
         page.add(text, indent=("True until: ", "cyan"))
     if proposal.summary and not proposal.secret and not (card.entity and card.entity.summary):
         page.add(proposal.summary, indent=("Summary ", "cyan"))
+    for linked in () if proposal.secret else proposal.about:
+        if linked.create_as and linked.summary and linked.name in card.strangers:
+            page.add(f"{linked.name}: {linked.summary}", indent=("Creates ", "cyan"))
 
 
 def _draw_fact(page: Page, card: Card) -> None:
@@ -115,7 +119,10 @@ def _draw_fact(page: Page, card: Card) -> None:
         extras.append(f"{', '.join([tie.type, *marks])} → {tie.to}")
     if proposal.date:
         extras.append(f"dated {proposal.date}")
-    about = [f"{other.name} (new)" if other.create_as else other.name for other in proposal.about]
+    about = [
+        f"{other.name} (new)" if other.create_as and other.name in card.strangers else other.name
+        for other in proposal.about
+    ]
     extras += [f"also on {', '.join(about)}"] if about else []
     page.add(*details, *((f" · {extra}", "dim") for extra in extras))
     for flag in card.flags:
@@ -146,10 +153,14 @@ def _draw_conflict(page: Page, card: Card, old: Fact) -> None:
     page.add_beside(*columns)
 
 
-def _most_relevant(facts: Sequence[Fact], claim: str) -> list[str]:
-    said = key_words(claim)
-    ranked = sorted(facts, key=lambda fact: len(said & key_words(fact.text)))[::-1]
-    return [f.text if f.status == "authoritative" else f"({f.status}) {f.text}" for f in ranked]
+def _most_relevant(card: Card) -> list[str]:
+    def marked(fact: Fact) -> str:
+        if fact.id in card.former:
+            return f"(formerly) {fact.text}"
+        return fact.text if fact.status == "authoritative" else f"({fact.status}) {fact.text}"
+
+    said, facts = key_words(card.proposal.text), card.entity.facts if card.entity else []
+    return list(map(marked, sorted(facts, key=lambda f: len(said & key_words(f.text)))[::-1]))
 
 
 def _draw_list(page: Page, title: str, texts: Sequence[str], rows: int) -> None:

@@ -61,6 +61,13 @@ class ReviewScreen(Screen):
             return last
         return [*self._deciding(self._card), *self._adjusting(self._card), *last]
 
+    def attempt(self, act: Callable[[], str | None]) -> None:
+        """A long card stays where it was scrolled to while it is edited."""
+        before, scroll = self._card, self.scroll
+        super().attempt(act)
+        if before and self._card and before.proposal.id == self._card.proposal.id:
+            self.scroll = scroll
+
     def _key(self, key: str, label: str, help: str, decision: d.Decision) -> Key:
         return Key(key, label, help, lambda: self._decide(decision))
 

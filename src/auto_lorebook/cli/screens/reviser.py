@@ -66,8 +66,8 @@ class Reviser:
     def _ask(self, prompt: str, part: Part, now: str | None, choices: Sequence[str] = ()) -> None:
         self._screen.ask(prompt, partial(self._revise, part), now or "", choices)
 
-    def _menu(self, acts: dict[str, Callable[[], str | None]]) -> None:
-        self._screen.choose("Edit", list(acts), lambda choice: acts[choice]())
+    def _menu(self, what: str, acts: dict[str, Callable[[], str | None]]) -> None:
+        self._screen.choose(f"Edit {what}", list(acts), lambda choice: acts[choice]())
 
     def _wording(self) -> None:
         self._screen.ask("The fact", lambda text: self._decide(d.Amend(text)), self._proposal.text)
@@ -93,12 +93,13 @@ class Reviser:
             member = self._proposal.about[at]
             labels = {"name": "name", "played_by": "player", "summary": "summary"}
             self._menu(
+                member.name,
                 {
                     label: partial(
                         self._ask, label.capitalize(), ("about", at, key), getattr(member, key)
                     )
                     for key, label in labels.items()
-                }
+                },
             )
 
         return self._screen.pick("Member", [m.name for m in self._proposal.about], chosen)
@@ -133,12 +134,13 @@ class Reviser:
             )
 
         self._menu(
+            scene.name,
             {
                 "name": partial(self._ask, "Name", ("scenes", at, "name"), scene.name),
                 "summary": partial(self._ask, "Summary", ("scenes", at, "summary"), scene.summary),
                 "present": partial(people, "present"),
                 "mentioned": partial(people, "mentioned"),
-            }
+            },
         )
 
     def _drop_scene(self) -> str | None:
@@ -161,10 +163,11 @@ class Reviser:
             self._screen.choose(key.capitalize(), choices, partial(self._revise, ("relation", key)))
 
         self._menu(
+            "the relation",
             {
                 "type": partial(self._ask, "Type", ("relation", "type"), tie.type),
                 "status": partial(one_of, "status", RELATION_STATUSES),
                 "visibility": partial(one_of, "visibility", RELATION_VISIBILITIES),
                 "reason": partial(self._ask, "Reason", ("relation", "reason"), tie.reason),
-            }
+            },
         )
