@@ -224,3 +224,11 @@ def test_a_recap_skips_only_the_games_own_recap(game):
     for line, name in enumerate(["Recap: Corvin", "Recapture of the keep", "Hired"], 1):
         cli("scenes", "add", "one", "--lines", line, "--name", name, "--summary", f"Part {line}.")
     assert cli("scenes", "recap", "one", "--json").json["text"] == "Part 2.\n\nPart 3."
+
+
+def test_plain_review_has_a_model_redo_a_summary_with_a_hint(game, server):
+    server.answer = lambda call: {"summary": "it rained" if "weather" in call.user else "it went"}
+    cli("scenes", "add", "one", "--segments", "1")
+    screen = Terminal("review").sees("it went").press("w", "A hint").press("weather\r", "it rained")
+    assert screen.press("aq").ends() == 0
+    assert scenes()[0]["summary"] == "it rained"
