@@ -29,7 +29,7 @@ def propose(table, id, entity, text, source="one", **fields):
 
 
 def propose_story(table, text="Wren crosses the water.", source="one", **fields):
-    fields = {"kind": "story", "recap_of": source, "scenes": SCENES} | fields
+    fields = {"kind": "story", "recap_of": source, "scenes": SCENES, "section": "account"} | fields
     propose(table, f"f-story-{source}", "Arrival", text, source, **fields)
 
 

@@ -1,7 +1,7 @@
 """Approving, rejecting and taking back each kind of proposal."""
 
 import pytest
-from proposed import propose, propose_game, propose_party, propose_story
+from proposed import SCENES, propose, propose_game, propose_party, propose_story
 from support import cli, players_see
 
 HELD = "Wren is held in the gaol."
@@ -238,3 +238,17 @@ def test_claims_of_one_game_that_contradict_wait_for_a_person(table):
     propose(table, "f-1", "Wren", "Wren is a woman.")
     cli("review", "--yes")
     assert [row["id"] for row in table.proposals()] == ["f-2"]
+
+
+def test_a_story_may_have_scenes_and_no_recap(table):
+    propose_story(table, "2 scenes.", section="overview")
+    approve("f-story-one")
+    assert table.said("Arrival") == [] and len(cli("scenes", "--json").json) == 2
+
+
+def test_only_a_scene_that_the_recap_tells_of_can_hide_it(table):
+    propose_story(table, scenes=[SCENES[0], SCENES[1] | {"secret": True}])
+    approve("f-story-one")
+    assert "crosses" in players_see() and "swim" not in players_see()
+    cli("scenes", "edit", "The ferry", "--secret")
+    assert "crosses" not in players_see()

@@ -85,10 +85,12 @@ def review_proposals(
             f"`{resume}` in one, or add --yes to approve all that are not flagged."
         )
     rejected = f" and rejected {n}" if (n := session.tally["rejected"]) else ""
-    approved = counted(session.tally["approved"], noun_for(proposals))
+    undecided = {(p.source_id, p.id) for p in (*session.queue, *session.put_off)}
+    decided = [p for p in proposals if (p.source_id, p.id) not in undecided]
+    approved = counted(session.tally["approved"], noun_for(decided or proposals))
     user.say(f"Approved {approved}{rejected}.", "done")
     work.tell_notices()
-    if left := len(session.queue) + len(session.put_off):
+    if left := len(undecided):
         why = "left for a person to look at" if user.yes else "left"
         user.say(f"{counted(left, 'proposal')} {why}. Carry on with: {resume}")
     return faults

@@ -33,7 +33,7 @@ Match = Literal["exact", "close", "none"]
 #   name      Only the entity, with its summary and aliases. The quote is where it is named.
 #   party     A membership of the faction `entity` for each in `about`.
 #   story     Under the event `entity`: its `scenes`, and an account. With `recap_of`, the event is
-#             one whole game, and `text` is its recap.
+#             one whole game. `text` is its recap if `section` is the account; if not, it has none.
 # The story's own commands draft the rest, in which entities go by their ids.
 #   scene     The name, summary and people of the one in `scenes`, which is in the wiki.
 #   account   An event's text, of which `facts` are the paragraphs.

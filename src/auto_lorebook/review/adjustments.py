@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from auto_lorebook.lore.entity import Category
+from auto_lorebook.lore.entity import ACCOUNT, Category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
@@ -32,6 +32,8 @@ def amend(draft: Draft, proposal: Proposal, amendment: Amend) -> None:
         fields[key] = "\n\n".join(filter(None, map(one_line, parts)))
         if not fields[key]:
             raise LoreError(f"The {key} cannot be empty.")
+    if "text" in fields and proposal.kind == "story":
+        fields["section"] = ACCOUNT  # it has a recap now
     if "text" in fields:
         first = proposal.text_source or proposal.text
         fields["text_source"] = None if fields["text"] == first else first
@@ -62,7 +64,7 @@ def revise(wiki: Wiki, draft: Draft, proposal: Proposal, revision: Revise) -> No
         data["text"] = "\n\n".join(fact.get("text", "") for fact in data["facts"])
     elif proposal.kind == "party":
         data["text"] = (
-            f"The party is {', '.join(linked.get('name', '') for linked in data['about'])}."
+            f"In the party: {', '.join(linked.get('name', '') for linked in data['about'])}."
         )
         if not data["about"]:
             raise LoreError("That is the last member. Reject the proposal instead.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.entity import Entity, is_id
+from auto_lorebook.lore.entity import ACCOUNT, Entity, is_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Proposal
@@ -117,7 +117,7 @@ def _replaced(proposal: Proposal, event: Entity | None) -> list[str]:
         return [s.summary for s in event.scenes if s.summary and s.id == proposal.scenes[0].id]
     if event and proposal.kind == "account":
         return [fact.text for fact in replaceable(event)]
-    if event and proposal.kind == "story":
+    if event and proposal.kind == "story" and proposal.section == ACCOUNT:
         return [fact.text for fact in event.account if fact.drawn_from]
     return []
 

@@ -11,8 +11,12 @@ from auto_lorebook.wiki.entity_draft import EntityDraft
 
 def approve_story(filing: Filing) -> None:
     event = _game(filing)
-    _write_recap(filing, event, _add_scenes(filing, event))
-    filing.finish(None)
+    scene_ids = _add_scenes(filing, event)
+    if filing.proposal.section == ACCOUNT:
+        _write_recap(filing, event, scene_ids)
+        filing.finish(None)
+    else:
+        filing.finish("filed")
 
 
 def _game(filing: Filing) -> EntityDraft:
@@ -43,14 +47,16 @@ def _add_scenes(filing: Filing, event: EntityDraft) -> list[str]:
     for proposed in filing.proposal.scenes:
         scene = proposed.model_copy(update={"source_id": proposed.source_id or filing.source_id})
         scene.id = scene.id or scene_id(scene)
-        if scene.id not in (*known, *told):
+        if scene.id not in known:
+            known.add(scene.id)
             meetings = (locators_meet(scene.locator, other.locator) for other in hidden)
             scene.secret |= filing.proposal.secret or any(m is not False for m in meetings)
             _cast(filing, event, scene)
             event.add_scene(scene.data())
             filing.note(scene_mark(scene))
-        told.append(scene.id)
-    return list(dict.fromkeys(told)) or [scene.id for _, scene in filed]
+        if not proposed.secret:  # a recap is made without those
+            told.append(scene.id)
+    return told if filing.proposal.scenes else [scene.id for _, scene in filed]
 
 
 def _cast(filing: Filing, event: EntityDraft, scene: Scene) -> None:

@@ -74,7 +74,7 @@ def never_again(draft: Draft, fact: Fact, holder: EntityRow) -> None:
 
 def _proposal_for(fact: Fact, holder: EntityRow, secret: bool) -> Proposal | None:
     """What would give a recap or a membership again."""
-    fields = fact.model_dump(include={"id", "text", *Citation.model_fields})
+    fields = fact.model_dump(include={"id", "text", "section", *Citation.model_fields})
     fields |= {"source_id": fact.created_by_ingest, "secret": secret}
     if fact.drawn_from and (game := holder.head.get("recap_of")):
         return Proposal(kind="story", entity=holder.name, recap_of=game, **fields)

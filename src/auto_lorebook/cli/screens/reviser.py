@@ -5,7 +5,7 @@ from functools import partial
 
 from auto_lorebook.cli.screens.screen import Key, Screen
 from auto_lorebook.lore.attributes import KNOWN, attribute_name
-from auto_lorebook.lore.entity import RELATION_STATUSES, RELATION_VISIBILITIES
+from auto_lorebook.lore.entity import ACCOUNT, RELATION_STATUSES, RELATION_VISIBILITIES
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import split_list
 from auto_lorebook.review import decisions as d
@@ -109,7 +109,7 @@ class Reviser:
         return self._screen.pick("Drop", names, lambda at: self._revise(("about", at)))
 
     def _recap(self) -> str | None:
-        texts = self._proposal.text.split("\n\n")
+        texts = self._proposal.text.split("\n\n") if self._proposal.section == ACCOUNT else [""]
 
         def rewrite(at: int, text: str) -> str:
             return self._decide(d.Amend("\n\n".join([*texts[:at], text, *texts[at + 1 :]])))

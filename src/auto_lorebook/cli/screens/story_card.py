@@ -2,7 +2,7 @@
 
 from auto_lorebook.cli.screens.page import Page
 from auto_lorebook.cli.terminal.word_diff import word_diff
-from auto_lorebook.lore.entity import Scene
+from auto_lorebook.lore.entity import ACCOUNT, Scene
 from auto_lorebook.review.card import Card
 
 
@@ -22,11 +22,9 @@ def draw_warnings(page: Page, card: Card) -> None:
 
 def _draw_game(page: Page, card: Card) -> None:
     proposal = card.proposal
-    page.add(proposal.text)
+    page.add(proposal.text if proposal.section == ACCOUNT else ("It has no recap.", "dim"))
     if card.replaces:
         page.add(("This replaces the recap that the game has now.", "yellow"))
-    if not proposal.secret and any(scene.secret for scene in proposal.scenes):
-        page.add(("It tells of a secret scene, so players will not see this recap.", "yellow"))
     if proposal.scenes:
         page.add()
         page.add_rule(f"Scenes ({len(proposal.scenes)})")
