@@ -6,7 +6,7 @@ from pydantic import Field
 
 from auto_lorebook.engines.protocol import Engine, PlanJob
 from auto_lorebook.lore.attributes import HOLDER, LOCATION
-from auto_lorebook.lore.claim import PARTY
+from auto_lorebook.lore.claim import PARTY, Claim
 from auto_lorebook.lore.entity import Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
@@ -58,16 +58,23 @@ def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine, keep_all: bool =
         )
     router = Router(wiki)
     claims = routed_claims(wiki, info, reading, router, wiki.pending.ignored_names())
-    linked = {name_key(n) for c in claims for n in (c.subject, *c.about)}
-    linked |= {name_key(claim.relation.to) for claim in claims if claim.relation}
-    unused = (
-        name for name in reading.names if name.summary and name_key(name.name) in router.routes
-    )
-    offered = [name.name for name in unused if name_key(name.name) not in linked]
+    offered = _unused_names(reading, router, claims)
     undecided, scenes = undecided_claims(wiki, info, claims), scenes_of(wiki, info, reading)
     plan = plan_of(wiki, engine, router, undecided, scenes, offered, keep_all)
     plan.reading_digest, plan.corrections_digest = reading_digest, corrections_digest(wiki, info)
     return plan
+
+
+def _unused_names(reading: Reading, router: Router, claims: Sequence[Claim]) -> list[str]:
+    """Those that a model listed and made no claim about; not those whose claims a person struck."""
+    drafted = (claim for some in reading.claims.values() for claim in some)
+    used = {
+        name_key(name)
+        for claim in (*claims, *drafted)
+        for name in (claim.subject, *claim.about, claim.relation.to if claim.relation else "")
+    }
+    listed = (name.name for name in reading.names if name.summary or reading.engine == "llm")
+    return [name for name in listed if name_key(name) in router.routes.keys() - used]
 
 
 def plan_of(

@@ -5,6 +5,7 @@ be reworded, so those are what is checked.
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, count
@@ -30,6 +31,8 @@ _MANY_CLAIMS = 6  # that name the town where a game is set, or whom it is about
 _ROLL_CALL = 3  # more player characters than this are simply the party
 _VOICES = 2  # turns on either side whose speakers are at hand
 _CAPITALISED = re.compile(r"\b[^\W\da-z_]\w+")
+
+_PROPER = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*|[A-Z][a-z]{2,}(?: [A-Z][a-z]+)+")
 
 
 def never_said(name: str) -> str:
@@ -87,6 +90,8 @@ class Support:
                 self._by_mark.setdefault(mark, []).append(named)
         texts = " ".join(claim.text for claim in claims)
         self._plain_words = _singular(re.findall(r"\b[a-z]\w+", texts))
+        uses = Counter(word for claim in claims for word in _capitalised(claim.text))
+        self._in_common = {word for word, times in uses.items() if times > 1}
         self._claimed: dict[_Named, list[tuple[str, int]]] = {}
         for claim in (claim for claim in claims if claim.turns):
             for named in self._named_in(f"{claim.subject}. {claim.text}"):
@@ -152,9 +157,12 @@ class Support:
         yield from self._wrong_figures(claim, quotes)
         yield from self._wrong_names(claim, quotes)
         scene = _singular(words(self._heard(quotes, _SCENE)))
-        yield from (f"Nobody near it speaks of {w}." for w in strange if _capitalised(w) - scene)
+        unheard = (word for word in strange if _capitalised(word) - scene - self._in_common)
+        yield from (f"Nobody near it speaks of {word}." for word in unheard)
         content = key_words(claim.text) - key_words(" ".join([claim.subject, *claim.about]))
-        if len(content) > 2 and not content & key_words(self._heard(quotes, _CLOSE)):
+        if sum(map(str.isalpha, content)) > 2 and not content & key_words(
+            self._heard(quotes, _CLOSE)
+        ):
             yield ""
 
     def _wrong_figures(self, claim: ReadClaim, quotes: Sequence[Quote]) -> Iterator[str]:
@@ -173,18 +181,22 @@ class Support:
         )
         claimed = self._named_in(" ".join([claim.subject, claim.text, *claim.about]))
         others = [n for n in (*self._named_in(quoted), self._teller(quotes[0])) if n not in claimed]
+        said = _singular(words(claim.text)) | self._by_mark.keys()
+        strangers = [run for run in _PROPER.findall(quoted) if not _singular(words(run)) & said]
         nearby = (turns[max(q.turns.start - _VOICES, 0) : q.turns.stop + _VOICES] for q in quotes)
         at_hand = [self._by_player.get(turn.speaker) for run in nearby for turn in run]
         if len(players := [named for named in claimed if named.player]) > _ROLL_CALL:
             at_hand += players
         for named in (n for n in self._named_in(claim.text) if not n.marks & in_quote):
             is_topical = self._is_topical(named, claim, quotes[0])
-            is_setting = is_topical and named.category == "locations" and self._is_main(named)
+            is_setting = named.category == "locations" and self._is_main(named)
             is_at_hand = bool(named.marks & close) or named in at_hand or is_setting
             beside = _beside(claim.text, named.marks)
             for other in (other for other in others if other and other.category == named.category):
                 if not is_at_hand or beside & _beside(quoted, other.marks):
                     yield f"It speaks of {other.name}, not of {named.name}."
+            for run in (run for run in strangers if beside & _beside(quoted, words(run))):
+                yield f"It speaks of {run}, not of {named.name}."
             if not (is_at_hand or named.marks & scene or is_topical):
                 yield f"Nobody near it speaks of {named.name}."
 
