@@ -139,7 +139,7 @@ def tell_recap(
 ) -> tuple[recaps.Recap, list[str] | None]:
     """What the view has of a game, and its paragraphs: None for an estimate."""
     info = canon.source(find_source(canon.wiki, source, canon.view.audience).source_id)
-    found = info and recaps.recap(canon, info, recaps.all_scenes(canon))
+    found = info and recaps.recap(canon, info)
     if not found or not (found.summaries or found.learned):
         raise LoreError(
             f"This view has nothing from {source} to recall. Capture its scenes with "

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 12
+VERSION = 13
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
@@ -56,6 +56,13 @@ CREATE TABLE IF NOT EXISTS tokens (fact INTEGER PRIMARY KEY, words TEXT);
 CREATE TABLE IF NOT EXISTS links (
     fact INTEGER, target TEXT, kind TEXT, PRIMARY KEY (fact, target)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS links_target ON links (target);
+-- What an event holds of a source. The role is recap, scene, present or mentioned. The last two
+-- have the reference as it is written, and the key of the name or the slug in it.
+CREATE TABLE IF NOT EXISTS scenes (event TEXT, source TEXT, role TEXT, reference TEXT, key TEXT);
+CREATE INDEX IF NOT EXISTS scenes_event ON scenes (event);
+CREATE INDEX IF NOT EXISTS scenes_source ON scenes (source);
+CREATE INDEX IF NOT EXISTS scenes_key ON scenes (key);
+CREATE INDEX IF NOT EXISTS scenes_recaps ON scenes (event) WHERE role = 'recap';
 CREATE TABLE IF NOT EXISTS stale (page TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS passages (n INTEGER PRIMARY KEY, source TEXT, data TEXT);
 CREATE INDEX IF NOT EXISTS passages_source ON passages (source);

@@ -19,7 +19,8 @@ from auto_lorebook.index.database import (
 )
 from auto_lorebook.index.rows import EntityRow, OwnedFact
 from auto_lorebook.index.spellings import Spellings
-from auto_lorebook.index.update import Update
+from auto_lorebook.index.staleness import Reach
+from auto_lorebook.index.update import Update, reference_key
 from auto_lorebook.lore.bindings import Cast
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError
@@ -117,6 +118,22 @@ class Index:
         where = "category = 'events' AND json_extract(head, '$.recap_of') = ? ORDER BY id"
         rows = self.rows(f"SELECT id FROM entities WHERE {where}", source_id)
         return rows[0][0] if rows else None
+
+    def events_of(self, source_id: str) -> list[str]:
+        """The events that have a scene from this source, or that are its recap."""
+        where = "source = ? ORDER BY event"
+        return [
+            e for (e,) in self.rows(f"SELECT DISTINCT event FROM scenes WHERE {where}", source_id)
+        ]
+
+    def events_with(self, references: Iterable[str]) -> list[str]:
+        """The events with a scene at which someone of these names or ids may be present."""
+        where = "key IN (SELECT value FROM json_each(?)) AND role = 'present' ORDER BY event"
+        keys = json.dumps(list(map(reference_key, references)))
+        return [e for (e,) in self.rows(f"SELECT DISTINCT event FROM scenes WHERE {where}", keys)]
+
+    def recap_events(self) -> set[str]:
+        return {e for (e,) in self.rows("SELECT event FROM scenes WHERE role = 'recap'")}
 
     def imported_ids(self, source_id: str) -> dict[str, str]:
         """The entity that each of a book's entries is, by the entry's key."""
@@ -355,12 +372,9 @@ class Index:
         self.rows("INSERT OR IGNORE INTO stale SELECT value FROM json_each(?)", json.dumps(pages))
 
     def mark_citing_stale(self, source_id: str) -> None:
-        self.rows(
-            "INSERT OR IGNORE INTO stale SELECT entity FROM facts JOIN cites ON n = fact WHERE "
-            "source = ?1 UNION SELECT target FROM links JOIN cites USING (fact) WHERE source = ?1"
-            f" UNION SELECT id FROM entities WHERE {HAS_SCENES} AND instr(head, ?1)",
-            source_id,
-        )
+        reach = Reach(lambda sql, values: self.rows(sql, *values))
+        reach.source(source_id)
+        self.mark_stale(sorted(reach.pages))
 
     def mark_fresh(self, pages: Sequence[str]) -> None:
         where = "page IN (SELECT value FROM json_each(?))"

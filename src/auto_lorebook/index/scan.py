@@ -11,7 +11,8 @@ from pathlib import Path
 from auto_lorebook.index import strays
 from auto_lorebook.index.database import note, set_note
 from auto_lorebook.index.entity_file import parse_entity
-from auto_lorebook.index.update import CONTENTS, ROW, Update
+from auto_lorebook.index.staleness import CONTENTS, ROW
+from auto_lorebook.index.update import Update
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest

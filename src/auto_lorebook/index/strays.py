@@ -9,7 +9,7 @@ from pathlib import Path
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError
-from auto_lorebook.store.layout import SOURCES
+from auto_lorebook.store.layout import GAMES, SOURCES
 
 _YAML = (".yaml", ".yml")
 # No ending, or one that a slip or a text editor gives. Backups such as `.bak` and `~` have neither.
@@ -30,7 +30,7 @@ def outside_categories(root: Path) -> Iterator[str]:
     """The same for the top of the wiki. A folder unlike any category is the person's own."""
     with suppress(OSError), os.scandir(root) as entries:
         for entry in entries:
-            if entry.name[0] == "." or entry.name in (*CATEGORIES, SOURCES):
+            if entry.name[0] == "." or entry.name in (*CATEGORIES, GAMES, SOURCES):
                 continue
             if not _is_folder(entry):
                 if entry.name.lower().endswith(_YAML):

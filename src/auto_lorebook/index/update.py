@@ -7,17 +7,15 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from auto_lorebook.index.database import BOUND_NAMES, HAS_SCENES, HAS_TOKENS, SETS, note, set_note
+from auto_lorebook.index.database import BOUND_NAMES, HAS_TOKENS, note, set_note
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.index.spellings import Spellings
+from auto_lorebook.index.staleness import ROW, Reach
 from auto_lorebook.lore.bindings import MARK, Cast
-from auto_lorebook.lore.entity import Entity
+from auto_lorebook.lore.entity import Entity, is_id
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.wording import stems
 
-# Among the ids of stale pages: all of `index.md`, and the start of one entity's row in it.
-CONTENTS = "index"
-ROW = "row of "
 # The note that counts changes to the canon.
 EDITION = "edition"
 
@@ -40,6 +38,24 @@ def _words(fact: dict[str, Any]) -> str:
     return " ".join(stems(" ".join([fact["text"], *_about(fact), *_asides(fact)])))
 
 
+def reference_key(reference: str) -> str:
+    """People may have typed a name for an id."""
+    is_an_id = is_id(reference)
+    return name_key(reference.removesuffix(".yaml").partition("/")[2] if is_an_id else reference)
+
+
+def _scene_rows(entity: Entity) -> set[tuple[str, str, str | None, str | None]]:
+    rows: set[tuple[str, str, str | None, str | None]] = set()
+    if entity.recap_of:
+        rows.add((entity.recap_of, "recap", None, None))
+    for scene in entity.scenes:
+        source_id = scene.source_id or entity.recap_of or ""
+        rows.add((source_id, "scene", None, None))
+        for role, references in (("present", scene.present), ("mentioned", scene.mentioned)):
+            rows.update((source_id, role, ref, reference_key(ref)) for ref in references)
+    return rows
+
+
 class Update:
     """One batch of changes, inside the caller's transaction."""
 
@@ -49,10 +65,14 @@ class Update:
         self._unlinked: set[int] = set()
         self._changed_names: set[str] = set()
         self._changed_heads: set[str] = set()
+        self._renamed: set[str] = set()  # entities that came, went or have another name
+        self._respelt: set[str] = set()  # the keys of their names, and of aliases that came or went
+        self._reworded: set[str] = set()  # the ids of facts that may read or link differently
         self._is_recast = False
         self._ended: set[str] = set()  # facts that may have become former, or stopped being so
         self._restated: set[str] = set()  # entities whose attributes may have changed
-        self.stale: set[str] = set()
+        self._reach = Reach(db.execute)
+        self.stale = self._reach.pages
 
     def put(self, entity_id: str, entity: Entity | None) -> None:
         """Stores an entity, or with None forgets it."""
@@ -62,8 +82,11 @@ class Update:
         found = self._db.execute("SELECT head, rowid FROM entities WHERE id = ?", (entity_id,))
         old_head, old_row = found.fetchone() or (None, None)
         self.stale.add(entity_id)
+        if entity_id.startswith("threads/"):
+            self._restated.add(entity_id)
         if head != old_head:
             self._put_names(entity_id, entity)
+            self._put_scenes(entity_id, entity)
             self._put_binding(entity_id, entity)
             self._changed_heads.add(entity_id)
             self.stale.add(ROW + entity_id)
@@ -73,6 +96,7 @@ class Update:
             self._db.execute("DELETE FROM entities WHERE rowid = ?", (old_row,))
             self._db.execute("DELETE FROM entity_words WHERE rowid = ?", (old_row,))
         if entity:
+            self._reach.games(filter(None, [entity.recap_of]))
             listed = EntityRow.of(entity)
             marked = bool({"tags", "activation", "visibility", "secret", "binding"} & data.keys())
             row = (*listed[:4], head, *listed[5:], entity.name.casefold(), marked)
@@ -83,13 +107,27 @@ class Update:
         self._put_facts(entity_id, facts)
 
     def _put_names(self, entity_id: str, entity: Entity | None) -> None:
-        old = self._db.execute("DELETE FROM names WHERE entity = ? RETURNING key", (entity_id,))
-        self._changed_names.update(key for (key,) in old.fetchall())
-        for position, name in enumerate(entity.names if entity else ()):
-            key = name_key(name)
-            self._changed_names.add(key)
-            row = (key.partition(" ")[0], key, name, entity_id, position > 0)
+        delete = "DELETE FROM names WHERE entity = ? RETURNING key, written, is_alias"
+        old = set(self._db.execute(delete, (entity_id,)))
+        names = entity.names if entity else []
+        new = [(name_key(name), name, position > 0) for position, name in enumerate(names)]
+        for key, name, is_alias in new:
+            row = (key.partition(" ")[0], key, name, entity_id, is_alias)
             self._db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?)", row)
+        keys, differing = {key for key, _, _ in (*old, *new)}, old.symmetric_difference(new)
+        self._changed_names |= keys
+        self._respelt.update(key for key, _, _ in differing)
+        if not all(is_alias for _, _, is_alias in differing):
+            self._renamed.add(entity_id)
+            self._respelt.update([*keys, reference_key(entity_id)])
+
+    def _put_scenes(self, entity_id: str, entity: Entity | None) -> None:
+        if not self.from_nothing:
+            self._reach.scenes([entity_id])
+            self._db.execute("DELETE FROM scenes WHERE event = ?", (entity_id,))
+        if entity and (rows := _scene_rows(entity)):
+            insert = "INSERT INTO scenes VALUES (?, ?, ?, ?, ?)"
+            self._db.executemany(insert, ((entity_id, *row) for row in rows))
 
     def _put_binding(self, entity_id: str, entity: Entity | None) -> None:
         old = self._db.execute("DELETE FROM bindings WHERE entity = ? RETURNING *", (entity_id,))
@@ -107,6 +145,8 @@ class Update:
         self.stale.update(target for (target,) in rows)
         rows = self._db.execute("SELECT fact FROM links WHERE target = ?", (entity_id,))
         self._unlinked.update(n for (n,) in rows)
+        if entity_id in self._renamed:
+            self._reach.names([entity_id])  # while the links to its old name are still there
 
     def _put_facts(self, entity_id: str, facts: list[dict[str, Any]]) -> None:
         # Facts that have not changed keep their rows, so one approval touches one fact.
@@ -146,26 +186,16 @@ class Update:
             cited = {citation.get("source_id") for citation in (fact, *fact.get("also_cited", ()))}
             cites += [(n, source) for source in cited | {fact.get("created_by_ingest")} if source]
             self._unlinked.add(n)
+        self._reach.games({source for _, source in cites})
         self._db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", rows)
         self._db.executemany("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", said)
         self._db.executemany("INSERT INTO cites VALUES (?, ?)", cites)
 
     def _note_changes(self, entity_id: str, fact: dict[str, Any]) -> None:
+        self._reworded.add(fact["id"])
         self._ended.update(fact.get("ends", ()))
         if "sets" in fact:
             self._restated.add(entity_id)
-
-    def _mark_restated(self) -> None:
-        """A place lists who is there, and a group who is still in it."""
-        linked = "SELECT target FROM links JOIN facts ON n = fact"
-        for fact_id in self._ended:
-            holders = self._db.execute("SELECT entity FROM facts WHERE id = ?", (fact_id,))
-            self._restated.update(holder for (holder,) in holders)
-            self.stale.update(e for (e,) in self._db.execute(f"{linked} WHERE id = ?", (fact_id,)))
-        for entity_id in self._restated:
-            where = f"""entity = ? AND ({SETS} OR instr(data, '"relation":'))"""
-            rows = self._db.execute(f"{linked} WHERE {where}", (entity_id,))
-            self.stale.update([entity_id, *(target for (target,) in rows)])
 
     def _drop_fact(self, n: int, entity_id: str, fact: dict[str, Any]) -> None:
         self._note_changes(entity_id, fact)
@@ -173,7 +203,8 @@ class Update:
         self._unlink(n)
         self._unlinked.discard(n)
         self._db.execute("DELETE FROM facts WHERE n = ?", (n,))
-        self._db.execute("DELETE FROM cites WHERE fact = ?", (n,))
+        cited = self._db.execute("DELETE FROM cites WHERE fact = ? RETURNING source", (n,))
+        self._reach.games(source for (source,) in cited.fetchall())
         rows = self._db.execute("DELETE FROM tokens WHERE fact = ? RETURNING words", (n,))
         resolved = [words for (words,) in rows]
         self._forget_words(n, resolved[0] if resolved else _words(fact))
@@ -194,13 +225,14 @@ class Update:
         cast = Cast(dict(self._db.execute(BOUND_NAMES)))
         self._resolve_facts(cast)
         self._resolve_heads(cast)
-        self._mark_scenes()
-        if not self.from_nothing:
-            self._mark_restated()
+        respelt: set[int] = set()
         for key in () if self.from_nothing else self._changed_names:
             phrase = " ".join(stems(key))
             rows = self._db.execute("SELECT rowid FROM fact_words(?)", (f'"{phrase}"',))
-            self._unlinked.update(n for (n,) in rows)
+            naming = {n for (n,) in rows}
+            self._unlinked |= naming
+            if key in self._respelt:
+                respelt |= naming
         spellings = Spellings(self._db.execute)
         rows = self._db.execute(
             "SELECT n, entity, data FROM facts WHERE n IN (SELECT value FROM json_each(?))",
@@ -211,6 +243,17 @@ class Update:
                 self._unlink(n)
             fact = from_json(data)
             self._link(n, owner, fact | {"text": cast.text(fact["text"])}, spellings)
+            if n in respelt:
+                self._reworded.add(fact["id"])
+            if "sets" in fact:
+                self._restated.add(owner)
+        self._reach.scenes(self._changed_heads)
+        if not self.from_nothing:
+            self._reach.wording(self._reworded)
+            self._reach.names(self._renamed)
+            self._reach.scenes_naming(self._respelt)
+            self._reach.endings(self._ended)
+            self._reach.attributes(self._restated)
 
     def _resolve_facts(self, cast: Cast) -> None:
         """A fact with a token is found by, and linked to, whoever the token now stands for."""
@@ -226,6 +269,7 @@ class Update:
             self._db.execute("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", (n, now))
             self._db.execute("REPLACE INTO tokens VALUES (?, ?)", (n, now))
             self._unlinked.add(n)
+            self._reworded.add(fact["id"])
 
     def _resolve_heads(self, cast: Cast) -> None:
         rows = self._db.execute(f"SELECT id, rowid FROM entities WHERE {HAS_TOKENS}")
@@ -237,20 +281,8 @@ class Update:
             if self._is_recast:
                 self.stale.update([entity_id, ROW + entity_id])
                 self._mark_neighbours(entity_id)
-
-    def _mark_scenes(self) -> None:
-        """An event's page names who is in its scenes. People may have typed a name for an id."""
-        if self.from_nothing or not self._changed_heads:
-            return
-        rows = self._db.execute(f"SELECT id, head FROM entities WHERE {HAS_SCENES}")
-        for entity_id, head in rows:
-            scenes = json.loads(head).get("scenes", ())
-            people = {
-                ref for s in scenes for ref in (*s.get("present", ()), *s.get("mentioned", ()))
-            }
-            named = {name_key(ref.rpartition("/")[2]) for ref in people}
-            if people & self._changed_heads or named & self._changed_names:
-                self.stale.add(entity_id)
+                self._changed_heads.add(entity_id)
+                self._renamed.add(entity_id)
 
     def _link(self, n: int, owner: str, fact: dict[str, Any], spellings: Spellings) -> None:
         links = {to: "aside" for ref in _asides(fact) if (to := spellings.target(ref))}

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.index.scan import Progress
-from auto_lorebook.index.update import CONTENTS, ROW
+from auto_lorebook.index.staleness import CONTENTS, ROW
 from auto_lorebook.lore.entity import CATEGORIES, entity_path
 from auto_lorebook.lore.errors import ConflictError, FileError
 from auto_lorebook.pages.contents import contents_page, with_new_row

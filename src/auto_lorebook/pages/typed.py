@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from auto_lorebook.files.yaml_read import decode, load
 from auto_lorebook.gitwork.repository import is_under_git, past_versions
-from auto_lorebook.index.update import CONTENTS
+from auto_lorebook.index.staleness import CONTENTS
 from auto_lorebook.lore.attributes import STATES
 from auto_lorebook.lore.bindings import without_tokens
 from auto_lorebook.lore.entity import CATEGORIES, entity_path

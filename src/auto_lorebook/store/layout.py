@@ -8,6 +8,7 @@ from auto_lorebook.lore.errors import LoreError
 CONTEXT = ".wiki-context.yaml"
 CORRECTIONS = ".transcription-corrections.yaml"
 INDEX_PAGE = "index.md"
+GAMES = "games"
 SOURCES = "sources"
 STATE = ".wiki-state"
 CACHE = f"{STATE}/cache"
@@ -32,6 +33,7 @@ def is_managed(path: str) -> bool:
     """Whether a path from the wiki's root is one of the wiki's own."""
     return path.partition("/")[0].lower() in (
         *CATEGORIES,
+        GAMES,
         SOURCES,
         STATE,
         CONTEXT,
@@ -43,6 +45,11 @@ def is_managed(path: str) -> bool:
 def is_entity_file(path: str) -> bool:
     category, _, name = path.partition("/")
     return category in CATEGORIES and "/" not in name and name.endswith(".yaml")
+
+
+def game_page(source_id: str) -> str:
+    """Like an entity's id, it is the page's path without `.md`."""
+    return f"{GAMES}/{source_id}"
 
 
 def prose_path(entity_id: str) -> str:

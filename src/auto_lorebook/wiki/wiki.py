@@ -8,7 +8,8 @@ from typing import Self
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.scan import Progress
-from auto_lorebook.index.update import CONTENTS, EDITION
+from auto_lorebook.index.staleness import CONTENTS
+from auto_lorebook.index.update import EDITION
 from auto_lorebook.lore.change import Change
 from auto_lorebook.lore.entity import CATEGORIES, Entity, entity_path
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean

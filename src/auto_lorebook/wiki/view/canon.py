@@ -131,6 +131,18 @@ class Canon:
     def with_scenes(self) -> list[SeenEntity]:
         return self.entities(event.id for event in self._index.with_scenes())
 
+    def events_of(self, source_id: str) -> list[SeenEntity]:
+        """Those that may have a scene from this source, or be its recap."""
+        return self.entities(self._index.events_of(source_id))
+
+    def is_recap(self, entity_id: str) -> bool:
+        """Whether it is an event that stands for a whole game."""
+        return self.stored_id(entity_id) in self._recap_events
+
+    @cached_property
+    def _recap_events(self) -> set[str]:
+        return self._index.recap_events()
+
     def with_relations(self) -> list[SeenEntity]:
         return self.entities(self._index.with_relations())
 

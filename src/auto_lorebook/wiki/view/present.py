@@ -12,7 +12,7 @@ from auto_lorebook.lore.entity import Fact, is_id
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.relation_types import MEMBER, usual_type
 from auto_lorebook.lore.transcript import locator_start
-from auto_lorebook.wiki.view.seen import Attribute, FactInView, SeenEntity
+from auto_lorebook.wiki.view.seen import Attribute, FactInView, SeenEntity, SeenFact
 
 if TYPE_CHECKING:
     from auto_lorebook.wiki.view.canon import Canon
@@ -46,8 +46,7 @@ def attributes(canon: "Canon", entity: SeenEntity) -> dict[str, Attribute]:
     for fact in in_story_order(canon, entity.facts, lambda fact: fact) if setting else ():
         for name, value in fact.sets.items() if fact.is_believed else ():
             if value and (not fact.former or name == KIND):  # a paid debt is a debt still
-                target = None if name in (STATE, KIND, PROGRESS) else canon.target(value)
-                now[name] = Attribute(_shown(canon, value, target), target, fact)
+                now[name] = set_by(canon, fact, name)
             elif value and name in start:
                 now[name] = start[name]
             else:
@@ -55,6 +54,13 @@ def attributes(canon: "Canon", entity: SeenEntity) -> dict[str, Attribute]:
     if entity.category == "threads":
         now.setdefault(PROGRESS, Attribute(OPEN))
     return {name: now[name] for name in (*KNOWN, *now) if name in now}
+
+
+def set_by(canon: "Canon", fact: SeenFact, name: str) -> Attribute:
+    """The value that one fact gives an attribute, whether or not it still has it."""
+    value = fact.sets[name]
+    target = canon.target(value) if value and name not in (STATE, KIND, PROGRESS) else None
+    return Attribute(_shown(canon, value, target), target, fact)
 
 
 def _shown(canon: "Canon", value: str, target: str | None) -> str:
