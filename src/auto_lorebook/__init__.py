@@ -8,9 +8,20 @@ from typing import TYPE_CHECKING
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 
 if TYPE_CHECKING:
-    from auto_lorebook.api import Citation, Context, Entity, Fact, Hit, Lorebook, View
+    from auto_lorebook.api import (
+        Brief,
+        Citation,
+        Context,
+        Entity,
+        Fact,
+        Hit,
+        Lorebook,
+        Thread,
+        View,
+    )
 
 __all__ = [
+    "Brief",
     "Citation",
     "Context",
     "Entity",
@@ -19,6 +30,7 @@ __all__ = [
     "LoreError",
     "Lorebook",
     "NotFoundError",
+    "Thread",
     "View",
 ]
 

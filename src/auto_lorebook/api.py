@@ -1,9 +1,9 @@
 """The front end for Python programs. Its records are its own, since they may never lose a field."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from auto_lorebook.app.context import context_for
@@ -17,6 +17,9 @@ from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.recall import documents
 from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, ContextOptions
 from auto_lorebook.recall.messages import split_messages
+from auto_lorebook.story import threads
+from auto_lorebook.story.brief import brief
+from auto_lorebook.story.sheet import markdown, sheet
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.dossier import facts_by_section
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
@@ -46,6 +49,7 @@ class Fact:
     status: str
     secret: bool
     citations: tuple[Citation, ...]
+    former: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +65,7 @@ class Entity:
     state: str
     secret: bool
     facts: tuple[Fact, ...]
+    now: Mapping[str, str] = field(hash=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +87,30 @@ class Context:
     text: str
     tokens: int
     entity_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thread:
+    """An open quest, promise, debt or mystery. `quiet` counts the games since its `latest` step."""
+
+    id: str
+    name: str
+    kind: str | None
+    progress: str
+    latest: str | None
+    quiet: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Brief:
+    """How things stand before the next game. `text` is the whole sheet, in Markdown."""
+
+    recap: str | None
+    party: tuple[str, ...]
+    location: str | None
+    threads: tuple[Thread, ...]
+    at_hand: tuple[str, ...]
+    text: str
 
 
 class Lorebook:
@@ -125,7 +154,7 @@ class View:
     def entity(self, name: str) -> Entity:
         """By its name, alias or id. A hidden one raises `NotFoundError`, as a missing one does."""
         with self._canon() as canon:
-            return _entity(canon, canon.find(name))
+            return _entity(canon, canon.find_exactly(name))
 
     def entities(self, category: str | None = None) -> list[Entity]:
         """All of them, or those in one category, by name."""
@@ -161,6 +190,32 @@ class View:
         entity_ids = tuple(entry.id for entry in (*found.pinned, *found.selected))
         return Context(text=found.text, tokens=found.tokens, entity_ids=entity_ids)
 
+    def brief(self) -> Brief:
+        """Last time, the party and where it is, the open threads, and who is at hand."""
+        with self._canon() as canon:
+            found = brief(canon)
+            text = markdown(sheet(canon, found))
+        told = found.as_json()
+        return Brief(
+            recap=told["recap"],
+            party=tuple(told["party"]),
+            location=told["location"],
+            threads=tuple(map(_thread, found.threads)),
+            at_hand=tuple(who["entity"] for who in told["at_hand"]),
+            text=text,
+        )
+
+
+def _thread(thread: threads.Thread) -> Thread:
+    return Thread(
+        id=thread.entity.id,
+        name=thread.entity.name,
+        kind=thread.kind,
+        progress=thread.progress,
+        latest=thread.step.text if thread.step else None,
+        quiet=thread.quiet,
+    )
+
 
 def _fact(held: FactInView) -> Fact:
     fact = held.fact
@@ -178,11 +233,12 @@ def _fact(held: FactInView) -> Fact:
         status=fact.status,
         secret=is_secret_fact(fact),
         citations=citations,
+        former=fact.former,
     )
 
 
 def _entity(canon: Canon, entity: SeenEntity) -> Entity:
-    sections = facts_by_section(canon, entity)
+    facts = (held for section in facts_by_section(canon, entity).values() for held in section)
     return Entity(
         id=entity.id,
         name=entity.name,
@@ -192,7 +248,8 @@ def _entity(canon: Canon, entity: SeenEntity) -> Entity:
         tags=tuple(entity.tags),
         state=entity.state,
         secret=is_secret_entity(entity),
-        facts=tuple(_fact(held) for facts in sections.values() for held in facts),
+        facts=tuple(map(_fact, sorted(facts, key=lambda held: held.fact.former))),
+        now={name: attribute.text for name, attribute in entity.now.items()},
     )
 
 

@@ -6,7 +6,7 @@ from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.names import digest, words
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.record import one_line, printable
-from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.source import FROM_A_CLIENT, SourceInfo
 from auto_lorebook.readers.detect import read_document
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.store.skeleton import keep_pending_ignored
@@ -17,7 +17,6 @@ MAX_WAITING = 100
 MAX_NAME = 100
 MAX_TEXT = 1000
 
-_PREFIX = "mcp-"
 # With a reading that holds no claim, no later stage can propose the same thing without its flag.
 _READING = "# Reading\n\nAn MCP client proposed this source's one claim directly.\n"
 
@@ -27,14 +26,14 @@ def propose(
 ) -> str:
     """Returns the proposal's id. A claim that was made before is not queued again."""
     wiki, name, text = canon.wiki, _tidied(name, MAX_NAME), _tidied(text, MAX_TEXT)
-    source_id = _PREFIX + digest(canon.view.audience or "", name.casefold(), text)
+    source_id = FROM_A_CLIENT + digest(canon.view.audience or "", name.casefold(), text)
     paths, proposal = SourcePaths(source_id), _proposal(canon, source_id, name, text)
     proposal.category = proposal.category or category
     proposal.status, proposal.speaker = status, f"{agent.name} (MCP)"
     with wiki.changing(f"Queue a proposal about {proposal.entity}") as draft:
         if wiki.sources.has(source_id):
             return proposal.id
-        if sum(s.startswith(_PREFIX) for s in wiki.pending.source_ids()) >= MAX_WAITING:
+        if sum(s.startswith(FROM_A_CLIENT) for s in wiki.pending.source_ids()) >= MAX_WAITING:
             raise LoreError("The queue is full until the wiki's owner has reviewed it.")
         info = SourceInfo(
             source_id=source_id,
@@ -63,7 +62,7 @@ def _tidied(text: str, most: int) -> str:
 def _proposal(canon: Canon, source_id: str, name: str, text: str) -> Proposal:
     """A hidden entity is treated as a new one. Review, which sees everything, joins them."""
     try:
-        entity = canon.find(name)
+        entity = canon.find_exactly(name)
     except NotFoundError:
         entity = None
     turns = read_document(text.encode(), "the text", format="text", encoding="utf-8").turns

@@ -4,17 +4,21 @@ from collections.abc import Sequence
 
 from auto_lorebook.app.changes import apply
 from auto_lorebook.app.workspace import Workspace
+from auto_lorebook.curation.attributes import Setter
 from auto_lorebook.curation.duplicates import dismiss
 from auto_lorebook.curation.entities import delete_entity, new_entity, rename_entity
-from auto_lorebook.curation.fields import FieldEdit, assign
+from auto_lorebook.curation.fields import ATTRIBUTES, FieldEdit, assign
 from auto_lorebook.curation.merge import merge_entities
 from auto_lorebook.curation.selection import Filter, select
+from auto_lorebook.lore.attributes import STATE
 from auto_lorebook.lore.entity import Category, Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.view.canon import Canon
+
+_NOTES_TOLD = 5
 
 
 def new(
@@ -27,9 +31,16 @@ def new(
 
 
 def set_fields(
-    work: Workspace, names: Sequence[str], wanted: Filter, assignments: Sequence[FieldEdit]
+    work: Workspace,
+    names: Sequence[str],
+    wanted: Filter,
+    assignments: Sequence[FieldEdit],
+    source: str | None = None,
 ) -> None:
-    """On the named entities; or with no names, on all that are `wanted`."""
+    """On the named entities; or with no names, on all that are `wanted`.
+
+    An attribute is set by a fact, which belongs to `source`.
+    """
     wiki = work.wiki
     ids = [wiki.find(name).id for name in names] or [e.id for e in select(Canon(wiki), wanted)]
     if not ids:
@@ -39,14 +50,32 @@ def set_fields(
         raise LoreError(f"No two entities can share {field}. Set that on one at a time.")
     whom = counted(len(ids), "entity") if ids[1:] else wiki.index.name_of(ids[0])
     draft = wiki.draft(f"Set {', '.join(a.field for a in assignments)} on {whom}")
-    for entity in (EntityDraft(draft, entity_id) for entity_id in dict.fromkeys(ids)):
-        for assignment in assignments:
-            assign(wiki, entity, assignment)
+    if source and not any(a.field in (STATE, *ATTRIBUTES) for a in assignments):
+        raise LoreError(f"--source dates only {', '.join(ATTRIBUTES)} and state. Leave it out.")
+    canon = Canon(wiki)
+    setter = Setter(canon, draft, source and wiki.sources.find(source).source_id)
+    for entity in canon.entities(dict.fromkeys(ids)):
+        # The `state` key is only where an entity starts, so it cannot overrule a fact.
+        by_fact = source or any(STATE in fact.sets for fact in entity.facts)
+        attributes = (*ATTRIBUTES, STATE) if by_fact else ATTRIBUTES
+        stored = EntityDraft(draft, entity.id)
+        for assignment in (a for a in assignments if a.field not in attributes):
+            assign(wiki, stored, assignment)
+        for name, value in {a.field: a.value for a in assignments if a.field in attributes}.items():
+            setter.set(entity, name, value or ("active" if name == STATE else ""))
     question = None if names else f"Change {whom}?"
     if dates := [a.value for a in assignments if a.field == "date" and a.value]:
         line = timeline(Canon(wiki))
         question = line.reordering(dict.fromkeys(ids, line.calendar.parse(dates[-1]))) or question
-    apply(work, draft.change(), question)
+    apply_setter(work, setter, question)
+
+
+def apply_setter(work: Workspace, setter: Setter, question: str | None = None) -> bool:
+    """Returns whether anything was written."""
+    is_written = apply(work, setter.draft.change(), question)
+    for note in list(setter.notes)[:_NOTES_TOLD] if is_written or work.dry_run else ():
+        work.user.warn(note)
+    return is_written
 
 
 def rename(

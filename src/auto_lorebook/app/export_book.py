@@ -12,22 +12,22 @@ from auto_lorebook.exchange.books.exporting import Export
 from auto_lorebook.exchange.books.formats import FORMATS
 from auto_lorebook.exchange.books.formats.card import CardBook, is_v3
 from auto_lorebook.exchange.books.formats.serene import SerenePub
-from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.wiki.view.canon import Canon, find_source
+from auto_lorebook.wiki.view.seen import SeenEntity
 
 
 @dataclass(frozen=True)
 class ExportedBook:
     content: str | bytes
     entries: int
-    entities: Sequence[Entity]
+    entities: Sequence[SeenEntity]
     warnings: list[str]
     losses: Counter[str]  # what the format cannot carry, and of how many entries
 
 
-def _chosen(canon: Canon, wanted: Filter, source: str | None) -> Sequence[Entity]:
+def _chosen(canon: Canon, wanted: Filter, source: str | None) -> Sequence[SeenEntity]:
     found = canon.entities(listed.id for listed in select(canon, wanted))
     source_id = source and find_source(canon.wiki, source, canon.view.audience).source_id
     entities = [

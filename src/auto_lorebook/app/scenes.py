@@ -1,6 +1,7 @@
 """Captures, changes and removes scenes, and tells a game's recap."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from auto_lorebook.app.changes import apply
@@ -8,7 +9,6 @@ from auto_lorebook.app.command_lines import command_line
 from auto_lorebook.app.models import CostGuard
 from auto_lorebook.app.user import User
 from auto_lorebook.app.workspace import Workspace
-from auto_lorebook.engines.llm.grounding import hedged
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.source import SourceInfo
@@ -20,6 +20,7 @@ from auto_lorebook.story import recap as recaps
 from auto_lorebook.story import scenes
 from auto_lorebook.story.events import event_called, find_event, near_miss, new_event
 from auto_lorebook.story.scenes import Stretch
+from auto_lorebook.story.telling import USUAL_WORDS, Telling, latest_games, telling
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.view.canon import Canon, find_source
@@ -27,7 +28,7 @@ from auto_lorebook.wiki.wiki import Wiki
 
 Fields = Mapping[str, Any]  # None stands for one that was not given
 
-_FACTS_RECALLED = 12
+_FACTS_WOVEN = 30
 
 
 def _fields(wiki: Wiki, fields: Fields) -> dict[str, Any]:
@@ -135,18 +136,30 @@ def delete_scene(work: Workspace, name: str) -> None:
 
 
 def tell_recap(
-    canon: Canon, guard: CostGuard, source: str
-) -> tuple[recaps.Recap, list[str] | None]:
-    """What the view has of a game, and its paragraphs: None for an estimate."""
-    info = canon.source(find_source(canon.wiki, source, canon.view.audience).source_id)
-    found = info and recaps.recap(canon, info)
-    if not found or not (found.summaries or found.learned):
+    canon: Canon, guard: CostGuard, source: str | None, length: int | None = None
+) -> tuple[SourceInfo, Telling | None]:
+    """A game, by default the latest, in at most `length` words. An estimate gives no telling."""
+    if source is None:
+        game = next(latest_games(canon), None)
+    else:
+        info = canon.source(find_source(canon.wiki, source, canon.view.audience).source_id)
+        game = recaps.recap(canon, info) if info else None
+    told = telling(canon, game, for_a_model=guard.model is not None) if game else None
+    if not game or not told:
         raise LoreError(
-            f"This view has nothing from {source} to recall. Capture its scenes with "
+            f"This view has nothing from {source or 'any game'} to recall. Capture its scenes with "
             "`auto-lorebook scenes add SOURCE`, or review its proposals."
         )
-    learned = [hedged(f.text, [f.status]) for _, f in found.highlights(_FACTS_RECALLED)]
-    notes = found.summaries or learned
-    # With no model to weave them, each scene is better left a paragraph of its own.
-    runs = [notes] if guard.model else [[note] for note in notes]
-    return found, guard.spend("Recalling", lambda: guard.story_engine.join(runs, "recap"))
+    return game.source, guard.spend("Recalling", partial(_at_length, guard, told, length))
+
+
+def _at_length(guard: CostGuard, told: Telling, length: int | None) -> Telling:
+    """What a person approved is told in their words, unless it has to be shorter."""
+    is_ready = told.basis == "recap" and not (length and told.within(length) != told)
+    if guard.model and not is_ready:
+        notes = told.paragraphs[:_FACTS_WOVEN] if told.is_list else told.paragraphs
+        woven = guard.story_engine.join([notes], "recap", words=length or USUAL_WORDS)
+        told = Telling(woven, told.basis)
+    elif told.basis == "facts":
+        length = length or USUAL_WORDS
+    return told.within(length) if length else told

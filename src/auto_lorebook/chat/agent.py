@@ -37,7 +37,7 @@ def find_agent(canon: Canon, name: str | None, audience: str | None, until: str 
 
 def find_character(canon: Canon, name: str, audience: str | None, until: str | None) -> Agent:
     """`canon` is the view that `audience` and `until` chose. It may narrow a character's own."""
-    entity = canon.find(name)
+    entity = canon.find_exactly(name)
     if entity.category != "characters":
         raise NotFoundError(f"{entity.name} is among the {entity.category}, not the characters.")
     own = canon.stored_id(entity.id)

@@ -53,6 +53,9 @@ COMMANDS = {
         "mcp": "Serve one view of the wiki to an MCP client.",
     },
     "Story": {
+        "brief": "Show how things stand, as a sheet for the next game.",
+        "threads": "List, add and close quests, promises, debts and mysteries.",
+        "party": "Name the party, and say who is in it.",
         "scenes": "Capture and summarise scenes, and read out a recap.",
         "timeline": "List and date events, and compile their scenes.",
         "graph": "Show, edit and grow the graph of relations.",

@@ -199,6 +199,15 @@ Search = Annotated[
     str | None,
     option("--search", metavar="TEXT", help="With this in a name, tag, summary or fact."),
 ]
+Where = Annotated[
+    list[Any] | None,
+    option(
+        "--where",
+        metavar="NAME=VALUE",
+        help="With this attribute now, such as location=Gullwick; NAME= for any value. Repeatable.",
+        parse=parse_attribute,
+    ),
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Answer every question; ask nothing.")]
 Secret = Annotated[bool | None, typer.Option("--secret/--no-secret", help="Hide it from players.")]
 WorldDay = Annotated[
@@ -207,6 +216,7 @@ WorldDay = Annotated[
         "--date", metavar="DATE", help='In the world: 1492, 1492-3, 1492-3-4 or "4 March 1492".'
     ),
 ]
+Discord = Annotated[bool, flag("--discord", "Fit it into one message of 2,000 characters.")]
 Json = Annotated[bool, flag("--json", "Print JSON.")]
 Output = Annotated[Path | None, output_option("Write here, not to stdout.")]
 CategoryName = Annotated[str | None, category_option("In this category")]
@@ -223,6 +233,7 @@ Belongs = Annotated[
     str | None,
     source_option("The game or chapter it belongs to. With none, every --until shows it."),
 ]
+Game = Annotated[str | None, source_option("The game in which it happened, if not the latest.")]
 ChangedIn = Annotated[str | None, source_option("Where it changed, if not in the latest.")]
 
 As = Annotated[

@@ -7,17 +7,27 @@ from typing import Any
 from pydantic import ValidationError
 
 from auto_lorebook.files.yaml_read import explain
+from auto_lorebook.lore.attributes import (
+    HOLDER,
+    KIND,
+    LOCATION,
+    OPEN,
+    PROGRESS,
+    PROGRESSES,
+    usual_word,
+)
 from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import MAX_SUMMARY, SETTABLE, TIERS, Activation, Entity
 from auto_lorebook.lore.errors import LoreError, did_you_mean
 from auto_lorebook.lore.names import name_key, split_list
-from auto_lorebook.lore.record import one_of
+from auto_lorebook.lore.record import one_line, one_of
 from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.store.draft import items
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
-FIELDS = (*SETTABLE, *Activation.model_fields)
+ATTRIBUTES = (LOCATION, HOLDER, KIND, PROGRESS)  # which only a fact can set
+FIELDS = (*SETTABLE, *ATTRIBUTES, *Activation.model_fields)
 _LISTS = ("aliases", "tags", "keywords", "secondary")
 _ASSIGNMENT = re.compile(r"(?:activation\.)?([a-z][\w-]*?)([+-]?)=(.*)", re.DOTALL)
 
@@ -44,7 +54,8 @@ def parse_assignment(text: str) -> FieldEdit:
         )
     if field not in (*FIELDS, "tier"):
         hint = did_you_mean(field, FIELDS) or f" Use one of: {', '.join(FIELDS)}."
-        raise LoreError(f'An entity has no field "{field}".{hint}')
+        free = "For any other attribute, see `auto-lorebook facts add --help`."
+        raise LoreError(f'An entity has no field "{field}".{hint} {free}')
     if field in _LISTS:
         return FieldEdit(field, operator, split_list(value))
     if field == "date" and not operator:  # read later, by the wiki's calendar
@@ -53,13 +64,17 @@ def parse_assignment(text: str) -> FieldEdit:
         raise LoreError(f"{field} is not a list. Write {field}=VALUE.")
     if field == "summary" and len(value) > MAX_SUMMARY:
         raise LoreError(f"A summary has at most {MAX_SUMMARY} characters. Put the rest in facts.")
-    return _checked(field, value or None)
+    return _checked(field, usual_word(field, value) or None)
 
 
 def _checked(field: str, value: str | None) -> FieldEdit:
     try:
         if field == "tier":
             return _checked("priority", str(TIERS[one_of("tier", list(TIERS))(value)]))
+        if field == PROGRESS:
+            return FieldEdit(field, "", one_of(field, PROGRESSES)(value or OPEN))
+        if field in ATTRIBUTES:
+            return FieldEdit(field, "", value and one_line(value))
         if field in SETTABLE:
             stub = {"entity": "-", "category": "events", "slug": "-", field: value}
             return FieldEdit(field, "", Entity.model_validate(stub).data().get(field))

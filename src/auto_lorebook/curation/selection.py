@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from auto_lorebook.index.rows import EntityRow
+from auto_lorebook.lore.attributes import STATE, usual_word
 from auto_lorebook.lore.entity import entity_path, tier
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.wording import stems
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.present import has_value
 
 Order = Literal["name", "priority", "position", "created", "changed"]
 
@@ -20,6 +22,7 @@ class Filter:
     tags: Sequence[str] = ()
     tier: str | None = None
     search: str | None = None
+    where: Sequence[tuple[str, str]] = ()  # each an attribute and its value; "" for any
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -44,7 +47,25 @@ def select(canon: Canon, wanted: Filter) -> list[EntityRow]:
             and {tag.casefold() for tag in wanted.tags} <= {tag.casefold() for tag in tags}
         )
 
-    return list(filter(fits, canon.listing()))
+    return _standing(canon, list(filter(fits, canon.listing())), wanted.where)
+
+
+def _standing(
+    canon: Canon, found: list[EntityRow], where: Sequence[tuple[str, str]]
+) -> list[EntityRow]:
+    """Most entities have no attribute at all, and are judged without being read."""
+    if not where:
+        return found
+    setters = {entity.id: entity for entity in canon.setting_attributes()}
+    plain_fits = all(name == STATE and usual_word(name, v) in ("", "active") for name, v in where)
+
+    def fits(listed: EntityRow) -> bool:
+        entity = setters.get(listed.id)
+        if not entity and (STATE in listed.head or listed.category == "threads"):
+            entity = canon.entity(listed.id)
+        return all(has_value(canon, entity, *pair) for pair in where) if entity else plain_fits
+
+    return list(filter(fits, found))
 
 
 def in_order(canon: Canon, found: list[EntityRow], order: Order) -> list[EntityRow]:

@@ -43,8 +43,10 @@ class StoryEngine(Protocol):
     def summarise(self, scenes: Sequence[Assignment]) -> list[SceneSummary]:
         """Each assignment has one passage, which is the scene."""
 
-    def join(self, runs: Sequence[Sequence[str]], purpose: Purpose, attempt: int = 0) -> list[str]:
-        """One text for each run of summaries."""
+    def join(
+        self, runs: Sequence[Sequence[str]], purpose: Purpose, attempt: int = 0, words: int = 0
+    ) -> list[str]:
+        """One text for each run of summaries. A recap is asked to keep within `words`."""
 
     def relate(self, passages: Sequence[RelationText]) -> list[list[StatedRelation] | None]:
         """The relations that each passage states, or None where it could not be read."""

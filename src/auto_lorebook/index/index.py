@@ -229,9 +229,9 @@ class Index:
         )
         return [entity_id for (entity_id,) in rows]
 
-    def with_name_holding(self, name: str) -> list[str]:
-        """The entities that have this within a name or an alias."""
-        where, key = "instr(' ' || key || ' ', ?)", f" {name_key(name)} "
+    def with_name_holding(self, name: str, *, whole: bool = True) -> list[str]:
+        """The entities that have this within a name or an alias: as `whole` words, or a start."""
+        where, key = "instr(' ' || key || ' ', ?)", f" {name_key(name)}{' ' if whole else ''}"
         return [e for (e,) in self.rows(f"SELECT DISTINCT entity FROM names WHERE {where}", key)]
 
     def name_words(self) -> list[str]:
@@ -277,6 +277,14 @@ class Index:
             *filter(None, [value_id]),
         )
         return [entity_id for (entity_id,) in found]
+
+    def with_undated_state(self) -> list[str]:
+        """The entities with a `state` key, or with a fact that sets one and has no source."""
+        rows = self.rows(
+            f"""SELECT id FROM entities WHERE instr(head, '"state":') UNION SELECT entity FROM facts
+            WHERE {SETS} AND instr(data, '"state":') AND NOT instr(data, '"source_id":')"""
+        )
+        return [entity_id for (entity_id,) in rows]
 
     def drawn_from(self, fact_id: str) -> list[OwnedFact]:
         return [held for held in self._refers_to(fact_id) if fact_id in held.fact.drawn_from]

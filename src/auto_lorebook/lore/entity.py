@@ -45,6 +45,8 @@ MAX_SUMMARY = 200
 
 # What opens a fact in the plain text that a model reads.
 SECRET_LABEL = "(Secret) "
+FORMER_LABEL = "(Formerly) "
+NOW_LABEL = "(Now) "  # opens an attribute
 STATUS_LABELS = {"hearsay": "(Hearsay) ", "speculation": "(Speculation) "}
 
 

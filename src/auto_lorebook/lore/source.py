@@ -13,6 +13,7 @@ from auto_lorebook.lore.transcript import Turn, locator_seconds
 
 # The types of source that `import` makes. Their entries are canon as they stand, and have no turns.
 BOOK, NOTES = "lorebook", "notes"
+FROM_A_CLIENT = "mcp-"  # starts the id of a source that is one claim, which an MCP client proposed
 
 
 class Speaker(Record):
@@ -107,6 +108,11 @@ class SourceInfo(Record):
     @property
     def is_imported(self) -> bool:
         return self.source_type in (BOOK, NOTES)
+
+    @property
+    def is_game(self) -> bool:
+        """Or a chapter: a part of the story."""
+        return not (self.is_imported or self.source_id.startswith(FROM_A_CLIENT))
 
     @property
     def story_order(self) -> tuple[str, str, str]:

@@ -1,4 +1,4 @@
-"""The six tools. Their docstrings and annotations are what a client's model reads."""
+"""The tools. Their docstrings and annotations are what a client's model reads."""
 
 from typing import Annotated, Any, Literal
 
@@ -17,7 +17,9 @@ from auto_lorebook.recall.context import (
     DEFAULT_DEPTH,
 )
 from auto_lorebook.recall.messages import split_messages
+from auto_lorebook.story.brief import brief
 from auto_lorebook.wiki.view.dossier import dossier, dossier_json
+from auto_lorebook.wiki.view.labels import present_first
 
 Result = dict[str, Any]
 Name = Annotated[str, Field(max_length=MAX_NAME, description="An entity's name, alias or id.")]
@@ -37,7 +39,8 @@ class Tools:
     ) -> Result:
         """Search the wiki's entities, approved facts and source passages, best first.
 
-        A passage is raw talk that nobody has checked. A misspelt name is forgiven.
+        A passage is raw talk that nobody has checked. A `former` fact is no longer true.
+        A misspelt name is forgiven.
         """
         with open_memory(self._agent, self._user) as memory:
             found = search_view(memory.canon, self._user, query, kind, limit)
@@ -58,12 +61,25 @@ class Tools:
         }
 
     def get_entity(self, name: Name) -> Result:
-        """Get all that the wiki says of a character, location, faction, event, item or concept.
+        """Get all that the wiki says of a person, place, faction, event, item, concept or thread.
 
         Each fact has a status: hearsay and speculation may be false, and disproven is false.
+        `now` is how it stands. A `former` fact was true and no longer is.
         """
         with open_memory(self._agent, self._user) as memory:
-            return dossier_json(dossier(memory.canon, memory.canon.find(name)))
+            canon = memory.canon
+            entity = canon.find(name)
+            entity = entity.model_copy(update={"facts": present_first(canon, entity.facts)})
+            told = dossier_json(dossier(canon, entity))
+        told["related_facts"].sort(key=lambda fact: fact["former"])
+        return {key: told[key] for key in ("id", "entity", "now", *told)}
+
+    def get_brief(self) -> Result:
+        """Get how things stand: last game's recap, the party, where it is and what it holds, the
+        open threads, who is at hand, and recent deaths and changes. Call it before a session.
+        """
+        with open_memory(self._agent, self._user) as memory:
+            return brief(memory.canon).as_json()
 
     def get_context(
         self,

@@ -1,7 +1,7 @@
 """Answers a question from one view. Code checks each sentence against the evidence it cites."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from auto_lorebook.engines.llm.grounding import check_numbers, check_support, hedged
@@ -10,10 +10,11 @@ from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import stem, tokens
-from auto_lorebook.recall.documents import Hit
+from auto_lorebook.recall.documents import Hit, entity_hit
 from auto_lorebook.recall.query import parse_query
 from auto_lorebook.recall.search import search
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.labels import now_lines
 
 if TYPE_CHECKING:
     from auto_lorebook.providers.model import Model
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 # How many facts and passages a model is given, and how many a person is shown without one.
 _FOR_A_MODEL = 20, 5
 _FOR_A_PERSON = 6, 2
+_STANDING = 3
 # The share of a sentence's key words that its evidence must hold.
 _SUPPORT = 0.5
 
@@ -62,15 +64,20 @@ def marks(hit: Hit) -> list[str]:
     """What a reader must know before trusting a piece of evidence."""
     if not hit.fact:
         return ["passage"] * (hit.kind == "passage")
-    doubtful = hit.fact.status not in ("authoritative", "trustworthy")
-    return ["secret"] * is_secret_fact(hit.fact) + [str(hit.fact.status)] * doubtful
+    found = ["secret"] if is_secret_fact(hit.fact) else []
+    found += ["formerly"] if hit.fact.former else []
+    return found if hit.fact.is_believed else [*found, hit.fact.status]
 
 
 def ask(canon: Canon, question: str, model: "Model | None", semantic: "Semantic | None") -> Reply:
     """Without a model, or if it fails, the reply is the best evidence alone."""
     lore = search(canon, question, ("entity", "fact"), 2 * _FOR_A_MODEL[0], semantic)
     talk = search(canon, question, ("passage",), _FOR_A_MODEL[1], semantic)
-    facts = list(filter(None, (_informative(canon, hit) for hit in lore.hits)))
+    # How things stand with those who are asked about comes first, whatever words were used.
+    named = canon.entities(dict.fromkeys(m.target for m in canon.mentions(question.title())))
+    standing = {entity.id: entity_hit(entity) for entity in named[:_STANDING] if entity.now}
+    others = (hit for hit in lore.hits if hit.fact or hit.entity_id not in standing)
+    facts = list(filter(None, (_informative(canon, h) for h in (*standing.values(), *others))))
     reply = Reply(question, [*facts[: _FOR_A_PERSON[0]], *talk.hits[: _FOR_A_PERSON[1]]])
     reply.warnings = list(dict.fromkeys([*lore.notes, *talk.notes]))
     if not reply.evidence:
@@ -85,21 +92,18 @@ def ask(canon: Canon, question: str, model: "Model | None", semantic: "Semantic 
 
 
 def _informative(canon: Canon, hit: Hit) -> Hit | None:
-    """An entity is evidence only by its summary, state, date and other names."""
+    """An entity is evidence only by its attributes, summary, date and other names."""
     if hit.fact:
         return hit
     entity = canon.entity(hit.entity_id or "")
     if entity is None:
         return None
-    told = [entity.summary] if entity.summary else []
+    told = [f"Now {entity.state}."] if entity.state != "active" else []
+    told += [f"{line}." for line in now_lines(canon, entity)]
+    told += [entity.summary] if entity.summary else []
     told += [f"Also called {', '.join(entity.names[1:])}."] if entity.aliases else []
-    told += [f"Now {entity.state}."] if entity.state != "active" else []
     told += [f"Dated {entity.date}."] if entity.date else []
-    return (
-        Hit("entity", " ".join([f"{entity.name}:", *told]), entity.id, entity.name)
-        if told
-        else None
-    )
+    return replace(hit, text=" ".join([f"{entity.name}:", *told]), highlights=[]) if told else None
 
 
 def _unmatched(canon: Canon, question: str, hits: Sequence[Hit]) -> list[str]:
@@ -157,6 +161,7 @@ def _check_support(canon: Canon, text: str, cited: Sequence[Hit]) -> None:
 
 def _qualified(text: str, cited: Sequence[Hit]) -> str:
     found = {mark for hit in cited for mark in marks(hit)}
-    return (
-        f"{text} (This rests on a disproven fact.)" if "disproven" in found else hedged(text, found)
-    )
+    if "disproven" in found:
+        return f"{text} (This rests on a disproven fact.)"
+    is_past = all("formerly" in marks(hit) for hit in cited)
+    return hedged(text, found) + (" (This is no longer so.)" if is_past else "")

@@ -135,7 +135,8 @@ class Chooser:
                 if fact.relation and canon.target(fact.relation.to) == entity.id
             ]
             for other_id, fact in ties:
-                other = canon.entity(other_id) if other_id and fact.status != "disproven" else None
+                holds = fact.status != "disproven" and not fact.former
+                other = canon.entity(other_id) if other_id and holds else None
                 if other and other.visibility != "hidden" and other.id not in self.blocked:
                     self.add(other.id, f"relation: {entity.name}")
         for listed in self._marked if in_play else ():

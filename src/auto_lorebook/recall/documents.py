@@ -6,7 +6,7 @@ from typing import Any
 from auto_lorebook.index.fulltext import FullText, Kind, Passage
 from auto_lorebook.recall.passages import as_seen
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.seen import SeenFact
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact
 
 SNIPPET = 220
 
@@ -22,6 +22,7 @@ class Hit:
     source_title: str | None = None
     link: str | None = None
     highlights: list[tuple[int, int]] = field(default_factory=list)
+    now: dict[str, str] = field(default_factory=dict)  # an entity's attributes
 
     @property
     def cited(self) -> SeenFact | Passage | None:
@@ -58,9 +59,12 @@ class Hit:
         row |= {"snippet": self.text[slice(*self.snippet())], "highlights": self.highlights}
         if self.entity_id:
             row |= {"entity_id": self.entity_id, "entity": self.entity}
+        if self.kind == "entity":
+            row["now"] = self.now
         if self.fact:
             fact = self.fact
             row |= {"id": fact.id, "status": fact.status, "quote": fact.raw_transcript_span}
+            row["former"] = fact.former
         if self.passage:
             row |= {"first_line": self.passage.first_line, "last_line": self.passage.last_line}
         if where := self.cited:
@@ -68,16 +72,23 @@ class Hit:
         return row
 
 
+def entity_hit(entity: SeenEntity) -> Hit:
+    now = {name: attribute.text for name, attribute in entity.now.items()}
+    return Hit("entity", entity.description, entity.id, entity.name, now=now)
+
+
+def fact_hit(canon: Canon, held: FactInView) -> Hit:
+    return Hit("fact", held.fact.text, held.entity_id, canon.name_of(held.entity_id), held.fact)
+
+
 def document(canon: Canon, kind: Kind, n: int) -> Hit | None:
     """A row of the index, or None if the view does not have it."""
     text = FullText(canon.wiki.index)
     if kind == "entity":
         entity = canon.entity(text.entity_id(n))
-        return Hit(kind, entity.description, entity.id, entity.name) if entity else None
+        return entity_hit(entity) if entity else None
     if kind == "fact":
         held = canon.fact(text.fact(n))
-        return held and Hit(
-            kind, held.fact.text, held.entity_id, canon.name_of(held.entity_id), held.fact
-        )
+        return held and fact_hit(canon, held)
     passage = as_seen(canon, text.passage(n))
     return passage and Hit(kind, passage.text, passage=passage)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, tier
+from auto_lorebook.lore.entity import STATUS_LABELS, tier
 from auto_lorebook.lore.record import one_line, printable
-from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, tokens
 from auto_lorebook.recall.choosing import Choice
-from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
+from auto_lorebook.wiki.view.labels import heading, labelled, now_lines, present_first
+from auto_lorebook.wiki.view.seen import SeenFact
 
 
 @dataclass
@@ -39,18 +39,19 @@ class ContextEntry:
         }
 
 
-def _opening(entity: SeenEntity) -> list[str]:
-    title = entity.heading(str(entity.date) if entity.date else None, entity.names[1:])
-    return [printable(one_line(line)) for line in (f"## {title}", entity.summary) if line]
+def _opening(choice: Choice) -> list[str]:
+    canon, entity = choice.canon, choice.entity
+    title = heading(canon, entity, str(entity.date) if entity.date else None, entity.names[1:])
+    lines = (f"## {title}", entity.summary, *now_lines(canon, entity))
+    return [printable(one_line(line)) for line in lines if line]
 
 
 def _line(fact: SeenFact) -> str:
-    label = (SECRET_LABEL if is_secret_fact(fact) else "") + STATUS_LABELS.get(fact.status, "")
-    return printable(f"- {label}" + "\n  ".join(filter(str.strip, fact.text.splitlines())))
+    return printable("- " + "\n  ".join(filter(str.strip, labelled(fact).splitlines())))
 
 
 def _facts(choice: Choice, talk: set[str]) -> list[SeenFact]:
-    """The most relevant first. What is disproven would only mislead a model."""
+    """What still holds first, by relevance. What is disproven would only mislead a model."""
     entity, canon = choice.entity, choice.canon
     enabled = (
         held
@@ -60,12 +61,18 @@ def _facts(choice: Choice, talk: set[str]) -> list[SeenFact]:
     facts = [f for f in (*entity.facts, *(fact for _, fact in enabled)) if f.status != "disproven"]
     name = key_words(" ".join(entity.names))
 
-    def relevance(fact: SeenFact) -> float:
+    def own_relevance(fact: SeenFact) -> float:
         shared = len((key_words(fact.text) - name) & talk)
         shared -= fact.status in STATUS_LABELS  # what is sure comes before a rumour
         return shared + 3 * choice.near.get(fact.id, 0) + 0.5 * bool(talk and fact.relation)
 
-    return sorted(facts, key=lambda fact: -relevance(fact))
+    # What ended a fact is as much to the point as that fact, though it may share no word with it.
+    ended = {fact.id: own_relevance(fact) for fact in facts if fact.former}
+
+    def relevance(fact: SeenFact) -> float:
+        return max([own_relevance(fact), *(ended[old] for old in fact.ends if old in ended)])
+
+    return sorted(present_first(canon, facts), key=lambda fact: (fact.former, -relevance(fact)))
 
 
 class Packer:
@@ -91,7 +98,7 @@ class Packer:
             )
             if twin:
                 next(rest for e, rest in placed if e is twin).extend(queue)
-            elif self._open(entry, _opening(entity), queue):
+            elif self._open(entry, _opening(choice), queue):
                 placed.append((entry, queue))
         while any(queue for _, queue in placed):
             for entry, queue in placed:

@@ -8,10 +8,12 @@ from auto_lorebook.index.fulltext import FullText, Kind
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.source import moment_url
-from auto_lorebook.recall.documents import Hit, document
+from auto_lorebook.recall.documents import Hit, document, entity_hit, fact_hit
+from auto_lorebook.recall.ordering import present_before_past
 from auto_lorebook.recall.passages import refresh_passages
 from auto_lorebook.recall.query import KINDS, Query, parse_query
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import FactInView
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
@@ -55,7 +57,7 @@ def search(
     results.signals += ["vectors"] * bool(cosines) + ["graph"] * (list(kinds) != ["passage"])
     ranker = _Ranker(canon, query, limit)
     scored = [pair for kind in kinds for pair in ranker.ranked(kind, cosines.get(kind, {}))]
-    results.hits = [hit for _, hit in sorted(scored, key=lambda pair: -pair[0])[:limit]]
+    results.hits = present_before_past(canon, query, scored, limit)
     for hit in results.hits:
         hit.highlights = query.highlights(hit.text)
         if hit.cited and (source := canon.source(hit.cited.source_id)):
@@ -154,17 +156,14 @@ class _Ranker:
         for entity in filter(None, map(canon.entity, list(named)[:5])):
             others = canon.about(entity.id)
             if kind == "fact":
-                for holder, fact in (*((entity.id, own) for own in entity.facts), *others):
-                    lift(Hit(kind, fact.text, holder, canon.name_of(holder), fact), GRAPH)
+                for held in (*(FactInView(entity.id, own) for own in entity.facts), *others):
+                    lift(fact_hit(canon, held), GRAPH)
                 continue
             alone = name_key(self._query.text) in map(name_key, entity.names)
             share = len(words(entity.name)) / max(self._wanted, 1)
-            lift(
-                Hit(kind, entity.description, entity.id, entity.name),
-                1 if alone else GRAPH * min(share, 1),
-            )
+            lift(entity_hit(entity), 1 if alone else GRAPH * min(share, 1))
             ends = [canon.target(ref) for fact in entity.facts for ref in fact.references]
             near = dict.fromkeys([*filter(None, ends), *(holder for holder, _ in others)])
             for other in filter(None, map(canon.entity, list(near)[:20])):
-                lift(Hit(kind, other.description, other.id, other.name), GRAPH)
+                lift(entity_hit(other), GRAPH)
         return list(scores.values())

@@ -65,7 +65,8 @@ def recap(canon: Canon, source: SourceInfo) -> Recap:
         and held.fact.status != "disproven"
         and held.fact.section != ACCOUNT
     ]
-    learned.sort(key=lambda held: locator_start(held.fact.locator))
+    # What was added by hand comes after what was said, as it does for attributes.
+    learned.sort(key=lambda held: (not held.fact.locator, locator_start(held.fact.locator)))
     events = canon.events_of(source_id)
     scenes = [
         (event, scene)

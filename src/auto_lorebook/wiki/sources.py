@@ -95,7 +95,7 @@ class Sources:
 
     def latest(self) -> str | None:
         """The id of the last game or chapter."""
-        return next((i.source_id for i in reversed(self.all()[0]) if not i.is_imported), None)
+        return next((i.source_id for i in reversed(self.all()[0]) if i.is_game), None)
 
     def path(self, info: SourceInfo) -> str:
         folder = SourcePaths(info.source_id).folder

@@ -50,6 +50,8 @@ def _show(hit: Hit) -> None:
     )
     head = (hit.entity, "bold cyan") if hit.entity else ("Passage", "bold")
     show(head, (f" ({', '.join(marks)})" if marks else "", "magenta"), (f"  {where}", "dim"))
+    if hit.now:
+        show_indented("  ", ("Now ", "bold"), "; ".join(f"{k}: {v}" for k, v in hit.now.items()))
     if hit.text != hit.entity:
         show_indented("  ", *_highlighted(hit))
 

@@ -118,14 +118,19 @@ class LlmStoryEngine:
         name = next((part.name for part in parts if part.name.strip()), "")
         return SceneSummary(one_line(name), one_line(summary), present, mentioned)
 
-    def join(self, runs: Sequence[Sequence[str]], purpose: Purpose, attempt: int = 0) -> list[str]:
-        return self._model.each(lambda run: self._joined(run, purpose, attempt), runs)
+    def join(
+        self, runs: Sequence[Sequence[str]], purpose: Purpose, attempt: int = 0, words: int = 0
+    ) -> list[str]:
+        return self._model.each(lambda run: self._joined(run, purpose, attempt, words), runs)
 
-    def _joined(self, summaries: Sequence[str], purpose: Purpose, attempt: int = 0) -> str:
+    def _joined(
+        self, summaries: Sequence[str], purpose: Purpose, attempt: int = 0, words: int = 0
+    ) -> str:
         rows = [PromptLine(n, one_line(text), tokens(text) + 1) for n, text in enumerate(summaries)]
 
         def part(window: range) -> str:
             user = fenced("summaries", [row.text for row in rows[window.start : window.stop]])
+            user += fenced("length", [f"{words} words"] if words else [])
 
             def check(told: FoundSummary) -> None:
                 if not told.summary.strip():
@@ -133,7 +138,7 @@ class LlmStoryEngine:
                 _check_names(told, user)
 
             return self._model.ask(
-                Question(prompt(purpose), user, FoundSummary, 300, attempt, check)
+                Question(prompt(purpose), user, FoundSummary, max(300, 2 * words), attempt, check)
             ).summary
 
         return one_line(" ".join(map(part, cut(rows, self._room(purpose, _LARGEST_WINDOW)))))

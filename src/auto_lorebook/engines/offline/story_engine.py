@@ -39,7 +39,9 @@ class OfflineStoryEngine:
         readers = {key: _Reader(same) for key, same in sources.items()}
         return [readers[id(scene.turns)].telling(scene) for scene in scenes]
 
-    def join(self, runs: Sequence[Sequence[str]], purpose: Purpose, attempt: int = 0) -> list[str]:
+    def join(
+        self, runs: Sequence[Sequence[str]], purpose: Purpose, attempt: int = 0, words: int = 0
+    ) -> list[str]:
         said = ((s.strip() for summary in run for s in sentences(summary)) for run in runs)
         return [" ".join(map(finished, dict.fromkeys(run))) for run in said]
 

@@ -6,13 +6,23 @@ from dataclasses import dataclass, replace
 
 from auto_lorebook.exchange.books.book import Entry
 from auto_lorebook.exchange.books.entities import name_of
-from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, Entity, Fact
+from auto_lorebook.lore.attributes import OPEN, PROGRESS
+from auto_lorebook.lore.entity import FORMER_LABEL, SECRET_LABEL, STATUS_LABELS, Entity, Fact
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.labels import (
+    heading,
+    is_former,
+    labels,
+    now_line,
+    now_lines,
+    present_first,
+)
+from auto_lorebook.wiki.view.seen import SeenEntity
 
 _ALSO_CALLED = "Also called "
-_LABELS = re.compile(f"^(?:{'|'.join(map(re.escape, [SECRET_LABEL, *STATUS_LABELS.values()]))})+")
+_OPENINGS = (SECRET_LABEL, FORMER_LABEL, *STATUS_LABELS.values())
+_LABELS = re.compile(f"^(?:{'|'.join(map(re.escape, _OPENINGS))})+")
 
 
 @dataclass(frozen=True)
@@ -21,12 +31,16 @@ class Content:
     graph: bool  # whether relations are wanted
     is_structured: bool  # the format has fields of its own for relations and scenes
 
-    def new(self, entity: Entity) -> str:
+    def new(self, entity: SeenEntity) -> str:
         """Only the content reaches a model, so it opens by saying whom it is about."""
         date = self.canon.calendar.spell(entity.date) if entity.date else None
-        opening = entity.heading(date, [a.name for a in entity.aliases if not a.secret])
+        opening = heading(
+            self.canon, entity, date, [a.name for a in entity.aliases if not a.secret]
+        )
         lines = [f"{opening}: {entity.summary}" if entity.summary else opening]
-        lines += self._lines([*entity.facts, *self._elsewhere(entity)])
+        lines += now_lines(self.canon, entity)
+        facts = present_first(self.canon, [*entity.facts, *self._elsewhere(entity)])
+        lines += self._lines(facts)
         if hidden := [alias.name for alias in entity.aliases if alias.secret]:
             lines.append(f"{SECRET_LABEL}{_ALSO_CALLED}{', '.join(hidden)}.")
         if not entity.account and not self.is_structured:
@@ -41,9 +55,11 @@ class Content:
         lines = [entity.summary] if entity.summary and not has_a_node else []
         edges = {fact.id for fact in imported.facts if fact.relation} if self.is_structured else ()
         facts = [fact for fact in entity.facts if fact.id not in edges]
-        if entity is not imported:
+        if isinstance(entity, SeenEntity):
+            # The entry's own text stays first, and in its author's order.
+            lines += now_lines(self.canon, entity) if any(f.sets for f in entity.facts) else []
             facts += self._elsewhere(entity)
-        return "\n".join([*lines, *self._lines(facts)])
+        return "\n".join([*lines, *self._lines(sorted(facts, key=is_former))])
 
     def _lines(self, facts: Iterable[Fact]) -> Iterator[str]:
         """What is disproven would only mislead a model."""
@@ -52,10 +68,9 @@ class Content:
             is_only_an_edge = fact.relation and fact.relation.names_in(fact.text)
             if fact.status == "disproven" or (is_only_an_edge and not edges_in_words):
                 continue
-            text = STATUS_LABELS.get(fact.status, "") + fact.text
-            if is_secret_fact(fact):  # on every line, since an import reads it line by line
-                text = "\n".join(SECRET_LABEL + line if line else "" for line in text.split("\n"))
-            yield text
+            # Labels stand on every line, since an import reads it line by line.
+            label = labels(fact)
+            yield "\n".join(label + line if line else "" for line in fact.text.split("\n"))
 
     def _elsewhere(self, entity: Entity) -> Iterator[Fact]:
         """Others' facts about it. An imported entry is whole as its author wrote it."""
@@ -72,7 +87,8 @@ def is_an_echo(canon: Canon, entry: Entry) -> bool:
     opening, *lines = entry.get("content").split("\n")
     said = {line for line in map(_unlabelled, lines) if line and not line.startswith(_ALSO_CALLED)}
     for entity in canon.entities(canon.wiki.index.named(name_of(entry))):
-        known = _lines_of(entity, _all_facts(canon, entity))
+        known = _lines_of(canon, entity, _all_facts(canon, entity))
+        known.add(now_line(PROGRESS, OPEN))
         known |= {one_line(scene.summary or "") for scene in entity.scenes}
         if opening.startswith(f"{entity.name} ({entity.kind}") and said <= known:
             return True
@@ -84,7 +100,7 @@ def without_ours(canon: Canon, entry: Entry, entity_id: str, source_id: str) -> 
     known: set[str] = set()
     if entity := canon.entity(entity_id):
         facts = _all_facts(canon, entity)
-        known = _lines_of(entity, (fact for fact in facts if fact.created_by_ingest != source_id))
+        known = _lines_of(canon, entity, [f for f in facts if f.created_by_ingest != source_id])
     kept = (line for line in entry.get("content").split("\n") if _unlabelled(line) not in known)
     return replace(entry, settings=entry.settings | {"content": "\n".join(kept).strip()})
 
@@ -97,7 +113,11 @@ def _unlabelled(line: str) -> str:
     return _LABELS.sub("", line).strip()
 
 
-def _lines_of(entity: Entity, facts: Iterable[Fact]) -> set[str]:
+def _lines_of(canon: Canon, entity: SeenEntity, facts: list[Fact]) -> set[str]:
     """The lines that an export could make of an entity's summary and these facts."""
     texts = [entity.summary or "", *(fact.text for fact in facts)]
+    for name, value in (pair for fact in facts for pair in fact.sets.items()):
+        shown = canon.name_of(canon.target(value) or "")
+        texts += [now_line(name, value), now_line(name, shown or value)]
+    texts += [now_line(name, attribute.text) for name, attribute in entity.now.items()]
     return {line.strip() for text in texts for line in text.split("\n")} - {""}

@@ -23,6 +23,7 @@ from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenEntity
 
 _BOOK_SETTINGS = (
     "description scan_depth scanDepth token_budget tokenBudget recursive_scanning".split()
@@ -41,7 +42,9 @@ class _Original:
 
 
 class Export:
-    def __init__(self, canon: Canon, form: Format, entities: Sequence[Entity], graph: bool) -> None:
+    def __init__(
+        self, canon: Canon, form: Format, entities: Sequence[SeenEntity], graph: bool
+    ) -> None:
         self._canon, self._form, self._graph = canon, form, graph
         self._is_structured = isinstance(form, SerenePub)
         self._content = Content(canon, graph, self._is_structured)
@@ -95,7 +98,7 @@ class Export:
         is_foreign = original.book.format != self._form.name
         return is_foreign, self._canon.places.get(original.source_id, 0), original.place
 
-    def _item(self, stored: Entity) -> Outgoing:
+    def _item(self, stored: SeenEntity) -> Outgoing:
         entity, original = self._pointing_by_id(stored), self._original(stored)
         if not original or original.book.format not in FORMATS:
             settings = settings_of(entity, self._content.new(entity))
@@ -128,7 +131,7 @@ class Export:
         self.losses.update(f"{name}, which a view cannot vouch for" for name in lost)
         return plain
 
-    def _pointing_by_id(self, entity: Entity) -> Entity:
+    def _pointing_by_id(self, entity: SeenEntity) -> SeenEntity:
         """People may have typed a name where an id belongs."""
         target = self._canon.target
         entity = entity.model_copy(deep=True)

@@ -20,6 +20,7 @@ from auto_lorebook.lore.source import Setting, SourceInfo
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets, removed_secrets
+from auto_lorebook.wiki.view.partial_names import by_part_of_name
 from auto_lorebook.wiki.view.present import attributes, value_of
 from auto_lorebook.wiki.view.records import RecordsInView
 from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
@@ -69,7 +70,7 @@ def _character(wiki: Wiki, name: str) -> str:
     if len(ids) == 1:
         return ids[0]
     players = Canon(wiki, View(PLAYERS))
-    return players.stored_id(players.find(name).id)
+    return players.stored_id(players.find_exactly(name).id)
 
 
 class Canon:
@@ -182,6 +183,15 @@ class Canon:
         return self.entities(self._index.in_category(category))
 
     def find(self, name: str) -> SeenEntity:
+        """For reading: a part of a name will do, if only one entity in this view has it."""
+        try:
+            return self.find_exactly(name)
+        except NotFoundError:
+            if found := by_part_of_name(self, name):
+                return found
+            raise
+
+    def find_exactly(self, name: str) -> SeenEntity:
         if self.view.is_whole:
             return self._whole(self.wiki.find(name))
         key = name_key(name)
@@ -282,9 +292,19 @@ class Canon:
         return self.wiki.context().calendar
 
     @cached_property
+    def _all_sources(self) -> list[SourceInfo]:
+        return self.wiki.sources.all()[0]
+
+    @cached_property
     def places(self) -> dict[str, int]:
         """Where each source comes in the story. For sorting only: it is not filtered."""
-        return {info.source_id: n for n, info in enumerate(self.wiki.sources.all()[0])}
+        return {info.source_id: n for n, info in enumerate(self._all_sources)}
+
+    @cached_property
+    def games(self) -> list[str]:
+        """The ids of those that have been played, in order. For counting: show only `source`."""
+        played = (info.source_id for info in self._all_sources if info.is_game)
+        return list(filter(self.view.has_happened, played))
 
     @cached_property
     def setting(self) -> Setting:

@@ -14,6 +14,7 @@ from auto_lorebook.cli.options import (
     Tags,
     Tier,
     Until,
+    Where,
     flag,
 )
 from auto_lorebook.cli.terminal.output import say, show_json, show_table
@@ -29,6 +30,7 @@ def list_entities(
     tags: Tags = None,
     tier_name: Tier = None,
     search: Search = None,
+    where: Where = None,
     order: Annotated[Order, typer.Option("--sort", help="Highest or latest comes first.")] = "name",
     reverse: Annotated[bool, flag("--reverse", "Turn the order round.")] = False,
     page: Annotated[
@@ -43,19 +45,27 @@ def list_entities(
 
     Example: auto-lorebook entities list --category locations --sort priority
     """
-    wanted = Filter(category, tags or (), tier_name, search)
+    wanted = Filter(category, tags or (), tier_name, search, where or ())
+    attributes = list(dict(wanted.where))
     with viewed(audience, until) as canon:
         found = in_order(canon, select(canon, wanted), order)[:: -1 if reverse else 1]
+        standing = canon.entities(listed.id for listed in found) if attributes else []
+    now = {e.id: {name: a.text for name, a in e.now.items()} for e in standing}
     pages = max(math.ceil(len(found) / per_page), 1)
     if page and page > pages:
         raise LoreError(f"There is no page {page}: the last is {pages}.")
     page = page or (1 if sys.stdout.isatty() and not as_json else None)
     shown = found[(page - 1) * per_page : page * per_page] if page else found
     if as_json:
-        show_json([_listed_as_json(listed) for listed in shown])
+        show_json([_listed_as_json(e) | ({"now": now[e.id]} if now else {}) for e in shown])
     elif shown:
-        rows = ((e.name, e.category, _tier(e), e.fact_count, ", ".join(e.aliases)) for e in shown)
-        show_table(("Name", "Category", "Tier", "Facts", "Also called"), rows)
+        heads = ("Name", *map(str.capitalize, attributes), "Category", "Tier", "Facts")
+        values = ([now[e.id].get(name, "active") for name in attributes] for e in shown)
+        rows = (
+            (e.name, *own, e.category, _tier(e), e.fact_count, ", ".join(e.aliases))
+            for e, own in zip(shown, values, strict=True)
+        )
+        show_table((*heads, "Also called"), rows)
         if page and pages > 1:
             say(f"Page {page} of {pages}; {len(found):,} in all. --page N shows another.")
     else:

@@ -7,12 +7,14 @@ import typer
 from auto_lorebook.cli.completion import entity_slugs
 from auto_lorebook.cli.options import (
     CategoryName,
+    ChangedIn,
     DryRun,
     EntityName,
     Json,
     Search,
     Tags,
     Tier,
+    Where,
     Yes,
     argument,
     category_option,
@@ -58,7 +60,9 @@ def set_fields(
     tags: Tags = None,
     tier: Tier = None,
     search: Search = None,
+    where: Where = None,
     everything: Annotated[bool, flag("--all", "Every entity.")] = False,
+    source: ChangedIn = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -66,7 +70,8 @@ def set_fields(
 
     The fields are summary, aliases, tags, state, visibility, secret, binding, date, completed,
     keywords, secondary, logic, case_sensitive, whole_words, pinned, enabled, priority and position.
-    FIELD= unsets one. Lists are split at commas, and take += and -=.
+    FIELD= unsets one. Lists are split at commas, and take += and -=. Setting location, holder,
+    kind or progress writes a fact, dated to the latest game.
 
     Example: auto-lorebook entities set --category locations priority=70 tags+=coast
     """
@@ -75,13 +80,13 @@ def set_fields(
 
     names = [word for word in words if not is_assignment(word)]
     assignments = [parse_assignment(word) for word in words if is_assignment(word)]
-    wanted = Filter(category, tags or (), tier, search)
+    wanted = Filter(category, tags or (), tier, search, where or ())
     if not assignments:
         raise typer.BadParameter("say what to set as FIELD=VALUE, such as priority=80.")
     if bool(names) == bool(wanted or everything):
         raise typer.BadParameter("give either names, or flags such as --category or --all.")
     with opened(yes, dry_run) as work:
-        entities.set_fields(work, names, wanted, assignments)
+        entities.set_fields(work, names, wanted, assignments, source)
 
 
 def rename(

@@ -2,17 +2,19 @@
 
 from typing import Annotated, Any
 
+import typer
+
 from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.app.scenes import tell_recap
 from auto_lorebook.cli.completion import scene_ids
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     As,
+    Discord,
     EngineName,
     Estimate,
     Json,
     MaxCost,
-    SourceName,
     Until,
     Yes,
     argument,
@@ -20,12 +22,16 @@ from auto_lorebook.cli.options import (
     source_argument,
 )
 from auto_lorebook.cli.terminal.output import say, show, show_json, show_table
+from auto_lorebook.cli.terminal.sheets import show_sheet
 from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.entity import Entity, Scene
 from auto_lorebook.lore.view import PLAYERS
+from auto_lorebook.lore.wording import shortened
 from auto_lorebook.story import recap as recaps
 from auto_lorebook.story.drafts import StoryDrafts
 from auto_lorebook.story.scenes import find_scene
+from auto_lorebook.story.sheet import Line, fits_discord, for_discord, told_lines
+from auto_lorebook.story.telling import Telling
 from auto_lorebook.wiki.view.canon import Canon, find_source
 
 SceneName = Annotated[str, argument("SCENE", "Its name, or the start of its id.", scene_ids)]
@@ -107,7 +113,11 @@ def show_one(
 
 
 def recap(
-    source: SourceName,
+    source: Annotated[str | None, source_argument("the latest game")] = None,
+    length: Annotated[
+        int | None, typer.Option(min=10, max=5000, metavar="WORDS", help="At most so many words.")
+    ] = None,
+    discord: Discord = False,
     audience: As = PLAYERS,
     until: Until = None,
     engine: EngineName = None,
@@ -116,21 +126,27 @@ def recap(
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
-    """Give a "previously on" to read out: from a game's scenes, or else from what was learned.
+    """Give a "previously on" to read out: a game's recap, its scenes, or what was learned.
 
-    Example: auto-lorebook scenes recap session-01
+    Example: auto-lorebook scenes recap --length 120 --discord
     """
     options = ModelOptions(engine, estimate, max_cost)
     with viewed(audience, until) as canon, CostGuard(canon.wiki, Keyboard(yes), options) as guard:
-        found, told = tell_recap(canon, guard, source)
+        info, told = tell_recap(canon, guard, source, length)
         setting = canon.setting.name
     if told is None:
         return
+    title = f"Previously on {shortened(setting, 200)}…" if setting else "Previously…"
+
+    def lines(told: Telling) -> list[Line]:
+        return [Line("paragraph", "", title), *told_lines(told)]
+
+    if discord:
+        told = told.cut_until(lambda cut: fits_discord(lines(cut)))
     if as_json:
-        show_json({"source_id": found.source.source_id, "text": "\n\n".join(told)})
+        text = for_discord(lines(told)) if discord else told.text
+        show_json({"source_id": info.source_id, "text": text})
         return
-    show((f"Previously on {setting}…" if setting else "Previously…", "bold"))
-    for paragraph in told:
-        show("\n", paragraph)
-    if not found.summaries:
-        say(("\nIt has no summarised scenes, so this is from its facts.", "dim"))
+    show_sheet(lines(told), discord=discord, plain=True)
+    if told.basis == "facts":
+        say(("\nIt has no recap, so this is what was learned.", "dim"))

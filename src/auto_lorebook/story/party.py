@@ -1,0 +1,72 @@
+"""The party as one view has it: who is in it, where it is, and what it holds."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from auto_lorebook.lore.attributes import HOLDER, LOCATION
+from auto_lorebook.lore.names import name_key
+from auto_lorebook.story.places import places_around
+from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.labels import lateness
+from auto_lorebook.wiki.view.present import memberships, pointing_at
+from auto_lorebook.wiki.view.seen import Attribute, SeenEntity
+
+
+@dataclass(frozen=True)
+class Party:
+    faction: SeenEntity
+    members: list[SeenEntity]  # those who are with it, by name
+    absent: list[SeenEntity]  # members who are dead, missing or departed
+    location: Attribute | None
+    within: list[SeenEntity]  # the places that its location is in, the smallest first
+    elsewhere: dict[str, Attribute]  # by id: where a member has gone since it got there
+    holdings: list[SeenEntity]  # what it or a member holds, the newest first
+
+
+def party(canon: Canon) -> Party | None:
+    if not (faction := canon.party):
+        return None
+    everyone = canon.entities(held.entity_id for held in memberships(canon, faction.id))
+    everyone.sort(key=lambda member: name_key(member.name))
+    members = [member for member in everyone if member.state == "active"]
+    own = {m.id: m.now[LOCATION] for m in members if LOCATION in m.now}
+    location = faction.now.get(LOCATION) or _commonest(canon, list(own.values()))
+    things = (t for holder in (faction, *members) for t in pointing_at(canon, holder.id, HOLDER))
+    holdings = [thing for thing in things if thing.state == "active"]
+    return Party(
+        faction,
+        members,
+        [member for member in everyone if member.state != "active"],
+        location,
+        places_around(canon, location.entity_id) if location and location.entity_id else [],
+        {
+            member_id: place
+            for member_id, place in own.items()
+            if location
+            and place.text != location.text
+            and _since(canon, place) >= _since(canon, location)
+        },
+        sorted(holdings, key=lambda thing: _since(canon, thing.now[HOLDER]), reverse=True),
+    )
+
+
+def _since(canon: Canon, attribute: Attribute) -> tuple[int, float]:
+    return lateness(canon, attribute.fact) if attribute.fact else (-1, 0)
+
+
+def _commonest(canon: Canon, places: list[Attribute]) -> Attribute | None:
+    counts = Counter(place.text for place in places)
+    return max(places, key=lambda place: (counts[place.text], _since(canon, place)), default=None)
+
+
+def party_json(found: Party | None) -> dict[str, Any]:
+    absent, holdings = (found.absent, found.holdings) if found else ([], [])
+    return {
+        "party_name": found.faction.name if found else None,
+        "party": [member.name for member in found.members] if found else [],
+        "absent": [{"entity": member.name, "state": member.state} for member in absent],
+        "location": found.location.text if found and found.location else None,
+        "within": [place.name for place in found.within] if found else [],
+        "holdings": [{"entity": t.name, "holder": t.now[HOLDER].text} for t in holdings],
+    }
