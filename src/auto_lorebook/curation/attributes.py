@@ -89,5 +89,7 @@ class Setter:
 
 
 def _worded(entity: SeenEntity, attribute: str, value: str) -> str:
+    if (attribute, value, entity.category) == (STATE, "active", "characters"):
+        value = "alive and about"
     said = _SAID[attribute][1 if value else 2].format(name=entity.name, value=value)
     return said[0].upper() + said[1:]

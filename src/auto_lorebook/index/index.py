@@ -30,6 +30,7 @@ from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import CACHE
 
 _VEILED = f"SELECT id FROM entities WHERE {IS_VEILED}"
+_RELATES = """instr(data, '"relation":')"""
 
 
 class Index:
@@ -80,6 +81,17 @@ class Index:
             held = self.held("WHERE entity = ? ORDER BY position", entity_id)
             entity.facts = [fact for _, fact in held]
             return entity
+        return None
+
+    def outline(self, entity_id: str) -> Entity | None:
+        """An entity with only the facts that say how it stands: attributes and relations."""
+        for (head,) in self.rows("SELECT head FROM entities WHERE id = ?", entity_id):
+            entity = Entity.model_validate_json(head)
+            where = f"WHERE entity = ? AND ({SETS} OR {_RELATES}) ORDER BY position"
+            entity.facts = [fact for _, fact in self.held(where, entity_id)]
+            # A fact with no source takes its place in the story from all those above it.
+            is_placed = all(fact.source_id for fact in entity.facts)
+            return entity if is_placed else self.entity(entity_id)
         return None
 
     def name_of(self, entity_id: str) -> str | None:
@@ -278,6 +290,22 @@ class Index:
         )
         return [entity_id for (entity_id,) in found]
 
+    def progress_steps(self) -> list[tuple[str, str, str | None, str | None, str | None]]:
+        """For each fact that sets a thread's progress: the thread, and the fact's id, source and
+        locator; then the progress, unless the fact has a status."""
+        fields = ", ".join(f"json_extract(data, '$.{key}')" for key in ("source_id", "locator"))
+        return self.rows(
+            f"""SELECT entity, id, {fields},
+            iif(instr(data, '"status":'), NULL, json_extract(data, '$.sets.progress')) FROM facts
+            WHERE entity > 'threads/' AND entity < 'threads0' AND {SETS}
+            AND instr(data, '"progress":') ORDER BY entity, position"""
+        )
+
+    def setting_state(self, source_id: str) -> list[OwnedFact]:
+        """The facts that cite a source and may set a state."""
+        where = f"""source = ? AND {SETS} AND instr(data, '"state":') ORDER BY entity, position"""
+        return self.held(f"JOIN cites ON n = fact WHERE {where}", source_id)
+
     def with_undated_state(self) -> list[str]:
         """The entities with a `state` key, or with a fact that sets one and has no source."""
         rows = self.rows(
@@ -347,6 +375,11 @@ class Index:
             "JOIN links ON n = fact WHERE target = ? AND kind = 'about' ORDER BY entity, position"
         )
         return self.held(where, entity_id)
+
+    def tied_to(self, entity_id: str) -> list[OwnedFact]:
+        """Those of them that have a relation."""
+        where = f"target = ? AND kind = 'about' AND {_RELATES} ORDER BY entity, position"
+        return self.held(f"JOIN links ON n = fact WHERE {where}", entity_id)
 
     def referring(self, entity_id: str) -> list[OwnedFact]:
         """Other entities' facts that point at this one or mention it, in any way."""

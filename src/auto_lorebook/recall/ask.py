@@ -11,6 +11,7 @@ from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import stem, tokens
 from auto_lorebook.recall.documents import Hit, entity_hit
+from auto_lorebook.recall.ordering import OF_NOW
 from auto_lorebook.recall.query import parse_query
 from auto_lorebook.recall.search import search
 from auto_lorebook.wiki.view.canon import Canon
@@ -108,7 +109,11 @@ def _informative(canon: Canon, hit: Hit) -> Hit | None:
 
 def _unmatched(canon: Canon, question: str, hits: Sequence[Hit]) -> list[str]:
     query = parse_query(canon, question)
-    missing = set(query.terms) - query.matched(" ".join(hit.findable for hit in hits))
+    missing = (
+        set(query.terms)
+        - set(map(stem, OF_NOW))
+        - query.matched(" ".join(hit.findable for hit in hits))
+    )
     return [
         w for w in dict.fromkeys(words(question)) if stem(w) in missing and w not in query.mended
     ]

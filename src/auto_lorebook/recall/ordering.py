@@ -12,7 +12,8 @@ from auto_lorebook.wiki.view.seen import FactInView
 
 # What is left of a former fact's score.
 FORMER = 0.8
-_ASKS_OF_NOW = re.compile(r"\b(?:still|now|currently|anymore|these days|where (?:is|are|s))\b")
+OF_NOW = ("still", "now", "currently", "anymore")
+_ASKS_OF_NOW = re.compile(rf"\b(?:{'|'.join(OF_NOW)}|where (?:is|are|s))\b")
 _LONGEST_CHAIN = 50
 
 Scored = tuple[float, Hit]

@@ -2,36 +2,33 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from auto_lorebook.lore.attributes import HOLDER, LOCATION, STATE, usual_word
-from auto_lorebook.lore.relation_types import MEMBER, usual_type
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.story.party import Party, party, party_json
 from auto_lorebook.story.places import people_near
-from auto_lorebook.story.recap import GameChange, Recap, changes
+from auto_lorebook.story.recap import Recap, changes
 from auto_lorebook.story.telling import USUAL_WORDS, Telling, latest_games, news, telling
 from auto_lorebook.story.threads import Thread, threads
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.labels import labelled
-from auto_lorebook.wiki.view.seen import SeenEntity
+from auto_lorebook.wiki.view.present import memberships, value_of
+from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 
 _GAMES_MOURNED = 3  # how far back a death is recent
 _MOST_UNDATED = 12
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     entity: str
     word: str  # what it came to, such as "deceased" or "done"; empty where the text says it all
     text: str
     source: SourceInfo | None
 
 
-@dataclass(frozen=True)
-class Brief:
+class Brief(NamedTuple):
     setting: str | None
     game: SourceInfo | None  # the latest that the view has anything from
     last_time: Telling | None
@@ -64,23 +61,23 @@ class Brief:
 
 
 def brief(canon: Canon) -> Brief:
-    games, group = list(islice(latest_games(canon), _GAMES_MOURNED)), party(canon)
-    told = telling(canon, games[0]) if games else None
+    game, group = next(latest_games(canon), None), party(canon)
+    told = telling(canon, game) if game else None
     ours = {e.id for e in (group.faction, *group.members, *group.absent)} if group else set()
     place_id = group.location.entity_id if group and group.location else None
     near = people_near(canon, place_id) if place_id else []
     at_hand = [(place, [who for who in people if who.id not in ours]) for place, people in near]
     listed = ours | {who.id for _, people in at_hand for who in people}
-    changed = _changes(canon, games)
+    changed = _changes(canon, game)
     gone = {change.entity for change in changed if change.word}
     return Brief(
         canon.setting.name,
-        games[0].source if games else None,
+        game.source if game else None,
         told.within(USUAL_WORDS) if told and told.is_list else told,
         group,
         threads(canon),
         [pair for pair in at_hand if pair[1]],
-        [name for name in _met(canon, games[0], listed) if name not in gone] if games else [],
+        [name for name in _met(canon, game, listed) if name not in gone] if game else [],
         changed,
     )
 
@@ -93,77 +90,72 @@ def _met(canon: Canon, game: Recap, listed: set[str]) -> list[str]:
     return list(filter(None, map(canon.name_of, ids)))
 
 
-def _changes(canon: Canon, games: list[Recap]) -> list[Change]:
+def _changes(canon: Canon, game: Recap | None) -> list[Change]:
     """Deaths and the like in the last few games, and then whatever else the last one changed."""
-    found = [(game, change) for game in games for change in changes(canon, game)]
-    states: dict[str, Change] = {}
-    for game, change in found:
-        if change.attribute == STATE and change.entity_id not in states:
-            entity = canon.entity(change.entity_id)
-            word = usual_word(STATE, change.value.text) if change.value else ""
-            if entity and _gives(entity, change) and (word != "active" or _had_one(entity, change)):
-                text = labelled(change.by.fact)
-                word = "" if word == "active" else word
-                states[entity.id] = Change(entity.name, word, text, game.source)
-    for entity in _with_undated_state(canon, games):
-        fact = entity.now[STATE].fact
-        text = labelled(fact) if fact else ""
-        states.setdefault(entity.id, Change(entity.name, entity.state, text, None))
-    others = (
-        list(_other_changes(canon, games[0], [c for g, c in found if g is games[0]]))
-        if games
-        else []
-    )
-    said = {change.text for change in states.values()}
-    by_text = {change.text: change for change in reversed(others) if change.text not in said}
-    return [*states.values(), *reversed(by_text.values())]
-
-
-def _gives(entity: SeenEntity, change: GameChange) -> bool:
-    """Whether the attribute still has its value from this change."""
-    now = entity.now.get(change.attribute)
-    return bool(now and now.fact and now.fact.id == change.by.fact.id)
-
-
-def _had_one(entity: SeenEntity, change: GameChange) -> bool:
-    """The first that is heard of an attribute is no change."""
-    value = change.by.fact.sets[change.attribute]
-    return any(fact.sets.get(change.attribute, value) != value for fact in entity.facts)
-
-
-def _with_undated_state(canon: Canon, games: list[Recap]) -> list[SeenEntity]:
-    """A state that was set by hand has no date. It is news if its entity is, or if nothing is."""
-    recent = {canon.stored_id(held.entity_id) for game in games for held in game.learned}
-    ids = (e for e in canon.wiki.index.with_undated_state() if e in recent or not games)
-    seen = (e for e in map(canon.entity, ids) if e and e.state != "active")
-    undated = (e for e in seen if not ((fact := e.now[STATE].fact) and fact.source_id))
-    return list(islice(undated, _MOST_UNDATED))
-
-
-def _other_changes(canon: Canon, game: Recap, found: list[GameChange]) -> Iterator[Change]:
-    party_id = canon.party.id if canon.party else None
+    found = [*_fates(canon, game), *_undated_fates(canon, game)]
+    found += [*_other_changes(canon, game), *_newcomers(canon, game)] if game else []
+    once: dict[str, Change] = {}
     for change in found:
-        name, text = canon.name_of(change.by.entity_id) or "", labelled(change.by.fact)
+        once.setdefault(change.text + change.entity if change.word else change.text, change)
+    told = {change.text for change in found if change.word}
+    return [change for change in once.values() if change.word or change.text not in told]
+
+
+def _fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
+    """Each state that a recent game gave, and that still holds."""
+    played = canon.games[: canon.games.index(game.source.source_id) + 1] if game else []
+    for source_id in reversed(played[-_GAMES_MOURNED:]):
+        for held in filter(None, map(canon.fact, canon.wiki.index.setting_state(source_id))):
+            entity = canon.outline(held.entity_id)
+            if entity and held.fact.source_id == source_id and _gives(entity, STATE, held.fact):
+                word = value_of(entity, STATE) or "active"
+                if word != "active" or _had_another(entity, STATE, held.fact):
+                    word = "" if word == "active" else word
+                    yield Change(entity.name, word, labelled(held.fact), canon.source(source_id))
+
+
+def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
+    """A state that was set by hand has no date. It is news if its entity is, or if nothing is."""
+    recent = {canon.stored_id(held.entity_id) for held in game.learned} if game else set()
+    ids = (e for e in canon.wiki.index.with_undated_state() if e in recent or not game)
+    seen = (e for e in map(canon.outline, ids) if e and e.state != "active")
+    for entity in islice(seen, _MOST_UNDATED):
+        if not (fact := entity.now[STATE].fact) or not fact.source_id:
+            yield Change(entity.name, entity.state, labelled(fact) if fact else "", None)
+
+
+def _gives(entity: SeenEntity, attribute: str, fact: SeenFact) -> bool:
+    """Whether the attribute still has its value from this fact."""
+    now = entity.now.get(attribute)
+    return bool(now and now.fact and now.fact.id == fact.id)
+
+
+def _had_another(entity: SeenEntity, attribute: str, fact: SeenFact) -> bool:
+    """The first that is heard of an attribute is no change."""
+    value = fact.sets[attribute]
+    return any(other.sets.get(attribute, value) != value for other in entity.facts)
+
+
+def _other_changes(canon: Canon, game: Recap) -> Iterator[Change]:
+    for change in changes(canon, game):
+        (entity_id, fact), name, word = change.by, change.attribute, ""
         if change.kind == "closed" and change.value:
-            word = usual_word(change.attribute, change.value.text)
-            yield Change(name, word, text, game.source)
-        elif change.entity_id == party_id and LOCATION in change.by.fact.sets:
-            continue  # the brief says where the party is
-        elif change.kind == "ended" and not change.by.fact.former:
-            if not change.by.entity_id.startswith("threads/"):
-                yield Change(name, "", text, game.source)
-        elif change.attribute in (LOCATION, HOLDER):
-            entity = canon.entity(change.entity_id)
-            if entity and _gives(entity, change) and _had_one(entity, change):
-                yield Change(name, "", text, game.source)
-    joined = [
-        held
-        for held in game.learned
-        if (tie := held.fact.relation)
-        and usual_type(tie.type) == MEMBER
-        and canon.target(tie.to) == party_id is not None
-        and held.fact.is_believed
-        and not held.fact.former
-    ]
-    for entity_id, fact in joined if len(joined) < 3 else ():  # more are the party's first roll
+            is_news, word = True, usual_word(name, change.value.text)
+        elif entity_id == canon.party_id and LOCATION in fact.sets:
+            is_news = False  # the brief says where the party is
+        elif change.kind == "ended":
+            is_news = not fact.former and not entity_id.startswith("threads/")
+        elif name in (LOCATION, HOLDER) and (entity := canon.outline(entity_id)):
+            is_news = _gives(entity, name, fact) and _had_another(entity, name, fact)
+        else:
+            is_news = False
+        if is_news:
+            yield Change(canon.name_of(entity_id) or "", word, labelled(fact), game.source)
+
+
+def _newcomers(canon: Canon, game: Recap) -> Iterator[Change]:
+    """The game in which all the members were first listed changed nothing."""
+    ties = memberships(canon, canon.party_id) if canon.party_id else []
+    new = [held for held in ties if held.fact.source_id == game.source.source_id]
+    for entity_id, fact in new if 2 * len(new) < len(ties) else ():
         yield Change(canon.name_of(entity_id) or "", "", labelled(fact), game.source)

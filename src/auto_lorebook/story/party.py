@@ -1,20 +1,20 @@
 """The party as one view has it: who is in it, where it is, and what it holds."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from auto_lorebook.lore.attributes import HOLDER, LOCATION
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.story.places import places_around
+from auto_lorebook.story.places import having, places_around
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.labels import lateness
-from auto_lorebook.wiki.view.present import memberships, pointing_at
+from auto_lorebook.wiki.view.present import memberships
 from auto_lorebook.wiki.view.seen import Attribute, SeenEntity
 
 
-@dataclass(frozen=True)
-class Party:
+class Party(NamedTuple):
+    """Each entity in it is an outline."""
+
     faction: SeenEntity
     members: list[SeenEntity]  # those who are with it, by name
     absent: list[SeenEntity]  # members who are dead, missing or departed
@@ -25,14 +25,14 @@ class Party:
 
 
 def party(canon: Canon) -> Party | None:
-    if not (faction := canon.party):
+    if not (faction := canon.outline(canon.party_id or "")):
         return None
-    everyone = canon.entities(held.entity_id for held in memberships(canon, faction.id))
+    everyone = canon.outlines(held.entity_id for held in memberships(canon, faction.id))
     everyone.sort(key=lambda member: name_key(member.name))
     members = [member for member in everyone if member.state == "active"]
     own = {m.id: m.now[LOCATION] for m in members if LOCATION in m.now}
     location = faction.now.get(LOCATION) or _commonest(canon, list(own.values()))
-    things = (t for holder in (faction, *members) for t in pointing_at(canon, holder.id, HOLDER))
+    things = (t for holder in (faction, *members) for t in having(canon, HOLDER, holder.id))
     holdings = [thing for thing in things if thing.state == "active"]
     return Party(
         faction,

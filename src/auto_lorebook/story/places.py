@@ -8,7 +8,6 @@ from auto_lorebook.lore.entity import Fact
 from auto_lorebook.lore.relation_types import LOCATED, usual_type
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.labels import is_former, present_first
-from auto_lorebook.wiki.view.present import pointing_at
 from auto_lorebook.wiki.view.seen import SeenEntity
 
 # The relations that say where something is, for an entity that has no `location`.
@@ -35,19 +34,25 @@ def place_of(canon: Canon, entity: SeenEntity) -> str | None:
 
 def places_around(canon: Canon, place_id: str) -> list[SeenEntity]:
     """The smallest first."""
-    chain = {place.id: place for place in canon.entities([place_id])}
+    chain = {place.id: place for place in canon.outlines([place_id])}
     while 0 < len(chain) <= _DEEPEST:
-        outer = canon.entity(place_of(canon, [*chain.values()][-1]) or "")
+        outer = canon.outline(place_of(canon, [*chain.values()][-1]) or "")
         if not outer or outer.id in chain:
             break
         chain[outer.id] = outer
     return [*chain.values()][1:]
 
 
+def having(canon: Canon, attribute: str, value_id: str) -> list[SeenEntity]:
+    """The outlines of those whose attribute is this entity now."""
+    found = canon.outlines(canon.wiki.index.setting_attributes(canon.stored_id(value_id)))
+    return [e for e in found if attribute in e.now and e.now[attribute].entity_id == value_id]
+
+
 def _found_at(canon: Canon, place_id: str) -> list[SeenEntity]:
-    there = {entity.id: entity for entity in pointing_at(canon, place_id, LOCATION)}
-    tied = (e for e, fact in canon.about(place_id) if _placed_by(canon, fact) == place_id)
-    others = canon.entities(
+    there = {entity.id: entity for entity in having(canon, LOCATION, place_id)}
+    tied = (e for e, fact in canon.tied_to(place_id) if _placed_by(canon, fact) == place_id)
+    others = canon.outlines(
         entity_id for entity_id in dict.fromkeys(tied) if entity_id not in there
     )
     return [*there.values(), *(e for e in others if place_of(canon, e) == place_id)]
@@ -65,7 +70,7 @@ def _near(canon: Canon, here: SeenEntity) -> Iterator[tuple[SeenEntity, list[See
         yield place, found
         waiting += [inner for inner in _places(found) if inner.id not in seen]
         seen.update(inner.id for inner in waiting)
-    outer = canon.entity(place_of(canon, here) or "")
+    outer = canon.outline(place_of(canon, here) or "")
     if not outer or outer.id in seen:
         return
     beside = _found_at(canon, outer.id)
@@ -78,7 +83,7 @@ def _near(canon: Canon, here: SeenEntity) -> Iterator[tuple[SeenEntity, list[See
 
 def people_near(canon: Canon, place_id: str) -> list[tuple[SeenEntity, list[SeenEntity]]]:
     """Each place with the living characters and the factions that are there, the nearest first."""
-    here = canon.entity(place_id)
+    here = canon.outline(place_id)
     return [
         (
             place,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from auto_lorebook.lore.attributes import HOLDER
@@ -31,8 +30,7 @@ class Line(NamedTuple):
     lead: str = ""  # stands before the text, in bold
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(NamedTuple):
     """How much a sheet may hold."""
 
     words: int = 250  # of the recap

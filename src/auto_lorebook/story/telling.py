@@ -5,8 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from auto_lorebook.lore.attributes import STATE
 from auto_lorebook.lore.entity import SECRET_LABEL
@@ -23,12 +22,12 @@ from auto_lorebook.wiki.view.labels import labelled
 from auto_lorebook.wiki.view.seen import FactInView, SeenScene
 
 USUAL_WORDS = 180
+_SHORTEST_LIST = 3
 _GAP = "…"
 _RECAP_HEADING = re.compile(r"^## +\[([^\]\n]+)\] *Recap(?::|\s*$)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Telling:
+class Telling(NamedTuple):
     paragraphs: list[str]
     basis: Literal["recap", "scenes", "facts"]
     is_list: bool = False  # its paragraphs stand alone, the most important first
@@ -57,14 +56,14 @@ class Telling:
             paragraphs: dict[int, list[str]] = {}
             for n, said in kept:
                 paragraphs.setdefault(n, []).append(said)
-            return replace(self, paragraphs=list(map(" ".join, paragraphs.values())))
+            return self._replace(paragraphs=list(map(" ".join, paragraphs.values())))
 
         if count := _most(len(parts) - 1, lambda count: fits(keeping(count))):
             return keeping(count)
         only = keeping(1).text
 
         def clipped(size: int) -> Telling:
-            return replace(self, paragraphs=[shortened(only, size)])
+            return self._replace(paragraphs=[shortened(only, size)])
 
         return clipped(_most(len(only), lambda size: fits(clipped(size))))
 
@@ -90,7 +89,9 @@ def telling(canon: Canon, game: Recap, *, for_a_model: bool = False) -> Telling 
         paragraphs = [line.removeprefix("- ") if is_list else line for line in lines if line]
         return Telling(paragraphs, "recap", is_list)
     learned, summaries = _learned(canon, game), _summaries(game)
-    if summaries and (for_a_model or not learned or not _are_fragments(canon, game)):
+    if summaries and (
+        for_a_model or len(learned) < _SHORTEST_LIST or not _are_fragments(canon, game)
+    ):
         return Telling(summaries, "scenes")
     return Telling(learned, "facts", is_list=True) if learned else None
 

@@ -1,21 +1,18 @@
 """Threads as one view has them: what each last came to, and how long ago."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from auto_lorebook.lore.attributes import KIND, OPEN, PROGRESS
 from auto_lorebook.lore.errors import NotFoundError, did_you_mean
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.transcript import locator_start
 from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.present import in_story_order, is_open, open_threads, value_of
+from auto_lorebook.wiki.view.present import in_story_order, is_open, moment, open_threads, value_of
 from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 
 
-@dataclass(frozen=True)
-class Thread:
+class Thread(NamedTuple):
     entity: SeenEntity
     step: SeenFact | None  # the latest
     source_id: str | None  # the last source that touched it
@@ -67,10 +64,8 @@ def _thread(canon: Canon, entity: SeenEntity, games: list[int]) -> Thread:
     return Thread(entity, steps[-1] if steps else None, last, quiet)
 
 
-def _moment(canon: Canon, fact: SeenFact) -> tuple[float, float]:
-    never = float("inf")
-    start = locator_start(fact.locator) if fact.locator else never
-    return canon.places.get(fact.source_id or "", never), start
+def _moment(canon: Canon, fact: SeenFact) -> tuple[int, float]:
+    return moment(canon, fact.source_id, fact.locator) if fact.source_id else (len(canon.places), 0)
 
 
 def find_thread(canon: Canon, name: str) -> SeenEntity:

@@ -54,6 +54,9 @@ class Sources:
     def info(self, source_id: str) -> SourceInfo:
         if not self.has(source_id):
             raise NotFoundError(f'The source "{source_id}" is not in {layout.SOURCES}/.')
+        return self._info(source_id)
+
+    def _info(self, source_id: str) -> SourceInfo:
         info = self._folder.record(SourceInfo, SourcePaths(source_id).info)
         return info.model_copy(update={"source_id": source_id, "title": info.title or source_id})
 
@@ -62,7 +65,7 @@ class Sources:
         found, problems = [], []
         for source_id in self.ids():
             try:
-                found.append(self.info(source_id))
+                found.append(self._info(source_id))
             except FileError as problem:
                 problems.append(problem)
         return sorted(found, key=lambda info: info.story_order), problems

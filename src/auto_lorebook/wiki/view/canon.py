@@ -85,6 +85,7 @@ class Canon:
         self._sources = SourcesInView(wiki, self.view, self._secrecy)
         self._records = RecordsInView(wiki.index, self.view, self._secrecy, self._sources)
         self._entities: dict[str, SeenEntity | None] = {}
+        self._outlines: dict[str, SeenEntity | None] = {}
         self._infos: dict[str | None, SourceInfo | None] = {}
 
     def _removed_secrets(self) -> RemovedSecrets:
@@ -106,6 +107,26 @@ class Canon:
             seen = self._as_it_stands(self._records.entity(stored)) if stored else None
             self._entities[entity_id] = seen
         return self._entities[entity_id]
+
+    def outline(self, entity_id: str) -> SeenEntity | None:
+        """An entity's name and how it stands, at a cost that its other facts do not add to.
+
+        Of its facts, it may have only those that set attributes or have a relation, unquoted.
+        """
+        entity_id = self.stored_id(entity_id)
+        if entity_id not in self._outlines:
+            stored = self._index.outline(entity_id)
+            if stored and self.view.is_whole:
+                seen: SeenEntity | None = self._whole(stored)
+            elif stored and stored.state == "active" and self.shows(entity_id):
+                seen = self._as_it_stands(self._records.outline(stored))
+            else:  # all of its facts decide whether a view knows of its `state` key
+                seen = self.entity(entity_id)
+            self._outlines[entity_id] = seen
+        return self._outlines[entity_id]
+
+    def outlines(self, ids: Iterable[str]) -> list[SeenEntity]:
+        return list(filter(None, map(self.outline, ids)))
 
     def _whole_fact(self, stored: Fact) -> SeenFact:
         return whole(SeenFact, stored, former=self._records.is_former(stored.id))
@@ -152,11 +173,15 @@ class Canon:
         return self.entities(self._index.setting_attributes(value_id and self.stored_id(value_id)))
 
     @cached_property
-    def party(self) -> SeenEntity | None:
+    def party_id(self) -> str | None:
         with suppress(FileError):  # `check` reports it
             if reference := self.wiki.context().party:
-                return self.entity(self.target(reference) or "")
+                return self.target(reference)
         return None
+
+    @cached_property
+    def party(self) -> SeenEntity | None:
+        return self.entity(self.party_id) if self.party_id else None
 
     def shows(self, entity_id: str) -> bool:
         if self.view.is_whole:
@@ -239,6 +264,11 @@ class Canon:
         entity_id = self._records.shown_id(self.stored_id(entity_id))
         return [held for held in seen if entity_id in map(self.target, held.fact.references)]
 
+    def tied_to(self, entity_id: str) -> list[FactInView]:
+        """Others' facts whose relation points at this entity."""
+        seen = self._facts(self._index.tied_to(self.stored_id(entity_id)))
+        return [h for h in seen if h.fact.relation and self.target(h.fact.relation.to) == entity_id]
+
     def backlinks(self, entity_id: str) -> list[tuple[str, str]]:
         """The id and name of each entity with a fact that refers to this one."""
         if self.view.is_whole:
@@ -282,6 +312,10 @@ class Canon:
     def fact_with_id(self, fact_id: str) -> FactInView | None:
         held = self._index.fact(fact_id)
         return self.fact(held) if held else None
+
+    def believes(self, fact_id: str) -> bool:
+        held = self._index.fact(fact_id)
+        return held is not None and self._records.believes(held)
 
     def saying(self, text: str) -> list[FactInView]:
         """The facts that may hold these words. What this view lacks of one may have matched."""

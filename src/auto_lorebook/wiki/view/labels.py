@@ -12,9 +12,9 @@ from auto_lorebook.lore.entity import (
     STATUS_LABELS,
     Fact,
 )
-from auto_lorebook.lore.transcript import locator_start
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.present import moment
 from auto_lorebook.wiki.view.seen import Attribute, SeenEntity, SeenFact
 
 F = TypeVar("F", bound=Fact)
@@ -70,8 +70,7 @@ def lateness(canon: Canon, fact: Fact) -> tuple[int, float]:
         return len(canon.places), 0
     if not fact.source_id:  # a change that was typed by hand is news, and anything else background
         return len(canon.places) if fact.sets or fact.ends else -1, 0
-    start = locator_start(fact.locator) if fact.locator else float("inf")
-    return canon.places.get(fact.source_id, -1), start
+    return moment(canon, fact.source_id, fact.locator)
 
 
 def present_first(canon: Canon, facts: Iterable[F]) -> list[F]:

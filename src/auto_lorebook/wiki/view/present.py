@@ -5,6 +5,7 @@ All of it is worked out from facts as they are read. Nothing is ever written on 
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
 from auto_lorebook.lore.attributes import KIND, KNOWN, OPEN, PROGRESS, PROGRESSES, STATE, usual_word
@@ -30,6 +31,11 @@ def story_order(canon: "Canon", facts: Sequence[Fact]) -> list[tuple[int, float]
         latest = max(latest, place)
         keys.append((place, locator_start(fact.locator) if fact.locator else math.inf))
     return keys
+
+
+def moment(canon: "Canon", source_id: str | None, locator: str | None) -> tuple[int, float]:
+    """When in the story something was said. What has no locator comes last in its source."""
+    return canon.places.get(source_id or "", -1), locator_start(locator) if locator else math.inf
 
 
 def in_story_order(canon: "Canon", things: Iterable[T], fact_of: Callable[[T], Fact]) -> list[T]:
@@ -96,11 +102,10 @@ def memberships(canon: "Canon", group_id: str) -> list[FactInView]:
     """The fact by which each present member belongs, whether or not they are still alive."""
     ties = (
         held
-        for held in canon.about(group_id)
+        for held in canon.tied_to(group_id)
         if held.fact.is_believed
         and held.fact.relation
         and usual_type(held.fact.relation.type) == MEMBER
-        and canon.target(held.fact.relation.to) == group_id
     )
     by_member: dict[str, list[FactInView]] = {}
     for held in ties:
@@ -121,7 +126,24 @@ def party_members(canon: "Canon") -> list[SeenEntity]:
 
 
 def open_threads(canon: "Canon") -> list[SeenEntity]:
-    return [t for t in canon.in_category("threads") if is_open(t)]
+    closed = _plainly_closed(canon)
+    ids = (thread for thread in canon.wiki.index.in_category("threads") if thread not in closed)
+    return list(filter(is_open, canon.entities(ids)))
+
+
+def _plainly_closed(canon: "Canon") -> set[str]:
+    """Most of a long campaign's threads are closed, and the index can tell without reading them."""
+    index, closed = canon.wiki.index, set()
+    ended = index.ended_ids()
+    for thread, own in groupby(index.progress_steps(), key=lambda step: step[0]):
+        steps = list(own)
+        if any(source_id not in canon.places for _, _, source_id, _, _ in steps):
+            continue
+        _, fact_id, _, _, progress = max(reversed(steps), key=lambda s: moment(canon, s[2], s[3]))
+        closes = usual_word(PROGRESS, progress or "") in PROGRESSES[1:] and fact_id not in ended
+        if closes and (canon.view.is_whole or canon.believes(fact_id)):
+            closed.add(thread)
+    return closed
 
 
 def is_open(thread: SeenEntity) -> bool:

@@ -100,13 +100,12 @@ class RecordsInView:
         return self._index.ended_ids()
 
     def is_former(self, fact_id: str) -> bool:
-        for held in self._index.ending(fact_id) if fact_id in self._ended else ():
-            if self._view.is_whole:
-                if held.fact.is_believed:
-                    return True
-            elif self._secrecy.is_visible(held) and self._status(held)["status"] in BELIEVED:
-                return True
-        return False
+        return fact_id in self._ended and any(map(self.believes, self._index.ending(fact_id)))
+
+    def believes(self, held: OwnedFact) -> bool:
+        if self._view.is_whole:
+            return held.fact.is_believed
+        return self._secrecy.is_visible(held) and self._status(held)["status"] in BELIEVED
 
     def _attributes(self, held: OwnedFact) -> dict[str, str]:
         """One whose value is a hidden entity is left out, like one that the fact never set."""
@@ -164,14 +163,24 @@ class RecordsInView:
             "status_since": self._sources.shown_id(fact.status_since),
         }
 
+    def outline(self, stored: Entity) -> SeenEntity:
+        """Without what is slow to judge: its quotes, and the fields that others' facts bear on."""
+        kept = {"name", "category", "slug", "secret", "visibility", "facts"}
+        for fact in stored.facts:
+            fact.raw_transcript_span = None
+        return self._entity(Entity(**{key: getattr(stored, key) for key in kept}), [])
+
     def entity(self, stored: Entity) -> SeenEntity:
+        return self._entity(stored, self._index.about(stored.id))
+
+    def _entity(self, stored: Entity, about: list[OwnedFact]) -> SeenEntity:
         seen = [self.fact(OwnedFact(stored.id, fact)) for fact in stored.facts]
         facts = [held.fact for held in seen if held]
         untold = [fact for fact, held in zip(stored.facts, seen, strict=True) if not held]
         told: list[Fact] = list(facts)
         if self._secrecy.is_veiled(stored.id):  # known only through what this character was told
             stored = Entity(name=stored.name, category=stored.category, slug=stored.slug)
-        for other in self._index.about(stored.id):
+        for other in about:
             (told if self._secrecy.is_visible(other) else untold).append(other.fact)
         untold += self._secrecy.removed_about(stored.id)
         origin = stored.origin

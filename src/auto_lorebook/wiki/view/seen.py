@@ -5,6 +5,7 @@ that is added to a stored record reaches no restricted view until someone has cl
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 from pydantic import Field
@@ -103,13 +104,21 @@ FIELDS: dict[type[Record], Fields] = {
 }
 
 
+@cache
+def _factories(kind: type[Record]) -> list[tuple[str, Any]]:
+    fields = kind.model_fields.items()
+    return [(name, f.default_factory) for name, f in fields if f.default_factory in (list, dict)]
+
+
 def build(kind: type[R], stored: Record, *, restricted: bool, **judged: Any) -> R:
     """A `kind` with the fields of `stored` that a view may copy, and those that it has judged."""
     fields = next(FIELDS[base] for base in type(stored).__mro__ if base in FIELDS)
     assert judged.keys() == set(fields.judged.split()), f"judge these: {fields.judged}"
     copied = f"{fields.safe} {'' if restricted else fields.private}".split()
+    # Left to itself, pydantic inspects each factory's signature every time, which is slow.
+    empty = {name: make() for name, make in _factories(kind)}
     values = {name: getattr(stored, name) for name in copied}
-    return cast(R, kind.model_construct(**values, **judged))
+    return cast(R, kind.model_construct(**(empty | values | judged)))
 
 
 def whole(kind: type[R], stored: Record, **worked_out: Any) -> R:
