@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import three_games
 from hypothesis import Phase, settings
 from model_server import ModelServer
 from support import Table, cli
@@ -65,3 +66,9 @@ def server(monkeypatch):
     cli("config", "set", "models.base_url", server.url)
     yield server
     server.close()
+
+
+@pytest.fixture
+def played(table):
+    """A wiki after three games, with a party, threads and a recap."""
+    return three_games.play(table)

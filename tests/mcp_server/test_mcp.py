@@ -52,6 +52,7 @@ def test_every_tool_works_and_sees_hand_edits(session, table):
             "list_documents": True,
             "get_entity": True,
             "get_context": True,
+            "get_brief": True,
             "remember": False,
             "propose_fact": False,
         }
@@ -63,6 +64,8 @@ def test_every_tool_works_and_sees_hand_edits(session, table):
         assert "characters" in await call("remember", text=" ")
         table.replace("characters/maren-vale.yaml", "keeps", "painted")
         assert "painted" in (await call("get_entity", name="maren vale"))["facts"][0]["text"]
+        cli("party", "add", "Maren Vale", "Qorvax")
+        assert (await call("get_brief"))["party"] == ["Maren Vale", "Qorvax"]
         note = await call("remember", text="Wren owes Maren a lamp.")
         assert await call("remember", text="Wren owes Maren a lamp.") == note
         context = await call("get_context", text="We visit Maren Vale.", budget=200)
@@ -76,10 +79,12 @@ def test_every_tool_works_and_sees_hand_edits(session, table):
 
 def test_no_result_or_error_gives_a_secret_away(session, table):
     cli("memory", "import", "-", stdin="GM: I know Maren Vale has a zabbit.\nANNA: Oh.\n" * 3)
+    cli("party", "add", "Maren Vale", "Qorvax", "--source", "open")
     seen = []
 
     async def story(call, _):
         seen.append(await call("list_documents"))
+        seen.append(await call("get_brief"))
         for text in ("Maren Vale", "lighthouse", "lich", "Qorva", "zabit"):
             seen.append(await call("search_lore", query=text))
             seen.append(await call("get_entity", name=text))

@@ -47,6 +47,39 @@ def story():
     return {"scenes": scenes, "facts": account}
 
 
+def stand(table):
+    """A party, threads and attributes, each with something hidden."""
+    member = {"relation": {"to": "Crew", "type": "member"}}
+
+    def told(text, source, **more):
+        return {"text": text, "source_id": source, **more}
+
+    files = {
+        "factions/crew": [
+            told("They came ashore.", "one", sets={"location": "Gullwick"}),
+            told("They hid.", "two", sets={"location": "a zabbit hole"}, secret=True),
+        ],
+        "characters/oda": [
+            told("Oda joined.", "one", **member),
+            told("Oda choked on a jubjub.", "one", sets={"state": "dead"}, secret=True),
+            told("Oda went away.", "two", sets={"location": "Yzzlemouth"}),
+        ],
+        "items/oar": [told("It was taken.", "one", sets={"holder": "characters/plonker"})],
+        "threads/toll": [
+            told("A toll is owed.", "one", sets={"kind": "debt"}),
+            told("Qorvax wants it.", "one", secret=True),
+            told("It was paid in Yzzlemouth.", "two", sets={"progress": "done"}),
+        ],
+    }
+    for path, facts in files.items():
+        data = {"entity": path.partition("/")[2].title(), "facts": facts}
+        table.write(f"{path}.yaml", yaml.safe_dump(data))
+    spy = [told("He joined.", "one", **member, sets={"location": "Gullwick"})]
+    for path, name in (("characters/plonker", "Plonkett Minor"), ("threads/plot", "Fibbery")):
+        table.write(f"{path}.yaml", yaml.safe_dump({"entity": name, "secret": True, "facts": spy}))
+    table.write(".wiki-context.yaml", "party: Crew\n")
+
+
 def build(table, how="secret", shared=True, summary="She serves Qorvax."):
     hide = {
         "secret": {"secret": True},
@@ -134,7 +167,7 @@ SUMMARIES = ["She serves Qorvax.", "Drowned a zabbit heir.", "From Yzzlemouth.",
 # Each command that takes a view, as a function of what is asked. Those that stay open are tested
 # beside their own code.
 COMMANDS = {
-    "entities list": lambda q: [["--json"], ["--search", q, "--json"]],
+    "entities list": lambda q: [["--json"], ["--search", q, "--json"], ["--where", "location="]],
     "entities show": lambda q: [[q], [q, "--json"]],
     "search": lambda q: [[q], [q, "--json", "--limit", "50"]],
     "context": lambda q: [
@@ -150,7 +183,10 @@ COMMANDS = {
     "timeline list": lambda q: [[], ["--json"], ["--search", q]],
     "scenes list": lambda q: [[], ["--json"], ["--event", q]],
     "scenes show": lambda q: [["ferry"], [q, "--json"]],
-    "scenes recap": lambda q: [["one", "--yes"], ["two", "--engine", "offline"]],
+    "scenes recap": lambda q: [["one", "--yes"], ["--engine", "offline", "--discord"]],
+    "brief": lambda q: [[], ["--json"]],
+    "threads list": lambda q: [["--all"], ["--json"]],
+    "party show": lambda q: [[]],
     "graph show": lambda q: [["--links", "--json"], [q, "--links"]],
     "graph path": lambda q: [["Maren", q, "--links"]],
     "graph history": lambda q: [["Maren", "Wren", "--json"], ["Maren", q]],
@@ -217,6 +253,18 @@ def test_nothing_hidden_reaches_any_output_or_prompt(
     assert {line: words for line in lines if (words := leaks(server, view, *line))} == {}
 
 
+@pytest.mark.parametrize("view", VIEWS)
+def test_nothing_hidden_shows_in_how_things_stand(table, server, view):
+    build(table)
+    stand(table)
+    server.answer, asked = answer, "Oda Crew Toll Oar"
+    for name in ("brief", "threads list", "party show", "entities list", "export sillytavern"):
+        for args in COMMANDS[name](asked):
+            assert leaks(server, view, *name.split(), *args) == [], (name, args)
+    for name in ("search", "context", "ask"):
+        assert leaks(server, view, name, asked, "--json") == [], name
+
+
 @pytest.mark.parametrize("shared", [True, False])
 @pytest.mark.parametrize("how", ["secret", "hidden", "by facts"])
 def test_each_way_of_hiding_holds_in_each_view(table, server, how, shared):
@@ -231,10 +279,11 @@ def test_each_way_of_hiding_holds_in_each_view(table, server, how, shared):
 @pytest.mark.parametrize("view", VIEWS)
 def test_nothing_hidden_reaches_a_python_program(table, view):
     build(table)
+    stand(table)
     flags = dict(zip(view[::2], view[1::2], strict=True))
     seen = Lorebook.open(table.root).view(flags.get("--as", "gm"), until=flags.get("--until"))
     asked = " ".join(["Maren Gullwick ferry born seal", *VIEWS[view]])
-    for found in (seen.entities(), seen.search(asked, limit=50), seen.context(asked)):
+    for found in (seen.entities(), seen.search(asked, limit=50), seen.context(asked), seen.brief()):
         assert "Gullwick" in repr(found)
         assert [word for word in VIEWS[view] if word in repr(found).lower()] == []
     for word in VIEWS[view]:

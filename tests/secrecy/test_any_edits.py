@@ -53,7 +53,10 @@ CANON = {
             "Odo feeds {{char:1}} on zzoffal.",
         ],
     },
-    "characters/wren": {"entity": "Wren", "facts": [cited("Wren rows the ppferry.", 3)]},
+    "characters/wren": {
+        "entity": "Wren",
+        "facts": [cited("Wren rows the ppferry.", 3, relation={"to": "Hand", "type": "member"})],
+    },
     "characters/bram": {
         "entity": "Bram",
         "facts": ["Bram has a ppboat.", {"text": "Bram is a zzspy.", "Secret": True}],
@@ -75,6 +78,11 @@ CANON = {
     "locations/zzcrypt": {"entity": "Zzcrypt", "visibility": "hidden", "facts": ["It is zzdamp."]},
     "locations/tomb": {"entity": "Tomb of Zzorvath", "facts": ["It is zzsealed."]},
     "factions/hand": {"entity": "Hand", "facts": ["The Hand wears ppgloves."]},
+    "threads/zzplot": {
+        "entity": "Zzplot",
+        "created_by_ingest": "one",
+        "facts": [{"text": "It is zzafoot.", "secret": True, "sets": {"progress": "open"}}],
+    },
     "events/night": {
         "entity": "Night",
         "date": 1492,
@@ -153,6 +161,8 @@ class Campaign:
         return ["book.json"]
 
 
+SETTINGS = """aliases= binding= tags+=x summary= location=Zzcrypt location=Hand holder=Zzmask
+state=missing""".split()
 EDITS = {
     "bindings link": lambda c: [c.entity("characters")],
     "bindings recast": lambda c: ["1", c.entity("characters")],
@@ -163,7 +173,7 @@ EDITS = {
     "entities merge": lambda c: [c.entity(), c.entity()],
     "entities new": lambda c: [c.any([c.word("New"), "Zzorvath", "Zzmask"]), "--category", "items"],
     "entities rename": Campaign.rename,
-    "entities set": lambda c: [c.entity(), c.any(["aliases=", "binding=", "tags+=x", "summary="])],
+    "entities set": lambda c: [c.entity(), c.any(SETTINGS)],
     "facts add": lambda c: [c.entity(), f"It is {c.word('zz')}.", "--secret"],
     "facts edit": Campaign.edit,
     "facts move": lambda c: [c.fact(), c.entity()],
@@ -180,6 +190,10 @@ EDITS = {
     "graph extend": lambda c: ["--engine", "offline"],
     "graph remove": Campaign.pair,
     "import": Campaign.book,
+    "party add": lambda c: [c.any([c.entity("characters"), "Zzmask"])],
+    "party at": lambda c: [c.any([c.entity(), "Zzmask"])],
+    "party name": lambda c: [c.any([c.word("New"), c.entity("factions")])],
+    "party remove": lambda c: [c.any(["Wren", "Zzorvath", "Bram"])],
     "proposals approve": lambda c: [c.any(c.pending)],
     "proposals reject": lambda c: [c.any(c.pending)],
     "proposals restore": lambda c: [c.any(c.rejected)],
@@ -193,6 +207,10 @@ EDITS = {
     ],
     "sources remove": lambda c: ["one"],
     "sources set": lambda c: ["one", "--title", "The night of Zzorvath"],
+    "threads add": lambda c: [c.word("Zz"), "It is zzgrim.", "--secret", "--about", c.entity()],
+    "threads advance": lambda c: [c.entity("threads"), "It went on."],
+    "threads close": lambda c: [c.entity("threads")],
+    "threads reopen": lambda c: [c.entity("threads")],
     "timeline add": lambda c: [c.word("Zz"), "--secret", "--text", "It was zzgrim."],
     "timeline compile": lambda c: [c.entity("events")],
     "timeline next": lambda c: [],
@@ -221,6 +239,7 @@ def players_see(*commands):
 def test_no_sequence_of_edits_shows_a_secret_or_hides_a_public_fact(table, seed):
     for path, data in CANON.items():
         table.write(f"{path}.yaml", yaml.safe_dump(data))
+    table.write(".wiki-context.yaml", "party: Hand\n")
     table.propose("one", GAME, READING)
     cli("sources", "set", "one", "--shared")
     shutil.rmtree(table.root / ".wiki-state/history")
@@ -240,7 +259,9 @@ def test_no_sequence_of_edits_shows_a_secret_or_hides_a_public_fact(table, seed)
         stored = [f.text for f in campaign.facts if not f.drawn_from]
         stored += [scene.summary or "" for scene in campaign.scenes if scene.id == "s-1"]
         assert [t for t in stored if " pp" in t and t.lower() not in seen] == [], done
-    seen = players_see(["export", "markdown"], ["export", "sillytavern"], ["graph", "--links"])
+    seen = players_see(
+        ["brief"], ["export", "markdown"], ["export", "sillytavern"], ["graph", "--links"]
+    )
     players_see(["export", "site", "--output", "site"])
     seen += " ".join(f"{page} {page.read_text()}" for page in Path("site").rglob("*.html")).lower()
     assert re.findall(r".{0,60}\bzz\w+", seen) == [], done

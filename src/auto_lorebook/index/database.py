@@ -10,6 +10,7 @@ VERSION = 13
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
 IS_IMPORTED = """instr(head, '"origin":')"""
+HAS_STATE = """instr(head, '"state":')"""
 HAS_TOKENS = "instr(head, '{char:')"
 IS_VEILED = """(instr(head, '"secret": true') OR instr(head, '"hidden"'))"""  # or a part of it is
 # The same, on `facts`.
@@ -29,6 +30,7 @@ CREATE TABLE IF NOT EXISTS entities (
 CREATE INDEX IF NOT EXISTS entities_order ON entities (category, sort_name, id, fact_count);
 CREATE INDEX IF NOT EXISTS entities_marked ON entities (id) WHERE is_marked;
 CREATE INDEX IF NOT EXISTS entities_scenes ON entities (id) WHERE {HAS_SCENES};
+CREATE INDEX IF NOT EXISTS entities_state ON entities (id) WHERE {HAS_STATE};
 CREATE INDEX IF NOT EXISTS entities_tokens ON entities (id) WHERE {HAS_TOKENS};
 CREATE INDEX IF NOT EXISTS entities_veiled ON entities (id) WHERE {IS_VEILED};
 CREATE TABLE IF NOT EXISTS bindings (entity TEXT PRIMARY KEY, number INTEGER, name TEXT);

@@ -10,6 +10,7 @@ from auto_lorebook.index import scan
 from auto_lorebook.index.database import (
     BOUND_NAMES,
     HAS_SCENES,
+    HAS_STATE,
     HAS_TOKENS,
     IS_IMPORTED,
     IS_MARKED,
@@ -309,7 +310,7 @@ class Index:
     def with_undated_state(self) -> list[str]:
         """The entities with a `state` key, or with a fact that sets one and has no source."""
         rows = self.rows(
-            f"""SELECT id FROM entities WHERE instr(head, '"state":') UNION SELECT entity FROM facts
+            f"""SELECT id FROM entities WHERE {HAS_STATE} UNION SELECT entity FROM facts
             WHERE {SETS} AND instr(data, '"state":') AND NOT instr(data, '"source_id":')"""
         )
         return [entity_id for (entity_id,) in rows]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from auto_lorebook.lore.attributes import HOLDER
+from auto_lorebook.lore.attributes import HOLDER, LOCATION, STATE
 from auto_lorebook.lore.entity import SECRET_LABEL
 from auto_lorebook.lore.markdown import escape_piece, escape_start
 from auto_lorebook.lore.names import words
@@ -114,7 +114,10 @@ class _Writer:
         return f"{entity.name} ({said})" if said else entity.name
 
     def _value(self, attribute: Attribute) -> str:
-        return (SECRET_LABEL if is_secret_value(self._canon, attribute) else "") + attribute.text
+        return f"{attribute.text}, in secret" if self._is_secret(attribute) else attribute.text
+
+    def _is_secret(self, attribute: Attribute) -> bool:
+        return is_secret_value(self._canon, attribute)
 
     def _listed(self, names: Sequence[str]) -> str:
         most = self._room.items
@@ -136,18 +139,20 @@ class _Writer:
 
         def holder(thing: SeenEntity) -> str | None:
             held = thing.now[HOLDER]
-            is_shared = held.entity_id == party.faction.id
-            return self._value(held).removesuffix(held.text if is_shared else "").strip("() ")
+            if held.entity_id == party.faction.id:
+                return "in secret" if self._is_secret(held) else None
+            return self._value(held)
 
-        where = [self._value(party.location)] if party.location else []
+        where = [party.location.text] if party.location else []
+        hidden = " (secret)" if party.location and self._is_secret(party.location) else ""
         is_named = words(party.faction.name)[-1:] != ["party"]
-        absent = [self._name(m, self._value(m.now["state"])) for m in party.absent]
+        absent = [self._name(m, self._value(m.now[STATE])) for m in party.absent]
         rows = {
             party.faction.name if is_named else "Who": ", ".join(
                 self._name(member, away(member)) for member in party.members
             ),
             "Not with them": self._listed(absent),
-            "Where": ", in ".join([*where, *map(self._name, party.within)]),
+            "Where": ", in ".join([*where, *map(self._name, party.within)]) + hidden,
             "Holding": self._listed([self._name(t, holder(t)) for t in party.holdings]),
         }
         return [Line("item", f": {text}", lead) for lead, text in rows.items() if text]
@@ -182,11 +187,11 @@ class _Writer:
         return [Line("paragraph", self._listed(brief.met))] if brief.met else lines
 
     def _person(self, who: SeenEntity) -> str:
-        place = who.now.get("location")
-        is_hiding = place and is_secret_value(self._canon, place) and not is_secret_entity(who)
+        place = who.now.get(LOCATION)
+        is_hiding = place and self._is_secret(place) and not is_secret_entity(who)
         role = who.now.get("occupation") or who.now.get("role") or who.now.get("title")
         known_as = shortened(self._value(role), 40) if role and self._room.sentence else None
-        return self._name(who, known_as, "secretly" if is_hiding else None)
+        return self._name(who, known_as, "there in secret" if is_hiding else None)
 
     def change(self, change: Change, brief: Brief) -> Line:
         is_earlier = change.source and change.source != brief.game
