@@ -14,7 +14,7 @@ from auto_lorebook.lore.markdown import unescape
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.transcript import locators_meet
-from auto_lorebook.lore.wording import sentences, shortened
+from auto_lorebook.lore.wording import key_words, sentences, shortened
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.story.recap import Recap, recap
 from auto_lorebook.wiki.view.canon import Canon
@@ -137,8 +137,9 @@ def _learned(canon: Canon, game: Recap) -> list[str]:
     for held in sorted(facts, key=rank):
         plain = held.fact.model_copy(update={"status": "authoritative"})
         text = one_line(labelled(plain))
-        if re.match(r"(?:He|She|It|They|His|Her|Its|Their)\b", held.fact.text):
-            text = f"{canon.name_of(held.entity_id)}: {text}"
+        name = canon.name_of(held.entity_id) or ""
+        if held.entity_id != canon.party_id and not key_words(name) & key_words(text):
+            text = f"{name}: {text}"
         said.append(hedged(text, [held.fact.status]))
     return list(dict.fromkeys(said))
 
