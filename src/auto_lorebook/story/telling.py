@@ -153,6 +153,7 @@ def news(canon: Canon, game: Recap) -> list[FactInView]:
     return [
         held
         for held in game.learned
-        if not any(locators_meet(held.fact.locator, where) for where in retold)
+        if not canon.is_recap(held.entity_id)
+        and not any(locators_meet(held.fact.locator, where) for where in retold)
         and not (held.fact.relation and held.fact.relation.names_in(held.fact.text))
     ]

@@ -79,7 +79,7 @@ def add(
 ) -> None:
     """Open a thread.
 
-    Example: auto-lorebook threads add "Raise the Bell" "Maren will pay for it." --kind quest
+    Example: auto-lorebook threads add "Raise the Bell" "Maren will pay." --kind quest
     """
     from auto_lorebook.app import threads
 
