@@ -118,6 +118,21 @@ def test_what_follows_from_a_secret_is_secret(played):
     assert (now("Tam"), now("Tam", "--as", "players")) == ({"location": "Inn"}, {})
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "threads advance Plot Onward.",
+        "threads close Plot",
+        "party add Plot",
+        "entities set Plot location=Inn",
+    ],
+)
+def test_a_step_does_not_reveal_what_only_secrets_have_told_of(played, command):
+    write(played, "threads/plot", [told("It brews.", 1, secret=True)], created_by_ingest="game-1")
+    assert "secret too" in cli(*command.split()).err
+    assert "Plot" not in cli("entities", "list", "--as", "players").out
+
+
 def test_entities_are_listed_by_how_they_stand(played):
     write(played, "characters/tam", [], state="deceased")
 

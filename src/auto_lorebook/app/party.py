@@ -65,12 +65,14 @@ def add_members(work: Workspace, names: Sequence[str], source: str | None) -> No
             known = filter(None, map(wiki.index.name_of, wiki.index.in_category("characters")))
             if hint := did_you_mean(name, known):
                 question = f'No entity is called "{name}".{hint} Make a new character?'
-        secret = wiki.index.is_secret_alias(name)
+        secret = wiki.index.is_secret_alias(name) or setter.would_reveal(member)
         if member.id not in members:
             text = f"{member.name} is a member of {party.name}."
             fields = {"text": text, "source_id": setter.source_id, "secret": secret}
             tie = Relation(to=party.id, type=MEMBER)
-            add_step(wiki, draft, member.id, tie, **fields)
+            joined = add_step(wiki, draft, member.id, tie, **fields)
+            if secret:
+                setter.kept_secret(joined)
             members.add(member.id)
         seen = canon.entity(member.id)
         if seen and seen.state in ("missing", "departed"):

@@ -45,20 +45,22 @@ def add(
     return thread.entity if apply(work, draft.change()) else None
 
 
-def advance(
-    work: Workspace, name: str, text: str, source: str | None, *, secret: bool = False
-) -> None:
-    wiki = work.wiki
-    thread = find_thread(Canon(wiki), name)
+def advance(work: Workspace, name: str, text: str, source: str | None, secret: bool | None) -> None:
+    wiki, canon = work.wiki, Canon(work.wiki)
+    thread = find_thread(canon, name)
     if not is_open(thread) and not source:
         raise LoreError(
             f"{thread.name} is {value_of(thread, PROGRESS)}. To take it up again, run "
             f"`{work.command('threads', 'reopen', thread.slug)}`."
         )
     draft = wiki.draft(f"Advance the thread {thread.name}")
-    fact = {"text": text, "section": "history", "secret": secret, "source_id": _game(wiki, source)}
-    add_fact(wiki, draft, thread, fact)
-    apply(work, draft.change())
+    setter = Setter(canon, draft, source and _game(wiki, source))
+    is_kept = secret is None and setter.would_reveal(thread)
+    fields = {"text": text, "section": "history", "source_id": setter.source_id}
+    fact = add_fact(wiki, draft, thread, fields | {"secret": secret or is_kept})
+    if is_kept:
+        setter.kept_secret(fact)
+    apply_setter(work, setter)
 
 
 def set_progress(

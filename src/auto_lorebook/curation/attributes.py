@@ -1,12 +1,14 @@
 """Changes how an entity stands, by writing a fact that sets one attribute."""
 
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from auto_lorebook.curation.facts import add_fact
 from auto_lorebook.lore.attributes import HOLDER, KIND, LOCATION, PROGRESS, STATE
-from auto_lorebook.lore.entity import Fact, is_id
-from auto_lorebook.lore.errors import did_you_mean
-from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.lore.entity import Entity, Fact, is_id
+from auto_lorebook.lore.errors import LoreError, did_you_mean
+from auto_lorebook.lore.view import PLAYERS, View, is_secret_entity, is_secret_fact
 from auto_lorebook.lore.wording import shortened
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.view.canon import Canon
@@ -46,18 +48,35 @@ class Setter:
         }
         if was and was.fact:
             fact |= self._following(entity, attribute, was.fact, was.text)
-        if self._wiki.index.is_secret_alias(value):
+        if self._wiki.index.is_secret_alias(value) or self.would_reveal(entity):
             fact["secret"] = True
         fact |= {key: given for key, given in fields.items() if given is not None}
         added = add_fact(self._wiki, self.draft, entity, fact)
         edit = f"auto-lorebook facts edit {added.id}"
         if added.secret and not fields.get("secret"):
-            told = f'To tell the players, run `{edit} --no-secret --known-to ""`.'
-            self.notes[f"This follows from a secret, so it is secret too. {told}"] = None
+            self.kept_secret(added)
         # A person's own sentence may say more, which still holds.
         elif was and was.fact and attribute in (LOCATION, HOLDER) and not added.ends:
             told = f"If it is no longer true, run `{edit} --ends {was.fact.id}`."
             self.notes[f'"{shortened(was.fact.text, 60)}" still stands. {told}'] = None
+
+    def would_reveal(self, entity: Entity) -> bool:
+        """Whether only its facts keep it from the players, so that one open fact would show it."""
+        if is_secret_entity(entity) or not self._wiki.index.has_secrets():
+            return False
+        return self._players is None or self._players.gives_away(entity.name, dated=True)
+
+    @cached_property
+    def _players(self) -> Canon | None:
+        """None while a file cannot be read, so that what they know is unknown."""
+        with suppress(LoreError):
+            return Canon(self._wiki, View(PLAYERS))
+        return None
+
+    def kept_secret(self, fact: Fact) -> None:
+        flags = '--no-secret --known-to ""' if fact.known_to else "--no-secret"
+        told = f"To tell the players, run `auto-lorebook facts edit {fact.id} {flags}`."
+        self.notes[f"This follows from a secret, so it is secret too. {told}"] = None
 
     def _named(self, attribute: str, value: str) -> str:
         if attribute not in (LOCATION, HOLDER) or not value:

@@ -93,7 +93,7 @@ def add(
 def advance(
     name: ThreadName,
     text: Annotated[str, argument("NOTE", "What happened, as a sentence.")],
-    secret: Annotated[bool, flag("--secret", "Hide this step from players.")] = False,
+    secret: Secret = None,
     source: Game = None,
     dry_run: DryRun = False,
     yes: Yes = False,
@@ -105,7 +105,7 @@ def advance(
     from auto_lorebook.app import threads
 
     with opened(yes, dry_run) as work:
-        threads.advance(work, name, text, source, secret=secret)
+        threads.advance(work, name, text, source, secret)
 
 
 @app.command()
