@@ -26,7 +26,7 @@ FACTS = {
     "locations/cellar": [at("It is damp.", 2, "Inn")],
     "locations/lighthouse": [at("It is white.", 2, "Gullwick")],
     "characters/wren": [member("Wren"), at("Wren grew up in Trost.", 1, "Trost")],
-    "characters/bram": [member("Bram"), at("Bram kept watch.", 3, "Lighthouse", 95)],
+    "characters/bram": [member("Bram"), at("Bram kept watch.", 3, "Lighthouse", 85)],
     "characters/corvin": [
         member("Corvin"),
         told("Corvin drowned.", 3, 50, sets={"state": "dead"}, importance=3),

@@ -31,7 +31,7 @@ def test_it_says_how_things_stand(played):
         *[("Gustav", None), ("Key", None)],
     ]
     sheet = cli("brief").out
-    assert "- **Company**: Bram (at Lighthouse), Wren\n" in sheet
+    assert "- **Company**: Bram (last known at Lighthouse), Wren\n" in sheet
     assert "- **Bell** (quest): They found its chamber.\n" in sheet
     from_python = Lorebook.open(played.root).view("gm").brief()
     assert (from_python.text + "\n", from_python.threads[0].quiet) == (sheet, 2)

@@ -34,6 +34,23 @@ def test_a_thread_is_opened_advanced_closed_and_reopened_each_in_its_game(played
 def test_a_fact_about_a_thread_moves_it_on(played):
     cli("facts", "add", "Oda", "Oda saw a torch.", "--about", "Arson", "--source", "game-2")
     assert [threads()["Arson"][key] for key in ("latest", "quiet")] == ["Oda saw a torch.", 1]
+    cli(
+        "facts",
+        "add",
+        "Oda",
+        "It was a lamp.",
+        "--ends",
+        played.facts("Bell")[0]["id"],
+        "--source",
+        "game-3",
+    )
+    assert threads()["Bell"]["latest"] == "It was a lamp."
+
+
+def test_a_game_that_awaits_review_makes_no_thread_quieter(played):
+    played.ingest("unread", "GM: Hello.\nANNA: Hi.\n", "--date", "2026-04-01")
+    assert threads()["Bell"]["quiet"] == 0
+    assert "not all in the wiki" in cli("brief").err
 
 
 DONE, OPEN = {"sets": {"progress": "done"}}, {"sets": {"progress": "open"}}

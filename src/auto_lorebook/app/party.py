@@ -17,6 +17,7 @@ from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import CONTEXT
 from auto_lorebook.story.relations import add_step
+from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.present import memberships
 from auto_lorebook.wiki.view.seen import SeenEntity
@@ -70,7 +71,7 @@ def add_members(work: Workspace, names: Sequence[str], source: str | None) -> No
             text = f"{member.name} is a member of {party.name}."
             fields = {"text": text, "source_id": setter.source_id, "secret": secret}
             tie = Relation(to=party.id, type=MEMBER)
-            joined = add_step(wiki, draft, member.id, tie, **fields)
+            joined = add_step(wiki, EntityDraft(draft, member.id), tie, **fields)
             if secret:
                 setter.kept_secret(joined)
             members.add(member.id)
@@ -112,8 +113,7 @@ def remove_members(work: Workspace, names: Sequence[str], source: str | None) ->
             raise LoreError(f"{member.name} is not in {party.name}. See `auto-lorebook party`.")
         add_step(
             wiki,
-            draft,
-            member.id,
+            EntityDraft(draft, member.id),
             Relation(to=party.id, type=tie.relation.type, status="resolved"),
             text=f"{member.name} left {party.name}.",
             ends=[tie.id],

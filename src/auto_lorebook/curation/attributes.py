@@ -64,7 +64,7 @@ class Setter:
         """Whether only its facts keep it from the players, so that one open fact would show it."""
         if is_secret_entity(entity) or not self._wiki.index.has_secrets():
             return False
-        return self._players is None or self._players.gives_away(entity.name, dated=True)
+        return self._players is None or self._players.gives_away(entity.name)
 
     @cached_property
     def _players(self) -> Canon | None:

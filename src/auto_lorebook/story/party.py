@@ -20,7 +20,7 @@ class Party(NamedTuple):
     absent: list[SeenEntity]  # members who are dead, missing or departed
     location: Attribute | None
     within: list[SeenEntity]  # the places that its location is in, the smallest first
-    elsewhere: dict[str, Attribute]  # by id: where a member has gone since it got there
+    elsewhere: dict[str, Attribute]  # by id: where a member was put, in that game or since
     holdings: list[SeenEntity]  # what it or a member holds, the newest first
 
 
@@ -34,18 +34,20 @@ def party(canon: Canon) -> Party | None:
     location = faction.now.get(LOCATION) or _commonest(canon, list(own.values()))
     things = (t for holder in (faction, *members) for t in having(canon, HOLDER, holder.id))
     holdings = [thing for thing in things if thing.state == "active"]
+    within = places_around(canon, location.entity_id) if location and location.entity_id else []
     return Party(
         faction,
         members,
         [member for member in everyone if member.state != "active"],
         location,
-        places_around(canon, location.entity_id) if location and location.entity_id else [],
+        within,
         {
             member_id: place
             for member_id, place in own.items()
             if location
             and place.text != location.text
-            and _since(canon, place) >= _since(canon, location)
+            and place.entity_id not in [outer.id for outer in within]
+            and _since(canon, place)[0] >= _since(canon, location)[0]
         },
         sorted(holdings, key=lambda thing: _since(canon, thing.now[HOLDER]), reverse=True),
     )

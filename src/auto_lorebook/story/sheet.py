@@ -135,7 +135,7 @@ class _Writer:
     def party(self, party: Party) -> list[Line]:
         def away(member: SeenEntity) -> str | None:
             place = party.elsewhere.get(member.id)
-            return f"at {self._value(place)}" if place else None
+            return f"last known at {self._value(place)}" if place else None
 
         def holder(thing: SeenEntity) -> str | None:
             held = thing.now[HOLDER]

@@ -42,7 +42,9 @@ class Thread(NamedTuple):
 def threads(canon: Canon, *, closed_too: bool = False) -> list[Thread]:
     """The open ones first, and of those the longest quiet."""
     entities = canon.in_category("threads") if closed_too else open_threads(canon)
-    games = [canon.places[source_id] for source_id in canon.games] if entities else []
+    # A game that is still to be reviewed may well have moved them on.
+    told = filter(canon.wiki.index.is_cited, canon.games if entities else ())
+    games = [canon.places[source_id] for source_id in told]
     found = [_thread(canon, entity, games) for entity in entities]
     return sorted(
         found, key=lambda t: (not is_open(t.entity), -(t.quiet or 0), name_key(t.entity.name))
@@ -53,10 +55,11 @@ def _thread(canon: Canon, entity: SeenEntity, games: list[int]) -> Thread:
     places = canon.places
     steps = [fact for fact in entity.facts if fact.status != "disproven"]
     steps = in_story_order(canon, steps, lambda fact: fact)
-    # Another entity's fact that is about it moves it on too.
-    for _, other in canon.about(entity.id):
+    # Another entity's fact moves it on too, if that is about it or ends one of its steps.
+    endings = [held for step in steps if step.former for held in canon.ending(step)]
+    for _, other in (*canon.about(entity.id), *endings):
         counts = other.source_id in places and other.status != "disproven"
-        if counts and (not steps or _moment(canon, steps[-1]) < _moment(canon, other)):
+        if counts and (not steps or _moment(canon, steps[-1]) <= _moment(canon, other)):
             steps.append(other)
     cited = (c.source_id for fact in steps for c in fact.citations if c.source_id in places)
     last = max(filter(None, cited), key=places.__getitem__, default=None)

@@ -30,8 +30,9 @@ def show_brief(
         notes = list(gaps(found))
         if not canon.view.audience:
             latest = canon.games[-1] if canon.games else None
-            if latest and canon.wiki.pending.ids(latest):
-                notes.append("The latest game has proposals waiting. See `auto-lorebook review`.")
+            is_ahead = found.game is not None and found.game.source_id != latest
+            if latest and (is_ahead or canon.wiki.pending.ids(latest)):
+                notes.append("The latest game is not all in the wiki. See `auto-lorebook status`.")
             if canon.wiki.index.has_secrets():
                 notes.append("This is the game master's view. To post it, add `--as players`.")
     for number, note in enumerate(notes):
