@@ -121,6 +121,22 @@ def test_a_claim_that_ends_what_is_kept_is_never_slight(table, server):
     assert show("Tobin")["now"] == {"location": "Gullwick"}
 
 
+def test_a_thread_closes_when_another_claim_ends_its_latest_step(table, server):
+    play(table, server, plan={"findings": [{"claim": "C4", "verdict": "ends", "other": "C3"}]})
+    assert show("Find the bell")["now"] == {"progress": "done"}
+    assert cli("threads", "list", "--json").json == []
+
+
+def test_a_member_who_stayed_behind_is_away_until_a_scene_has_them(table, server):
+    play(table, server)
+    cli("party", "add", "Tobin")
+    cli("facts", "add", "Tobin", "He stays.", "--set", "location=Skerry", "--source", "one")
+    cli("facts", "add", "Wren", "She stays.", "--set", "location=Skerry", "--source", "one")
+    moved = said(SECOND, 1, "The Party", "The party rides out.", sets={"location": "the hills"})
+    play(table, server, "two", SECOND, [moved], {"findings": []}, [])
+    assert "Tobin (last known at Skerry), Wren\n" in cli("brief").out
+
+
 HARBOUR = """\
 GM: Maren Vale founded the Tidewardens in Gullwick, with forty-five boats.
 GM: Tobin owes two thousand gold in Skerry.

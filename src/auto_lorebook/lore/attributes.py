@@ -6,11 +6,11 @@ from auto_lorebook.lore.record import one_line
 
 STATE, LOCATION, HOLDER = "state", "location", "holder"
 KIND, PROGRESS = "kind", "progress"  # a thread's
-OPEN = "open"
+OPEN, DONE = "open", "done"
 
 STATES = ("active", "deceased", "missing", "departed")
 THREAD_KINDS = ("quest", "promise", "debt", "mystery")
-PROGRESSES = (OPEN, "done", "failed", "dropped")
+PROGRESSES = (OPEN, DONE, "failed", "dropped")
 # The order in which they stand in an infobox. Any others follow, as they were first set.
 KNOWN = (KIND, PROGRESS, STATE, LOCATION, HOLDER)
 

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from auto_lorebook.engines.protocol import Comparison, KnownFact, Verdict
+from auto_lorebook.lore.attributes import DONE, OPEN, PROGRESS
+from auto_lorebook.lore.entity import fact_id
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import gist, key_words, shortened
 from auto_lorebook.pipeline.reading_claims import PlannedClaim, ReadClaim
 from auto_lorebook.pipeline.routing import Router
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.present import has_value, party_members
+from auto_lorebook.wiki.view.present import has_value, in_story_order, party_members, value_of
 from auto_lorebook.wiki.view.seen import FactInView, SeenFact
 
 # How many facts are shown beside a claim. A change may end facts that share no word with it.
@@ -225,3 +227,30 @@ def without_slight(
             kept.append(claim)
             standing |= keys
     return kept
+
+
+def with_threads_closed(router: Router, claims: list[PlannedClaim]) -> list[PlannedClaim]:
+    """Where a claim about something else ends a thread's latest step, it closes the thread too."""
+    canon = Canon(router.wiki)
+    latest: dict[str, str] = {}  # each open thread's latest step, by the thread's name
+    for held in filter(
+        None, (canon.wiki.index.fact(ended) for claim in claims for ended in claim.ends)
+    ):
+        thread = canon.entity(held.entity_id) if held.entity_id.startswith("threads/") else None
+        if thread and value_of(thread, PROGRESS) in (None, OPEN):
+            latest[thread.name] = in_story_order(canon, thread.facts, lambda fact: fact)[-1].id
+    for claim in (c for c in claims if router.route(c.subject).category == "threads"):
+        is_open = claim.sets.get(PROGRESS, OPEN) == OPEN
+        latest[claim.subject] = (claim.repeats or claim.id) if is_open else ""
+    closing = []
+    for name, step in latest.items():
+        if by := next((c for c in claims if step in c.ends and c.subject != name), None):
+            own = {"id": fact_id(by.id, name), "subject": name, "sets": {PROGRESS: DONE}}
+            unlinked: dict[str, object] = {
+                "about": [],
+                "relation": None,
+                "ends": [],
+                "contradicts": None,
+            }
+            closing.append(by.model_copy(update=own | unlinked, deep=True))
+    return [*claims, *closing]

@@ -14,7 +14,7 @@ from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.wording import gist, key_words, overlap
-from auto_lorebook.pipeline.comparing import Comparer, fold, without_slight
+from auto_lorebook.pipeline.comparing import Comparer, fold, with_threads_closed, without_slight
 from auto_lorebook.pipeline.game_story import GameStory, newcomers, scenes_of, with_known_names
 from auto_lorebook.pipeline.read_stage import drafted_marks
 from auto_lorebook.pipeline.reading_claims import PlannedClaim, claims_of, guess_subject
@@ -97,7 +97,7 @@ def plan_of(
         _rename(claim, router)
     slight = {claims[at].id for at in answers.slight} if scenes and not keep_all else set()
     settled = comparer.settle(asked, answers.verdicts)
-    claims = without_slight(router, settled, slight)
+    claims = with_threads_closed(router, without_slight(router, settled, slight))
     used = {name for claim in claims for name in (claim.subject, *claim.about)}
     unused = (route for route in map(router.route, offered) if route.name not in used)
     plan = Plan(engine=engine.name, claims=claims, party=newcomers(router) if scenes else [])

@@ -61,7 +61,10 @@ class Brief(NamedTuple):
 
 
 def brief(canon: Canon) -> Brief:
-    game, group = next(latest_games(canon), None), party(canon)
+    game = next(latest_games(canon), None)
+    scenes = game.scenes if game else []
+    present = [who for _, scene in scenes for who in canon.targets(scene.present)]
+    group = party(canon, set(present))
     told = telling(canon, game) if game else None
     ours = {e.id for e in (group.faction, *group.members, *group.absent)} if group else set()
     place_id = group.location.entity_id if group and group.location else None
@@ -77,14 +80,13 @@ def brief(canon: Canon) -> Brief:
         group,
         threads(canon),
         [pair for pair in at_hand if pair[1]],
-        [name for name in _met(canon, game, listed) if name not in gone] if game else [],
+        [name for name in _met(canon, game, present, listed) if name not in gone] if game else [],
         changed,
     )
 
 
-def _met(canon: Canon, game: Recap, listed: set[str]) -> list[str]:
+def _met(canon: Canon, game: Recap, present: list[str], listed: set[str]) -> list[str]:
     """Those who were in its scenes; or with no scenes, those whom it told of."""
-    present = [who for _, scene in game.scenes for who in canon.targets(scene.present)]
     counts = Counter(present or (held.entity_id for held in news(canon, game)))
     ids = (e for e, _ in counts.most_common() if e.startswith("characters/") and e not in listed)
     return list(filter(None, map(canon.name_of, ids)))

@@ -1,6 +1,7 @@
 """The party as one view has it: who is in it, where it is, and what it holds."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from auto_lorebook.lore.attributes import HOLDER, LOCATION
@@ -20,11 +21,13 @@ class Party(NamedTuple):
     absent: list[SeenEntity]  # members who are dead, missing or departed
     location: Attribute | None
     within: list[SeenEntity]  # the places that its location is in, the smallest first
-    elsewhere: dict[str, Attribute]  # by id: where a member was put, in that game or since
+    elsewhere: dict[str, Attribute]  # by id: where a member was last known to be
     holdings: list[SeenEntity]  # what it or a member holds, the newest first
 
 
-def party(canon: Canon) -> Party | None:
+def party(canon: Canon, present: Collection[str] = ()) -> Party | None:
+    """`present` are the ids of those in the latest game's scenes. A member who stayed behind in an
+    earlier game is taken to have caught up, unless those scenes lack them."""
     if not (faction := canon.outline(canon.party_id or "")):
         return None
     everyone = canon.outlines(held.entity_id for held in memberships(canon, faction.id))
@@ -47,7 +50,10 @@ def party(canon: Canon) -> Party | None:
             if location
             and place.text != location.text
             and place.entity_id not in [outer.id for outer in within]
-            and _since(canon, place)[0] >= _since(canon, location)[0]
+            and (
+                _since(canon, place)[0] >= _since(canon, location)[0]
+                or (present and member_id not in present)
+            )
         },
         sorted(holdings, key=lambda thing: _since(canon, thing.now[HOLDER]), reverse=True),
     )

@@ -80,7 +80,7 @@ class _Planner:
                 found.same_as |= part.same_as
                 found.verdicts += part.verdicts
                 found.slight |= part.slight
-                found.recap = f"{found.recap} {part.recap}".strip()
+                found.recap = f"{found.recap}\n\n{part.recap}".strip()
         return found
 
     def _fitting(self, batch: _Batch) -> list[_Batch]:
@@ -130,7 +130,8 @@ class _Planner:
                 found.verdicts.append(Verdict(claim, finding.verdict, facts[other - 1]))
         found.slight = {places[n] for n in map(_number, reply.slight) if n in places}
         told = " ".join(self._job.scenes[at] for at in batch.scenes)
-        found.recap = supported_sentences(reply.recap, key_words(told)) if told else ""
+        kept = (supported_sentences(p, key_words(told)) for p in reply.recap.split("\n") if told)
+        found.recap = "\n\n".join(filter(None, kept))
         return found
 
 
