@@ -96,8 +96,8 @@ def naive(call, every=0):
                     since -= every
         return reading(*claims)
     if call.kind == "facts":
-        facts = [re.sub(r"^\d+\. (\(\w+\) )?", "", line) for line in call.section("facts")]
-        return {"sentences": [{"text": text, "facts": [n]} for n, text in enumerate(facts, 1)]}
+        facts = re.findall(r"^(\d+)\. (?:\(\w+\) )*(.*)", call.user, re.MULTILINE)
+        return {"sentences": [{"text": text, "facts": [int(n)]} for n, text in facts]}
     return {"findings": []}
 
 

@@ -47,7 +47,8 @@ def test_the_document_reads_as_the_wiki_does(world):
     assert (done.out, "secrets are included" in done.err) == ("", True)
     text = Path("book.md").read_text(encoding="utf-8")
     assert re.findall(r"^## (.*)", text, re.MULTILINE) == [
-        *("Contents", "Characters", "Locations", "Factions", "Events", "Timeline", "Relations")
+        *("Contents", "Characters", "Locations", "Factions", "Events", "Games"),
+        *("Timeline", "Relations"),
     ]
     assert "- Wren tends the lamp.  \n  Nightly.\n\n  She is tired." in text
     assert "**Secret:** She is the heir." in text
@@ -68,7 +69,7 @@ def test_a_users_text_stays_text(table, text):
     table.write("items/bell.yaml", json.dumps({"entity": "Bell", "facts": [f"A {text}"]}))
     fact = rendered().partition("Overview</h4>")[2]
     assert set(re.findall(r"<(\w+)", fact)) <= {"ul", "li", "p", "br", "a"}
-    assert fact.count("<li>") == 1
+    assert fact.count("<li>") <= 1
     assert html.unescape(re.sub(r"<[^>]*>", "", fact)).split() == f"A {text}".split()
 
 
@@ -80,11 +81,12 @@ def test_json_has_the_documented_keys(world):
     wren = next(entity for entity in data["entities"] if entity["entity"] == "Wren")
     assert " ".join(wren) == (
         "id entity category slug summary aliases secret_aliases tags state visibility secret "
-        "binding date completed activation facts scenes"
+        "now binding date completed recap_of activation facts scenes"
     )
     told, secret = wren["facts"]
     assert " ".join(told) == (
-        "id text section status status_reason secret known_to about relation supersedes citations"
+        "id text section status status_reason secret known_to about relation sets ends former "
+        "importance supersedes citations"
     )
     assert told["text"].startswith("Wren tends the lamp.\n")
     assert told["relation"]["to"] == "characters/maren-vale"

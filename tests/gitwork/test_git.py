@@ -162,6 +162,19 @@ def test_a_side_that_is_not_yaml_falls_back_to_lines(table):
     assert "# fin" in table.text(MAREN)
 
 
+def test_a_clone_that_was_set_up_before_threads_and_games_is_told_and_mended(table):
+    cli("git", "setup")
+    rules = table.text(".gitattributes").splitlines(keepends=True)
+    older = "".join(rule for rule in rules if not rule.startswith(("/threads/", "/games/")))
+    table.write(".gitattributes", older)
+    assert cli("status", "--json").json["needs_git_setup"]
+    cli("git", "setup")
+    assert not cli("status", "--json").json["needs_git_setup"]
+    paths = ("threads/a.yaml", "threads/a.md", "games/a.md")
+    said = table.git("check-attr", "merge", *paths).stdout.splitlines()
+    assert [line.split()[-1] for line in said] == ["auto-lorebook", "union", "union"]
+
+
 def test_status_notices_a_clone_without_the_driver(table, tmp_path):
     assert not cli("status", "--json").json["needs_git_setup"]
     cli("git", "setup")

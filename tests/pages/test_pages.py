@@ -24,11 +24,9 @@ def test_a_page_marks_status_links_and_cites(table):
     assert "render" in cli("status").out
     cli("render")
     bell, maren = table.text("items/bell.md"), table.text("characters/maren-vale.md")
-    assert (
-        "## Legends\n\n- *Hearsay:* It rings for [Maren Vale](../characters/maren-vale.md)." in bell
-    )
-    assert "- ~~It is a crab.~~ (disproven: Ben looked)" in bell
-    assert "- [The Bell](../items/bell.md)" in maren
+    assert "Legends\n\n*Hearsay:* It rings for [Maren Vale](../characters/maren-vale.md)." in bell
+    assert "## Disproven\n\n- ~~It is a crab.~~ (Ben looked)" in bell
+    assert "## Mentioned by\n\n[The Bell](../items/bell.md)" in maren
     assert "grey cat.” — GM, [Night \\[1\\], line 5](../sources/one/transcript.txt#L5)" in maren
     assert "**Secret:** It lies under the piers." in table.text("locations/gullwick.md")
     assert "(items/bell.md)" in table.text("index.md")
@@ -67,10 +65,10 @@ def test_any_text_renders_as_itself(pieces):
 def test_a_long_section_is_grouped_by_game_in_the_order_of_the_story(table):
     table.ingest("late", "GM: A.\nBEN: B.\n", "--date", "2026-02-01")
     table.ingest("early", "GM: C.\nBEN: D.\n", "--date", "2026-01-01")
-    facts = [f"{{text: Deed {n}., source_id: {'early' if n % 2 else 'late'}}}" for n in range(12)]
-    for last, headings in (("", []), (", By hand.", ["### early", "### late"])):
+    facts = [f"{{text: Deed {n}., source_id: {'early' if n % 2 else 'late'}}}" for n in range(24)]
+    for last, headings in (("", []), (", By hand.", ["### [early]", "### [late]"])):
         table.write("characters/oda.yaml", f"entity: Oda\nfacts: [{', '.join(facts)}{last}]\n")
         cli("render")
         lines = table.text("characters/oda.md").splitlines()
-        assert [line for line in lines if line.startswith("###")] == headings
-    assert lines.index("- By hand.") < lines.index("### early")
+        assert [line.partition("(")[0] for line in lines if line.startswith("###")] == headings
+    assert lines.index("By hand.") < lines.index("### [early](../games/early.md)")

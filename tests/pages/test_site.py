@@ -129,11 +129,11 @@ def test_the_game_masters_site_marks_all_that_players_lose(table):
     add_story(table)
     result, site = export("--as", "gm")
     assert "Do not hand it to the players" in result.err
-    marked = words(site, "characters/maren.html", "//li[contains(@class, 'is-secret')]/p[1]")
+    marked = words(site, "characters/maren.html", "//*[contains(@class, 'is-secret')]/*[2]")
     assert {"Maren drowned the zabbit heir.", "She prays to Qorvax."} <= set(marked)
     assert "She is kind." not in marked
     scenes = words(site, "events/the-crossing.html", "//ol/li/h3")
-    assert scenes == ["Dusk", "The zabbit secret", "Below secret", "Home"]
+    assert scenes == ["Dusk", "secret The zabbit", "secret Below", "Home"]
     assert "shows secrets" in site["index.html"]
     assert "shows secrets" not in export()[1]["index.html"]
 
@@ -210,8 +210,10 @@ def test_long_entries_keep_their_paragraphs_and_all_their_facts(table):
     put(table, "concepts/law", "Law", facts=["One.\nTwo.\n\nThree."])
     put(table, "items/book", "Book", facts=[f"Leaf {number}." for number in range(200)])
     site = export()[1]
-    assert page(site, "concepts/law.html").xpath("//li/p/text()") == ["One.\nTwo.", "Three."]
-    assert len(words(site, "items/book.html", "//li[@class='fact']")) == 200
+    assert page(site, "concepts/law.html").xpath("//*[@class='words']/text()") == [
+        "One.\nTwo.\n\nThree."
+    ]
+    assert len(words(site, "items/book.html", "//*[@class='fact']")) == 200
 
 
 def test_an_empty_wiki_and_an_earlier_one_both_export(table, v1):

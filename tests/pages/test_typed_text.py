@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from pages import campaign
 from support import Table, cli
 
 from auto_lorebook.pages import render
@@ -25,6 +26,15 @@ entity: The Flood
 date: {year: 1492, month: 3}
 scenes:
   - {name: Dusk, source_id: one, locator: "0:01:00", summary: Wet., present: [Maren Vale]}
+"""
+ODD = """\
+entity: Oddment
+facts:
+  - {text: It moved., sets: {location: locations/gone-place, holder: ""}, source_id: two}
+  - {text: It was here., relation: {to: Gullwick, type: in}, known_to: [Wren], source_id: one}
+  - text: "Oddment → Bram: enemy, broken (a truce)"
+    relation: {to: Bram, type: enemy, status: broken, reason: a truce, event: events/one}
+    source_id: two
 """
 
 
@@ -68,7 +78,7 @@ def save(table):
     ids=" ".join,
 )
 def test_typed_lines_and_only_those_are_kept_aside(wiki, command, is_forgotten):
-    [cat] = (line for line in wiki.text(PAGE).split("\n") if line.startswith("- She keeps"))
+    [cat] = (line for line in wiki.text(PAGE).split("\n") if line.startswith("She keeps"))
     changed = cat.replace("grey ", "")
     wiki.replace(PAGE, cat, f"{changed}\n- Maren Vale keeps the lighthouse.")
     wiki.write(PAGE, wiki.text(PAGE) + "\n## Mine\n\n![](map.png)\n---\n")
@@ -113,8 +123,19 @@ def test_a_page_saved_while_it_is_being_rendered_is_kept(wiki, monkeypatch):
 def test_untouched_pages_are_known_for_ours_with_no_record_and_in_another_layout(wiki, monkeypatch):
     forget(wiki)
     monkeypatch.setattr(render, "_page_text", lambda *_: f"{render.MARKER}\nAll new.\n")
-    assert len(cli("render", "--json").json["changed"]) == 6
+    assert len(cli("render", "--json").json["changed"]) == 7
     assert asides(wiki) == {}
+
+
+def test_no_wording_of_any_kind_of_page_is_taken_for_typing(table, server, monkeypatch):
+    campaign.build(table)
+    table.write("items/odd.yaml", ODD)
+    cli("render", "--prose")
+    forget(table)
+    table.write("games/two.md", table.text("games/two.md") + "\nBring dice.\n")
+    monkeypatch.setattr(render, "_page_text", lambda *_: f"{render.MARKER}\nAll new.\n")
+    cli("render")
+    assert asides(table) == {"games/two.old.md": "Bring dice.\n"}
 
 
 def test_a_hand_edit_of_the_yaml_is_not_taken_for_typing(wiki):

@@ -96,6 +96,13 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
         {"text": "She is kind.", "text_source": "She is kind to jubjubs.", "source_id": "one"},
         {"text": "She is a wumpet.", "relation": {"to": "Wren", "visibility": "secret"}},
         {"text": "She fears Vrellik."},
+        {
+            "text": "She slept.",
+            "sets": {"borogove": "mimsy"},
+            "ends": ["ferry-runs"],
+            "secret": True,
+        },
+        {"text": "She moved.", "sets": {"location": "Slithy Fen"}, "source_id": "two"},
     ]
     if how != "by facts":
         maren += [
@@ -122,7 +129,7 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
         "locations/gullwick": {
             "entity": "Gullwick",
             "tags": ["qorvax"],
-            "facts": ["It has a ferry."],
+            "facts": [{"id": "ferry-runs", "text": "It has a ferry."}],
         },
         "characters/qorvax": {
             "entity": "Qorvax",
@@ -142,6 +149,8 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
         "date": 1493,
         "scenes": [{"source_id": "two", "locator": "line 2", "summary": "They feasted."}],
     }
+    plot = {"text": "It thickens.", "about": ["Maren", "Gullwick"], "sets": {"kind": "mystery"}}
+    files["threads/plot"] = {"entity": "Frumious", "secret": True, "facts": [plot]}
     files["characters/qorvax"]["binding"] = 1
     maren.append({"text": "She feeds {{char:1}}.", "secret": how == "by facts"})
     for path, data in files.items():
@@ -154,7 +163,8 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
 
 
 SECRETS = ["zabbit", "qorvax", "jubjub", "wumpet", "plonkett", "fibbery"]
-LATER = ["yzzlemouth", "vrellik", "grumbo", "snorkfest"]
+SECRETS += ["borogove", "mimsy", "frumious"]
+LATER = ["yzzlemouth", "vrellik", "grumbo", "snorkfest", "slithy"]
 PLAYERS, WREN, THEN = ("--as", "players"), ("--as", "Wren"), ("--until", "one")
 VIEWS = {
     PLAYERS: [*SECRETS, "xelmite"],
@@ -312,7 +322,7 @@ def test_what_is_not_hidden_is_all_there(table):
     assert {e["entity"]: e["fact_count"] for e in listed} == {
         "Passage": 2,
         "Gullwick": 1,
-        "Maren": 6,
+        "Maren": 7,
         "Snorkfest": 0,
         "Vrellik": 1,
         "Wren": 0,

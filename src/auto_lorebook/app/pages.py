@@ -1,5 +1,7 @@
 """Writes the Markdown pages afresh, and a model's summaries for them."""
 
+from collections.abc import Sequence
+
 from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.lore.errors import LoreError
@@ -16,13 +18,14 @@ def render_pages(work: Workspace) -> list[str]:
     return result.changed
 
 
-def summarise_entities(work: Workspace, options: ModelOptions) -> bool:
-    """Returns whether every summary that was due got written."""
+def summarise_entities(work: Workspace, options: ModelOptions, names: Sequence[str] = ()) -> bool:
+    """Those named, or else all. Returns whether every summary that was due got written."""
     wiki, user = work.wiki, work.user
+    only = list(dict.fromkeys(wiki.find(name).id for name in names))
     with CostGuard(wiki, user, options) as guard:
         model = guard.model
         assert model
-        written = guard.spend("Summarising", lambda: write_prose(wiki, model))
+        written = guard.spend("Summarising", lambda: write_prose(wiki, model, only))
     if written is None:
         return True
     save_prose(wiki, written)

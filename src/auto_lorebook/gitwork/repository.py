@@ -29,7 +29,7 @@ _RULES = (
     f"/{layout.SOURCES}/*/* -text",  # a source is kept byte for byte, on Windows too
     *(f"/{pattern} merge=auto-lorebook" for pattern in _MERGED),
     # A union never conflicts, even in a clone with no driver, and `render` then tidies it.
-    *(f"/{category}/*.md merge=union" for category in CATEGORIES),
+    *(f"/{category}/*.md merge=union" for category in (*CATEGORIES, layout.GAMES)),
     f"/{layout.INDEX_PAGE} merge=union",
     f"/{layout.PROSE}/*/*.yaml merge=auto-lorebook-ours",
     f"/{layout.LAST_CONTEXT} merge=auto-lorebook-ours",
@@ -60,10 +60,14 @@ def require_repository(root: Path) -> None:
         raise LoreError(f"{root} is not in a git repository. Run `auto-lorebook git setup` first.")
 
 
+def _missing_rules(attributes: bytes) -> list[str]:
+    present = attributes.decode(errors="replace").splitlines()
+    return [rule for rule in _RULES if rule not in present]
+
+
 def add_attributes(draft: Draft) -> None:
     current = draft.read(ATTRIBUTES) or b""
-    present = current.decode(errors="replace").splitlines()
-    if missing := [rule for rule in _RULES if rule not in present]:
+    if missing := _missing_rules(current):
         block = "\n".join(["# Added by `auto-lorebook git setup`.", *missing, ""]).encode()
         draft.write(ATTRIBUTES, (current.rstrip(b"\r\n") + b"\n\n" if current else b"") + block)
 
@@ -97,14 +101,18 @@ def past_versions(root: Path, paths: Collection[str], commits: int) -> Iterator[
 
 
 def lacks_driver(root: Path) -> bool:
-    """Whether the wiki is under git, but this clone cannot merge it by fact."""
+    """Whether the wiki is under git, but this clone cannot merge all of it by fact."""
     if not is_under_git(root):
         return False
     try:
         command = shlex.split(git(root, "config", "--get", _DRIVER, allow=(0, 1)))
     except (LoreError, ValueError):
         return False
-    return not (command and os.access(command[0], os.X_OK) and (root / ATTRIBUTES).exists())
+    try:
+        missing = _missing_rules((root / ATTRIBUTES).read_bytes())  # as after an upgrade
+    except OSError:
+        return True
+    return bool(missing) or not (command and os.access(command[0], os.X_OK))
 
 
 def commit(root: Path, paths: Collection[str], message: str) -> bool:

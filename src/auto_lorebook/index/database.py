@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 13
+VERSION = 14
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
@@ -65,6 +65,8 @@ CREATE INDEX IF NOT EXISTS scenes_event ON scenes (event);
 CREATE INDEX IF NOT EXISTS scenes_source ON scenes (source);
 CREATE INDEX IF NOT EXISTS scenes_key ON scenes (key);
 CREATE INDEX IF NOT EXISTS scenes_recaps ON scenes (event) WHERE role = 'recap';
+-- The words of an entity's summary and its scenes' summaries, by its row, for the names in them.
+CREATE VIRTUAL TABLE IF NOT EXISTS summary_words USING fts5 (words, tokenize=ascii);
 CREATE TABLE IF NOT EXISTS stale (page TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS passages (n INTEGER PRIMARY KEY, source TEXT, data TEXT);
 CREATE INDEX IF NOT EXISTS passages_source ON passages (source);

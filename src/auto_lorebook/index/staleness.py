@@ -33,9 +33,14 @@ class Reach:
     def games(self, source_ids: Iterable[str]) -> None:
         self.pages.update(map(game_page, filter(is_folder_name, source_ids)))
 
+    def _games_telling(self, fact_ids: Collection[str]) -> None:
+        self.games(self._ask(f"{_CITED} WHERE id {_ANY}", fact_ids))
+        recaps = "SELECT source FROM facts JOIN scenes ON event = entity AND role = 'recap'"
+        self.games(self._ask(f"{recaps} WHERE id {_ANY}", fact_ids))
+
     def wording(self, fact_ids: Collection[str]) -> None:
         """A fact stands on the page of the game that gave it, and of the game that ended it."""
-        self.games(self._ask(f"{_CITED} WHERE id {_ANY}", fact_ids))
+        self._games_telling(fact_ids)
         enders = f"SELECT source FROM endings JOIN cites USING (fact) WHERE ended {_ANY}"
         self.games(self._ask(enders, fact_ids))
 
@@ -47,7 +52,7 @@ class Reach:
     def endings(self, fact_ids: Collection[str]) -> None:
         """These facts may have become former, or stopped being so."""
         self.pages |= self._ask(f"{_LINKED} WHERE id {_ANY}", fact_ids)
-        self.games(self._ask(f"{_CITED} WHERE id {_ANY}", fact_ids))
+        self._games_telling(fact_ids)
         self.attributes(self._ask(f"SELECT entity FROM facts WHERE id {_ANY}", fact_ids))
 
     def attributes(self, entity_ids: Collection[str]) -> None:
@@ -77,6 +82,13 @@ class Reach:
             alike = self._query("SELECT key, entity FROM names WHERE first = ?", (first,))
             self.pages.update(entity_id for name, entity_id in alike if name == key)
 
+    def summaries_saying(self, stems: str) -> None:
+        """A name in a summary is a link, if the name is known."""
+        saying = "SELECT id FROM entities WHERE rowid IN (SELECT rowid FROM summary_words(?))"
+        found = {entity_id for (entity_id,) in self._query(saying, (f'"{stems}"',))}
+        self.pages |= found
+        self.games(self._ask(f"SELECT source FROM scenes WHERE event {_ANY}", found))
+
     def source(self, source_id: str) -> None:
         """Its title may have changed, or its place in the story."""
         ids = [source_id]
@@ -85,6 +97,9 @@ class Reach:
         citing = f"JOIN cites USING (fact) WHERE source {_ANY}"
         self.pages |= self._ask(f"SELECT target FROM links {citing}", ids)
         self.endings(self._ask(f"SELECT ended FROM endings {citing}", ids))
+        self.wording(
+            self._ask(f"SELECT id FROM facts JOIN cites ON n = fact WHERE source {_ANY}", ids)
+        )
         holders = f"SELECT entity FROM facts JOIN cites ON n = fact WHERE source {_ANY}"
         self.attributes(self._ask(holders, ids))
         events = self._ask(f"SELECT event FROM scenes WHERE source {_ANY}", ids)

@@ -38,6 +38,10 @@ def _words(fact: dict[str, Any]) -> str:
     return " ".join(stems(" ".join([fact["text"], *_about(fact), *_asides(fact)])))
 
 
+def _veil(head: dict[str, Any]) -> tuple[object, object]:
+    return head.get("secret"), head.get("visibility")
+
+
 def reference_key(reference: str) -> str:
     """People may have typed a name for an id."""
     is_an_id = is_id(reference)
@@ -65,8 +69,8 @@ class Update:
         self._unlinked: set[int] = set()
         self._changed_names: set[str] = set()
         self._changed_heads: set[str] = set()
-        self._renamed: set[str] = set()  # entities that came, went or have another name
-        self._respelt: set[str] = set()  # the keys of their names, and of aliases that came or went
+        self._renamed: set[str] = set()  # entities that came, went, or changed name or secrecy
+        self._respelt: set[str] = set()  # the keys of names and aliases that came or went
         self._reworded: set[str] = set()  # the ids of facts that may read or link differently
         self._is_recast = False
         self._ended: set[str] = set()  # facts that may have become former, or stopped being so
@@ -87,6 +91,8 @@ class Update:
         if head != old_head:
             self._put_names(entity_id, entity)
             self._put_scenes(entity_id, entity)
+            if old_head and _veil(json.loads(old_head)) != _veil(data):
+                self._renamed.add(entity_id)
             self._put_binding(entity_id, entity)
             self._changed_heads.add(entity_id)
             self.stale.add(ROW + entity_id)
@@ -95,6 +101,7 @@ class Update:
         if old_row is not None:
             self._db.execute("DELETE FROM entities WHERE rowid = ?", (old_row,))
             self._db.execute("DELETE FROM entity_words WHERE rowid = ?", (old_row,))
+            self._db.execute("DELETE FROM summary_words WHERE rowid = ?", (old_row,))
         if entity:
             self._reach.games(filter(None, [entity.recap_of]))
             listed = EntityRow.of(entity)
@@ -104,6 +111,9 @@ class Update:
             n = self._db.execute(insert, row).lastrowid
             said = " ".join(stems(entity.description))
             self._db.execute("INSERT INTO entity_words (rowid, words) VALUES (?, ?)", (n, said))
+            if summaries := [*filter(None, [entity.summary, *(s.summary for s in entity.scenes)])]:
+                insert = "INSERT INTO summary_words (rowid, words) VALUES (?, ?)"
+                self._db.execute(insert, (n, " ".join(stems(" ".join(summaries)))))
         self._put_facts(entity_id, facts)
 
     def _put_names(self, entity_id: str, entity: Entity | None) -> None:
@@ -233,6 +243,7 @@ class Update:
             self._unlinked |= naming
             if key in self._respelt:
                 respelt |= naming
+                self._reach.summaries_saying(phrase)
         spellings = Spellings(self._db.execute)
         rows = self._db.execute(
             "SELECT n, entity, data FROM facts WHERE n IN (SELECT value FROM json_each(?))",

@@ -22,4 +22,5 @@ def choose(canon: Canon, wanted: Filter, *, bindings: bool, graph: bool) -> Chos
     listing = sorted(select(canon, wanted), key=lambda listed: CATEGORIES.index(listed.category))
     by_id = {entity.id: entity for entity in canon.entities(listed.id for listed in listing)}
     among = Graph(by_id, edges_of(canon, by_id.values())).only(by_id) if graph else None
+    among = among and among.without_games()
     return Chosen(canon, by_id, bool(wanted), bindings, among)

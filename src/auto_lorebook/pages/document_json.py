@@ -8,6 +8,8 @@ from auto_lorebook.pages.document import Chosen
 from auto_lorebook.story.graph_formats import graph_json
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.dossier import now_json
+from auto_lorebook.wiki.view.present import set_by
 from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact, SeenScene
 
 Data = dict[str, Any]
@@ -51,9 +53,11 @@ def _entity(chosen: Chosen, entity: SeenEntity) -> Data:
         "aliases": entity.names[1:],
         "secret_aliases": [alias.name for alias in entity.aliases if alias.secret],
         **_fields(entity, "tags state visibility secret"),
+        "now": now_json(entity),
         "binding": entity.binding if chosen.bindings else None,
         "date": _fields(entity.date, "year month day") if entity.date else None,
         "completed": entity.completed,
+        "recap_of": entity.recap_of,
         "activation": _fields(entity.activation, _ACTIVATION),
         "facts": [_fact(chosen, fact) for fact in entity.facts],
         "scenes": [_scene(chosen.canon, scene) for scene in entity.scenes],
@@ -72,12 +76,18 @@ def _fact(chosen: Chosen, fact: SeenFact) -> Data:
         "known_to": _ids(canon, fact.known_to),
         "about": _ids(canon, fact.about),
         "relation": relation,
-        "supersedes": fact.supersedes,
+        "sets": {name: _value(canon, fact, name) for name in fact.sets},
+        **_fields(fact, "ends former importance supersedes"),
         "citations": [
             _fields(citation, "source_id locator speaker") | {"quote": citation.raw_transcript_span}
             for citation in fact.citations
         ],
     }
+
+
+def _value(canon: Canon, fact: SeenFact, name: str) -> str:
+    value = set_by(canon, fact, name)
+    return value.entity_id or value.text
 
 
 def _scene(canon: Canon, scene: SeenScene) -> Data:

@@ -1,73 +1,47 @@
-"""What a page, a document and a site all say of a fact: its links, its standing, its quote."""
+"""What a page, a document and a site all show of a citation."""
 
-from collections.abc import Callable
+import re
 from urllib.parse import quote
 
-from auto_lorebook.lore.entity import Citation
-from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
+from auto_lorebook.lore.entity import Citation, Fact
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.source import SourceInfo, moment_url
-from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.seen import FactInView, SeenFact
+
+_NEXT_SPEECH = re.compile(r"\n([^\n:]{1,80}): ")
 
 
-def first_mentions(canon: Canon, text: str, seen: set[str]) -> list[tuple[str, str | None]]:
-    """`text` in runs, each with the entity to link it to. One is linked once, and joins `seen`."""
-    runs: list[tuple[str, str | None]] = []
-    done = 0
-    for start, end, target in canon.mentions(text):
-        if target not in seen:
-            seen.add(target)
-            runs += [(text[done:start], None), (text[start:end], target)]
-            done = end
-    return [*runs, (text[done:], None)]
+# A fact has the fields of its first citation, and making a record of them is most of a note's cost.
+Cited = Citation | Fact
 
 
-def unnamed(canon: Canon, held: FactInView, seen: set[str]) -> list[str]:
-    """The entities that a fact concerns, less those that its text has linked."""
-    fact = held.fact
-    references = [*fact.about, fact.relation.to] if fact.relation else fact.about
-    concerned = dict.fromkeys([held.entity_id, *canon.targets(references)])
-    return [entity_id for entity_id in concerned if entity_id not in seen]
+def citations_of(fact: Fact) -> list[Cited]:
+    if fact.source_id or fact.raw_transcript_span:
+        return [fact, *fact.also_cited]
+    return [*fact.also_cited] or [Citation(speaker="Added by hand", raw_transcript_span=fact.text)]
 
 
-def status_reason(fact: SeenFact) -> str:
-    """Nothing for a fact that was only superseded, whose reason is that of its old status."""
-    is_outdated = fact.status == "disproven" and fact.status_before and not fact.status_since
-    return (
-        "" if is_outdated or fact.status == "authoritative" else one_line(fact.status_reason or "")
-    )
+def speeches(citation: Cited) -> list[tuple[str, str]]:
+    """Who spoke and what they said, once or, for an exchange, several times.
+
+    In an exchange, `speaker` lists them all. Each later speech follows a line break and a label.
+    """
+    speaker, quoted = one_line(citation.speaker or ""), citation.raw_transcript_span or ""
+    found, done = [], 0
+    if "\n" in quoted and (not speaker or ", " in speaker):  # a view may have hidden the names
+        current = speaker.partition(", ")[0]
+        for label in _NEXT_SPEECH.finditer(quoted):
+            if not speaker or f", {label[1].casefold()}, " in f", {speaker.casefold()}, ":
+                found.append((current, quoted[done : label.start()]))
+                current, done = label[1], label.end()
+        speaker = current if found else speaker
+    found.append((speaker, quoted[done:]))
+    return [(who, one_line(said).strip('"“”')) for who, said in found]
 
 
-def quotation(citation: Citation) -> str:
-    return one_line(citation.raw_transcript_span or "").strip('"“”')
+def place_label(title: str | None, locator: str | None, titled: bool) -> str:
+    return ", ".join(filter(None, [title if titled else None, locator]))
 
 
 def web_link(info: SourceInfo | None, locator: str | None) -> str | None:
-    url = moment_url(info, locator) if info else None
+    url = moment_url(info, locator) if info and info.source_url else None
     return quote(url, safe="%/:?=&#+,;@~") if url else None
-
-
-def markdown_line(canon: Canon, text: str, seen: set[str], link: Callable[[str, str], str]) -> str:
-    """Escaped text. `link` makes a link from an entity's id and the words that name it."""
-    runs = first_mentions(canon, one_line(text), seen)
-    return escape_start("".join(link(to, run) if to else escape_piece(run) for run, to in runs))
-
-
-def markdown_fact(fact: SeenFact, text: str, see: str) -> str:
-    """Its labels, its `text`, why it has its status, and the links in `see`."""
-    labels = ["**Secret:**"] if is_secret_fact(fact) else []
-    if fact.status in ("hearsay", "speculation"):
-        labels.append(f"*{fact.status.capitalize()}:*")
-    reason = escape_piece(status_reason(fact)).rstrip(".")
-    if fact.status == "disproven":
-        reason = f"disproven: {reason}" if reason else "disproven"
-    aside = "; ".join(filter(None, [reason, f"see {see}" if see else ""]))
-    return " ".join([*labels, text]) + (f" ({aside})" if aside else "")
-
-
-def markdown_footnote(citation: Citation, where: str) -> str:
-    spoken = escape_piece(quotation(citation))
-    credit = ", ".join(filter(None, [escape(citation.speaker or ""), where]))
-    return " — ".join(filter(None, [f"“{spoken}”" if spoken else "", credit]))

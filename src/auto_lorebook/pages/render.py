@@ -7,14 +7,14 @@ from zlib import crc32
 
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.index.scan import Progress
-from auto_lorebook.index.staleness import CONTENTS, ROW
+from auto_lorebook.index.staleness import CONTENTS, GAME_ROWS, ROW
 from auto_lorebook.lore.entity import CATEGORIES, entity_path
 from auto_lorebook.lore.errors import ConflictError, FileError
-from auto_lorebook.pages.contents import contents_page, with_new_row
-from auto_lorebook.pages.entity_page import MARKER, EntityPages
+from auto_lorebook.pages.contents import contents_page, with_new_games, with_new_row
+from auto_lorebook.pages.page_files import MARKER, PageFiles
 from auto_lorebook.pages.written import WrittenLines
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import ASIDE, INDEX_PAGE
+from auto_lorebook.store.layout import ASIDE, GAMES, INDEX_PAGE, game_page
 from auto_lorebook.wiki.wiki import Wiki
 
 _WORTH_LOOKING_AT = 200
@@ -43,7 +43,7 @@ def render_all(wiki: Wiki, progress: Progress | None = None) -> Rendered:
 def outdated_pages(wiki: Wiki, progress: Progress | None = None) -> list[FileError]:
     """The pages that `render` would change. It writes nothing."""
     pages, faults = all_pages(wiki), []
-    renderer = EntityPages(wiki)
+    renderer = PageFiles(wiki)
     for page in progress(pages, "Checking pages") if progress else pages:
         if line := _first_stale_line(wiki, renderer, page):
             problem = "this page is behind the YAML. Run `auto-lorebook render`."
@@ -57,7 +57,7 @@ def count_stale(wiki: Wiki) -> int:
     pages = {_page_of(mark) for mark in marks}
     if len(pages) > _WORTH_LOOKING_AT:
         return len(pages)
-    renderer = EntityPages(wiki)
+    renderer = PageFiles(wiki)
     fresh = {page for page in pages if not _first_stale_line(wiki, renderer, page)}
     if fresh:
         wiki.index.mark_fresh([mark for mark in marks if _page_of(mark) in fresh])
@@ -68,7 +68,7 @@ def _page_of(mark: str) -> str:
     return CONTENTS if mark.startswith(ROW) else mark
 
 
-def _first_stale_line(wiki: Wiki, renderer: EntityPages, page: str) -> int | None:
+def _first_stale_line(wiki: Wiki, renderer: PageFiles, page: str) -> int | None:
     old, text = wiki.folder.read(f"{page}.md"), _page_text(wiki, renderer, page)
     if text is None:
         return 1 if _is_orphan(wiki, page, old) else None
@@ -78,21 +78,29 @@ def _first_stale_line(wiki: Wiki, renderer: EntityPages, page: str) -> int | Non
     return next((number for number, (was, now) in enumerate(pairs, 1) if was != now), None)
 
 
-def _page_text(wiki: Wiki, renderer: EntityPages, page: str) -> str | None:
+def _page_text(wiki: Wiki, renderer: PageFiles, page: str) -> str | None:
     if page == CONTENTS:
         return contents_page(wiki)
     return renderer.page(page)
 
 
 def _is_orphan(wiki: Wiki, page: str, old: bytes | None) -> bool:
+    """A page stays while its entity's file is only broken."""
     is_aside = f"{page}.md".endswith(ASIDE)
-    return _is_ours(old) and not is_aside and not wiki.folder.exists(entity_path(page))
+    is_gone = _is_game(page) or not wiki.folder.exists(entity_path(page))
+    return _is_ours(old) and not is_aside and is_gone
+
+
+def _is_game(page: str) -> bool:
+    return page.startswith(f"{GAMES}/")
 
 
 def all_pages(wiki: Wiki) -> list[str]:
     """Every page that should exist, and every one that does."""
-    files = (f"{folder}/{name}" for folder in CATEGORIES for name in wiki.folder.names(folder))
+    folders = (*CATEGORIES, GAMES)
+    files = (f"{folder}/{name}" for folder in folders for name in wiki.folder.names(folder))
     pages = {path.rpartition(".")[0] for path in files if path.endswith((".md", ".yaml"))}
+    pages.update(map(game_page, wiki.sources.ids()))
     return sorted({CONTENTS, *pages, *map(_page_of, wiki.index.stale_pages())})
 
 
@@ -111,27 +119,35 @@ def _render(wiki: Wiki, marks: list[str], progress: Progress | None) -> Rendered
 def _try_render(
     wiki: Wiki, marks: list[str], written: WrittenLines, progress: Progress | None
 ) -> Rendered:
-    draft, entity_pages, result = wiki.draft("Render pages"), EntityPages(wiki), Rendered()
-    pages, texts = sorted({_page_of(mark) for mark in marks}), {}
-    if patched := _patched_contents(wiki, draft, marks):
-        draft.write(INDEX_PAGE, patched)
-        pages.remove(CONTENTS)
-        texts[CONTENTS] = patched
-    for page in progress(pages, "Rendering") if progress else pages:
+    draft, renderer, result = wiki.draft("Render pages"), PageFiles(wiki), Rendered()
+    pages, texts = sorted({_page_of(mark) for mark in marks} - {CONTENTS}), {}
+    rows = {mark for mark in marks if _page_of(mark) == CONTENTS}
+
+    def render(page: str) -> None:
         try:
             path = f"{page}.md"
-            old, text = draft.read(path), _page_text(wiki, entity_pages, page)
+            old, text = draft.read(path), _page_text(wiki, renderer, page)
             if text is None and not _is_orphan(wiki, page, old):
-                continue
+                return
             wiki.folder.inside(path)
             new = text.encode() if text else None
             if old is None or old.replace(b"\r\n", b"\n") != new:
                 if old:
                     result.changed += _keep_own_text(wiki, page, old, text or "", written)
                 draft.write(path, new)
+            if _is_game(page) and not (new and _is_ours(old)):
+                rows.add(GAME_ROWS)  # it has come or gone
             texts[page] = new or b""
         except FileError as problem:
             result.notes.append(str(problem))
+
+    for page in progress(pages, "Rendering") if progress else pages:
+        render(page)
+    if patched := _patched_contents(wiki, draft, rows):
+        draft.write(INDEX_PAGE, patched)
+        texts[CONTENTS] = patched
+    elif rows:
+        render(CONTENTS)
     change = draft.change(derived=True)
     wiki.commit(change)
     written.remember(texts)
@@ -143,15 +159,19 @@ def _try_render(
     return result
 
 
-def _patched_contents(wiki: Wiki, draft: Draft, marks: list[str]) -> bytes | None:
-    """Only if one row is stale, and the rest of `index.md` is just as we last wrote it."""
-    rows = [mark for mark in marks if _page_of(mark) == CONTENTS]
-    if len(rows) != 1 or rows == [CONTENTS]:
+def _patched_contents(wiki: Wiki, draft: Draft, rows: set[str]) -> bytes | None:
+    """Only if little is stale, and the rest of `index.md` is just as we last wrote it."""
+    entities = rows - {GAME_ROWS}
+    if not rows or len(entities) > 1 or CONTENTS in rows:
         return None
-    page = draft.read(INDEX_PAGE) or b""
-    if str(crc32(page)) != wiki.index.note(INDEX_PAGE):
+    page = draft.read(INDEX_PAGE)
+    if str(crc32(page or b"")) != wiki.index.note(INDEX_PAGE):
         return None
-    return with_new_row(wiki, page, rows[0].removeprefix(ROW))
+    if page and GAME_ROWS in rows:
+        page = with_new_games(wiki, page)
+    if page and entities:
+        page = with_new_row(wiki, page, entities.pop().removeprefix(ROW))
+    return page
 
 
 def _is_ours(page: bytes | None) -> bool:

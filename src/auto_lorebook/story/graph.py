@@ -4,11 +4,13 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 from auto_lorebook.lore.entity import ACCOUNT, Relation
+from auto_lorebook.lore.relation_types import usual_type
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact
 
 # The type of an edge that stands for a weak link.
 LINKED = "named with"
@@ -29,11 +31,32 @@ class Edge:
         return self.target if end == self.source else self.source
 
     @property
+    def marks(self) -> list[str]:
+        """How it stands, unless it is simply so."""
+        flags = {"former": self.is_former, "rumoured": self.is_rumoured}
+        status = [] if self.status == "active" else [self.status]
+        return [*status, *(word for word, applies in flags.items() if applies)]
+
+    @property
     def label(self) -> str:
-        marks = [] if self.status == "active" else [self.status]
-        if self.is_secret:
-            marks.append("secret")
+        marks = [*self.marks, "secret"] if self.is_secret else self.marks
         return f"{self.type} ({', '.join(marks)})" if marks else self.type
+
+    @property
+    def is_former(self) -> bool:
+        """Whether a later fact has ended it. A status such as "broken" is told by `status`."""
+        return any(fact.former for fact in self.steps[-1:])
+
+    @property
+    def is_rumoured(self) -> bool:
+        """Whether only hearsay or speculation says that it stands as it does."""
+        return bool(self.steps) and not any(
+            fact.is_believed
+            and fact.former == self.is_former
+            and fact.relation
+            and fact.relation.status.lower() == self.status
+            for fact in self.steps
+        )
 
     @property
     def is_secret(self) -> bool:
@@ -85,6 +108,11 @@ class Graph:
             end = edge.other(end)
         return path[::-1]
 
+    def without_games(self) -> "Graph":
+        """A game's own event touches all who were there. It stays only if it has a relation."""
+        nodes = {e: node for e, node in self.nodes.items() if not node.recap_of or self.touching(e)}
+        return Graph(nodes, self.edges, self.links)
+
     def only(self, ids: Iterable[str]) -> "Graph":
         nodes = {entity_id: self.nodes[entity_id] for entity_id in ids}
         return Graph(nodes, [e for e in self.edges if e.source in nodes and e.target in nodes])
@@ -100,20 +128,27 @@ class Step:
     fact: SeenFact
 
 
+def _facts_of(entities: Iterable[SeenEntity]) -> Iterator[FactInView]:
+    return (FactInView(entity.id, fact) for entity in entities for fact in entity.facts)
+
+
 def steps_of(canon: Canon, entities: Iterable[SeenEntity]) -> list[Step]:
     """Each pair's steps together, as the sources tell them, then by their events' dates."""
-    places = canon.places
+    return _steps_in(canon, _facts_of(entities))
+
+
+def _steps_in(canon: Canon, facts: Iterable[FactInView]) -> list[Step]:
     pairs: dict[frozenset[str], list[tuple[int, Step]]] = {}
-    for entity in entities:
-        latest = -1
-        for fact in entity.facts:
+    for holder, group in groupby(facts, lambda held: held.entity_id):
+        own, latest = [held.fact for held in group], -1
+        for fact in own if any(fact.relation for fact in own) else ():
             # A fact with no source comes after those above it in its file.
-            place = places.get(fact.source_id or "", latest)
+            place = canon.places.get(fact.source_id, latest) if fact.source_id else latest
             latest = max(latest, place)
             target = fact.relation and canon.target(fact.relation.to)
-            if fact.relation and target and target != entity.id:
-                step = Step(entity.id, target, fact.relation, fact)
-                pairs.setdefault(frozenset((entity.id, target)), []).append((place, step))
+            if fact.relation and target and target != holder:
+                step = Step(holder, target, fact.relation, fact)
+                pairs.setdefault(frozenset((holder, target)), []).append((place, step))
     return [step for entries in pairs.values() for step in _in_order(canon, entries)]
 
 
@@ -130,11 +165,16 @@ def _in_order(canon: Canon, entries: list[tuple[int, Step]]) -> list[Step]:
 
 
 def edges_of(canon: Canon, entities: Iterable[SeenEntity]) -> list[Edge]:
+    return edges_in(canon, _facts_of(entities))
+
+
+def edges_in(canon: Canon, facts: Iterable[FactInView]) -> list[Edge]:
     """A disproven fact never held, so it makes no edge."""
     runs: dict[tuple[str, str, str], list[Step]] = {}
-    for step in steps_of(canon, entities):
+    for step in _steps_in(canon, facts):
         if step.fact.status != "disproven":
-            runs.setdefault((step.source, step.target, step.relation.type.lower()), []).append(step)
+            key = step.source, step.target, usual_type(step.relation.type)
+            runs.setdefault(key, []).append(step)
     return [_edge(canon, run) for run in runs.values()]
 
 
@@ -147,7 +187,7 @@ def _edge(canon: Canon, run: list[Step]) -> Edge:
 
 def graph_of(canon: Canon, *, links: bool = True) -> Graph:
     entities = canon.all_entities()
-    return _among(canon, {entity.id: entity for entity in entities}, links)
+    return _among(canon, {entity.id: entity for entity in entities}, links).without_games()
 
 
 def related(canon: Canon) -> Graph:
@@ -166,13 +206,15 @@ def _among(canon: Canon, nodes: dict[str, SeenEntity], links: bool) -> Graph:
 
 
 def _links(canon: Canon, entity: SeenEntity) -> Iterator[tuple[str, str]]:
+    if entity.recap_of:
+        return
     others = [ref for scene in entity.scenes for ref in scene.present]
     for fact in entity.facts:
         if fact.status != "disproven" and fact.section != ACCOUNT:
             named = [mention.target for mention in canon.mentions(fact.text)]
             others += dict.fromkeys([*named, *canon.targets(fact.about)])
     for other in canon.targets(others):
-        if other != entity.id:
+        if other != entity.id and not canon.is_recap(other):
             yield min(entity.id, other), max(entity.id, other)
 
 

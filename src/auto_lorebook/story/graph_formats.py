@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.story.graph import LINKED, Edge, Graph
+from auto_lorebook.wiki.view.dossier import now_json
 
 _EDGE_KEYS = ("type", "status", "visibility", "reason", "event")
 
@@ -17,7 +18,11 @@ def _plain(text: str) -> str:
 
 
 def _is_faint(edge: Edge) -> bool:
-    return edge.status != "active" or edge.type == LINKED
+    return bool(edge.marks) or edge.type == LINKED
+
+
+def _flags(edge: Edge) -> dict[str, bool]:
+    return {"former": edge.is_former, "rumoured": edge.is_rumoured}
 
 
 def mermaid(graph: Graph) -> str:
@@ -52,6 +57,11 @@ def graphml(graph: Graph) -> str:
         for key in keys:
             declared = {"id": key, "for": owner, "attr.name": key, "attr.type": "string"}
             ElementTree.SubElement(root, "key", declared)
+    for key in ("former", "rumoured"):
+        declared = {"id": key, "for": "edge", "attr.name": key, "attr.type": "boolean"}
+        ElementTree.SubElement(
+            ElementTree.SubElement(root, "key", declared), "default"
+        ).text = "false"
     body = ElementTree.SubElement(root, "graph", id="lore", edgedefault="directed")
 
     def put(tag: str, ids: dict[str, str], data: dict[str, str | None]) -> None:
@@ -64,19 +74,21 @@ def graphml(graph: Graph) -> str:
         put("node", {"id": n.id}, {"label": n.name, "category": n.category, "state": n.state})
     for edge in graph.edges:
         data = {key: getattr(edge, key) for key in _EDGE_KEYS}
+        data |= {key: "true" for key, applies in _flags(edge).items() if applies}
         put("edge", {"source": edge.source, "target": edge.target}, data)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
 
 def edge_json(edge: Edge) -> dict[str, Any]:
-    fields = {key: getattr(edge, key) for key in _EDGE_KEYS}
+    fields = {key: getattr(edge, key) for key in _EDGE_KEYS} | _flags(edge)
     return {"from": edge.source, "to": edge.target, **fields, "facts": [f.id for f in edge.steps]}
 
 
 def graph_json(graph: Graph) -> dict[str, Any]:
     nodes = [
         {"id": node.id, "entity": node.name, "category": node.category, "state": node.state}
+        | {"now": now_json(node)}
         for node in graph.nodes.values()
     ]
     return {"nodes": nodes, "edges": list(map(edge_json, graph.edges))}

@@ -5,6 +5,7 @@ from typing import Any
 from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import RELATIONSHIPS, Entity, Fact, Relation, fact_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
+from auto_lorebook.lore.relation_types import usual_type
 from auto_lorebook.lore.stray_marks import is_for_everyone
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.story.graph import Edge, edges_of
@@ -37,7 +38,10 @@ def add_relation(
     wiki: Wiki, draft: Draft, source: Entity, target: Entity, relation: Relation, **fields: Any
 ) -> Fact:
     for edge in _between(wiki, source, target):
-        if (edge.type.lower(), edge.status) == (relation.type.lower(), relation.status):
+        if (usual_type(edge.type), edge.status) == (
+            usual_type(relation.type),
+            relation.status,
+        ) and not (edge.is_former or edge.is_rumoured):
             raise LoreError(
                 f"{source.name} has that relation to {target.name} already. Change it with "
                 f"`auto-lorebook graph edit {source.slug} {target.slug} --status STATUS`."
@@ -47,7 +51,7 @@ def add_relation(
 
 def find_edge(wiki: Wiki, source: Entity, target: Entity, kind: str | None) -> Edge:
     edges = _between(wiki, source, target)
-    found = [edge for edge in edges if kind is None or edge.type.lower() == kind.lower()]
+    found = [edge for edge in edges if kind is None or usual_type(edge.type) == usual_type(kind)]
     if len(found) == 1:
         return found[0]
     if edges:

@@ -6,7 +6,7 @@ import typer
 
 from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.pages import render_pages, summarise_entities
-from auto_lorebook.cli.options import Estimate, Json, MaxCost, Yes, flag, new_app
+from auto_lorebook.cli.options import Estimate, Json, MaxCost, Yes, entity_argument, flag, new_app
 from auto_lorebook.cli.terminal.output import say, show_json
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.wording import counted
@@ -16,6 +16,9 @@ app = new_app()
 
 @app.command()
 def render(
+    names: Annotated[
+        list[str] | None, entity_argument("[NAME]...", "With --prose: summarise only these.")
+    ] = None,
     prose: Annotated[bool, flag("--prose", "Have a model summarise each changed entity.")] = False,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
@@ -28,8 +31,11 @@ def render(
     """
     if estimate and not prose:
         raise typer.BadParameter("--estimate goes with --prose. Plain pages cost nothing.")
+    if names and not prose:
+        raise typer.BadParameter("Names go with --prose. Without it, every page is written.")
+    options = ModelOptions("llm", estimate, max_cost)
     with opened(yes, may_start=True) as work:
-        complete = not prose or summarise_entities(work, ModelOptions("llm", estimate, max_cost))
+        complete = not prose or summarise_entities(work, options, names or ())
         if estimate:
             return
         changed = render_pages(work)

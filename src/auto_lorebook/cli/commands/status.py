@@ -41,7 +41,7 @@ def status(as_json: Json = False) -> None:
         show(("Waiting: ", "yellow"), f"a draft to review. Run: {command}")
     if report["needs_git_setup"]:
         remedy = suggestion("git", "setup")
-        show(("Git: ", "yellow"), f"this clone has no merge driver for the wiki. Run: {remedy}")
+        show(("Git: ", "yellow"), f"this clone cannot merge all of the wiki by fact. Run: {remedy}")
     show("\nNext: ", (report["next"], "bold"))
 
 

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from urllib.parse import quote
 
-from auto_lorebook.lore.entity import ACCOUNT, WorldDate
+from auto_lorebook.lore.entity import ACCOUNT, DEFAULT_SECTION, WorldDate
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import PLAYERS, is_secret_entity, is_secret_fact
+from auto_lorebook.pages.outline.secrets import SecretMarks
+from auto_lorebook.story.recap import Recap, recaps
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.dossier import is_overtaken
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenScene
 
 _BLURB = 200
@@ -45,14 +48,19 @@ class Paths:
         return f"{path}.html"
 
 
-class Catalogue:
+class Catalogue(SecretMarks):
     def __init__(self, canon: Canon) -> None:
-        self.canon, self.paths = canon, Paths()
+        super().__init__(canon)
+        self.paths = Paths()
         self._players = _players_of(canon)
         self._calendar = canon.calendar
-        found = canon.all_entities()
-        self.entities = {e.id: e for e in sorted(found, key=lambda e: (name_key(e.name), e.id))}
-        self.cards = {entity.id: self._card(entity) for entity in self.entities.values()}
+        self._secrets: dict[tuple[str, str, str], bool] = {}
+        self.everything = sorted(canon.all_entities(), key=lambda e: (name_key(e.name), e.id))
+        self.games = recaps(canon)
+        self.game_cards = {game.source.source_id: self._game_card(game) for game in self.games}
+        # Those with a page of their own. An event that is one whole game has that game's.
+        self.entities = {e.id: e for e in self.everything if e.recap_of not in self.game_cards}
+        self.cards = {entity.id: self._card(entity) for entity in self.everything}
         self.title = canon.setting.name or "Lorebook"
 
     def spell(self, date: WorldDate | None) -> str:
@@ -61,7 +69,15 @@ class Catalogue:
 
     def is_secret(self, held: FactInView) -> bool:
         """Also true of a fact that players lose for naming something hidden."""
-        return is_secret_fact(held.fact) or bool(self._players and not self._players.fact(held))
+        if self._players is None or is_secret_fact(held.fact):
+            return is_secret_fact(held.fact)
+        key = held.entity_id, held.fact.id, held.fact.text
+        if key not in self._secrets:
+            self._secrets[key] = not self._players.fact(held)
+        return self._secrets[key]
+
+    def is_secret_entity(self, entity_id: str) -> bool:
+        return entity_id in self.cards and self.cards[entity_id].secret
 
     def is_secret_scene(self, event_id: str, scene: SeenScene) -> bool:
         if scene.secret or self.cards[event_id].secret:
@@ -74,22 +90,27 @@ class Catalogue:
     def cards_of(self, ids: list[str]) -> list[Tile]:
         return [self.cards[found] for found in dict.fromkeys(ids) if found in self.cards]
 
+    def _game_card(self, game: Recap) -> Tile:
+        title = one_line(game.source.title) or "Untitled"
+        return Tile(title, "recaps", self.paths.new("recaps", title), "", False)
+
     def _card(self, entity: SeenEntity) -> Tile:
         secret = is_secret_entity(entity) or bool(
             self._players and not self._players.shows(entity.id)
         )
         blurb = shortened(entity.summary or next(self._plain_facts(entity, secret), ""), _BLURB)
+        if game := self.game_cards.get(entity.recap_of or ""):
+            return replace(game, name=one_line(entity.name), blurb=blurb, secret=secret)
         path = self.paths.new(entity.category, entity.name)
         return Tile(one_line(entity.name), entity.category, path, blurb, secret)
 
     def _plain_facts(self, entity: SeenEntity, even_secrets: bool) -> Iterator[str]:
-        """A blurb carries no labels, so it is never a rumour, or a secret on a public card."""
-        own = (
-            FactInView(entity.id, fact)
-            for fact in sorted(entity.facts, key=lambda f: f.section != ACCOUNT)
-        )
-        for held in chain(own, self.canon.about(entity.id)):
-            is_sure = held.fact.status in ("authoritative", "trustworthy")
+        """A blurb has no labels, so it is never a rumour, the past, or a public card's secret."""
+        facts = (fact for fact in entity.facts if not is_overtaken(self.canon, entity, fact))
+        first = sorted(facts, key=lambda f: (f.section != ACCOUNT, f.section != DEFAULT_SECTION))
+        others = (held for held in self.canon.about(entity.id) if not held.fact.sets)
+        for held in chain((FactInView(entity.id, fact) for fact in first), others):
+            is_sure = held.fact.is_believed and not held.fact.former
             if is_sure and (even_secrets or not self.is_secret(held)):
                 yield held.fact.text
 

@@ -35,7 +35,7 @@ def export_site(canon: Canon, output: Path) -> Exported:
         if not (output / name).is_symlink():  # a link is refused with its own remedy
             _refuse_the_wiki(canon, output / name)
     written = write_site(output, files)
-    seen = catalogue.entities.values()
+    seen = catalogue.everything
     shown = Counts(len(seen), sum(len(e.facts) for e in seen), sum(len(e.scenes) for e in seen))
     left_out = _left_out(canon, shown)
     return Exported(

@@ -9,11 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.pages.site.articles import Article, Articles
+from auto_lorebook.pages.outline.model import GENERATED
+from auto_lorebook.pages.outline.teller import Teller
+from auto_lorebook.pages.site.articles import Article, articles_of, listing_of
 from auto_lorebook.pages.site.catalogue import Catalogue
 from auto_lorebook.pages.site.chapters import chapters
 from auto_lorebook.pages.site.search import search_data
-from auto_lorebook.pages.site.statements import Statements
+from auto_lorebook.pages.site.sheet import Sheet
 from auto_lorebook.pages.site.web import Web
 from auto_lorebook.story.timeline import timeline
 
@@ -23,14 +25,15 @@ _FEATURED = 6
 
 def site_files(catalogue: Catalogue) -> dict[str, str]:
     """By their path from the site's root."""
-    statements, web, story = Statements(catalogue), Web(catalogue), timeline(catalogue.canon)
-    events = [*story.dated, *story.undated]
-    articles = {a.entity.id: a for a in Articles(catalogue, statements, web).all(events)}
-    recaps = chapters(catalogue, statements)
+    teller, web, story = Teller(catalogue), Web(catalogue), timeline(catalogue.canon)
+    articles, recaps = articles_of(catalogue, teller, web), chapters(catalogue, teller)
+    # A game's own event stands on the timeline only if it has a date there.
+    dated = [listing_of(catalogue, event) for event in story.dated]
+    undated = [articles[event.id] for event in story.undated if event.id in articles]
     shelves = {c: [a for a in articles.values() if a.card.category == c] for c in CATEGORIES}
     shelves = {category: shelf for category, shelf in shelves.items() if shelf}
-    current = articles[story.current.id] if story.current else None
-    places = {"timeline": events, "recaps": recaps, "graph": articles}
+    current = dated[-1] if dated else None
+    places = {"timeline": dated or undated, "recaps": recaps, "graph": articles}
     templates = _templates(
         title=catalogue.title,
         edition=_edition(catalogue),
@@ -41,7 +44,8 @@ def site_files(catalogue: Catalogue) -> dict[str, str]:
 
     def add(path: str, template: str, **values: Any) -> None:
         page = templates.get_template(f"{template}.html")
-        site[path] = page.render(root="../" * path.count("/"), **values)
+        root = "../" * path.count("/")
+        site[path] = page.render(root=root, sheet=Sheet(catalogue, root), **values)
 
     add(
         "index.html",
@@ -56,11 +60,11 @@ def site_files(catalogue: Catalogue) -> dict[str, str]:
         add(f"{category}.html", "category", category=category, letters=_by_letter(shelf))
     for article in articles.values():
         add(article.card.path, "entity", article=article)
-    dated, undated = ([articles[e.id] for e in part] for part in (story.dated, story.undated))
     add("timeline.html", "timeline", dated=dated, undated=undated, current=current)
     add("recaps.html", "recaps", recaps=recaps)
     for before, recap, after in zip([None, *recaps], recaps, [*recaps[1:], None], strict=False):
-        add(recap.path, "recap", recap=recap, before=before, after=after)
+        event = recap.outline.entity and listing_of(catalogue, recap.outline.entity)
+        add(recap.card.path, "recap", recap=recap, event=event, before=before, after=after)
     add("graph.html", "graph")
     site["assets/graph-data.js"] = _script("loreGraph", web.data())
     site["assets/search-data.js"] = _script("loreSearch", search_data([*articles.values()], recaps))
@@ -77,7 +81,7 @@ def _templates(**shared: Any) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    templates.globals.update(shared, counted=counted)
+    templates.globals.update(shared, counted=counted, generated_note=GENERATED)
     return templates
 
 

@@ -1,29 +1,55 @@
 """What `search.js` looks through. It comes from the pages, so it holds nothing that they lack."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from auto_lorebook.lore.record import one_line
+from auto_lorebook.pages.outline.model import FORMERLY, SECRET, Line, Outline
 from auto_lorebook.pages.site.articles import Article
-from auto_lorebook.pages.site.chapters import RecapPage
+from auto_lorebook.pages.site.chapters import Chapter
+from auto_lorebook.pages.site.sheet import fact_anchor
 
 
-def search_data(articles: list[Article], chapters: list[RecapPage]) -> list[dict[str, Any]]:
+def search_data(articles: list[Article], chapters: list[Chapter]) -> list[dict[str, Any]]:
     return [*map(_of_article, articles), *map(_of_chapter, chapters)]
 
 
+def _texts(page: Outline) -> Iterator[list[str]]:
+    """The page's own facts and its scenes, each as its words, its anchor and its label."""
+    here = page.entity.id if page.entity else None
+    parts = [("", page.lead), *page.sections]
+    for number, (title, blocks) in enumerate(parts):
+        for block in blocks:
+            head = block.lines[0]
+            if block.kind == "scene":
+                said = ": ".join(filter(None, map(_words, block.lines)))
+                yield [said, f"section-{number}", _label(head)]
+            for line in block.lines:
+                implied = FORMERLY if title.lower() == FORMERLY else ""
+                if block.kind == "entry":
+                    implied = _label(head)
+                stood_for = line.cites if block.kind == "entry" and line is head else ()
+                for held in [line.held] if line.held else stood_for:
+                    if held.entity_id == here:
+                        label = _label(line) or implied or _doubt(held.fact.status)
+                        anchor = fact_anchor(held.fact.text) if line.held else f"section-{number}"
+                        yield [one_line(held.fact.text), anchor, label]
+
+
+def _words(line: Line) -> str:
+    return one_line("".join(span.text for span in line.spans))
+
+
+def _label(line: Line) -> str:
+    return next(iter(line.labels), "")
+
+
+def _doubt(status: str) -> str:
+    return status if status == "disproven" else ""
+
+
 def _of_article(article: Article) -> dict[str, Any]:
-    """Each text is its words, its anchor and its label."""
     entity, card = article.entity, article.card
-    facts = [*article.account, *(fact for _, facts in article.sections for fact in facts)]
-    texts = [
-        [one_line(fact.text), fact.anchor, _label(fact.secret) or fact.doubt]
-        for fact in facts
-        if fact.is_own
-    ]
-    texts += [
-        [one_line(f"{scene.name}: {scene.summary or ''}"), "scenes", _label(told.secret)]
-        for scene, told in zip(entity.scenes, article.scenes, strict=True)
-    ]
     return {
         "name": card.name,
         "category": card.category,
@@ -31,14 +57,18 @@ def _of_article(article: Article) -> dict[str, Any]:
         "aliases": entity.names[1:],
         "tags": entity.tags,
         "blurb": card.blurb,
-        "label": _label(card.secret),
-        "texts": texts,
+        "label": SECRET if card.secret else "",
+        "texts": list(_texts(article.outline)),
     }
 
 
-def _label(is_secret: bool) -> str:
-    return "secret" if is_secret else ""
-
-
-def _of_chapter(chapter: RecapPage) -> dict[str, Any]:
-    return {"name": chapter.title, "category": "recaps", "url": chapter.url, "texts": []}
+def _of_chapter(chapter: Chapter) -> dict[str, Any]:
+    card, event = chapter.card, chapter.outline.entity
+    return {
+        "name": card.name,
+        "category": card.category,
+        "url": card.url,
+        "aliases": [name for name in event.names if name != card.name] if event else [],
+        "blurb": chapter.teaser,
+        "texts": list(_texts(chapter.outline)),
+    }

@@ -2,10 +2,10 @@
 
 import cmath
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from auto_lorebook.lore.relation_types import usual_type
 from auto_lorebook.pages.site.catalogue import Catalogue, Tile
 from auto_lorebook.pages.site.layout import layout
 from auto_lorebook.story.graph import Edge, graph_of
@@ -33,18 +33,16 @@ class Sketch:
 
 class Web:
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue, self._cards = catalogue, catalogue.cards
+        self._catalogue = catalogue
+        self._cards = {entity_id: catalogue.cards[entity_id] for entity_id in catalogue.entities}
         graph = graph_of(catalogue.canon)
         self._edges = [edge for edge in graph.edges if self._joins(edge.source, edge.target)]
         self._links = {pair: n for pair, n in sorted(graph.links.items()) if self._joins(*pair)}
-        self.relations: dict[str, list[Edge]] = defaultdict(list)
         self._near: dict[str, dict[str, float]] = {entity_id: {} for entity_id in self._cards}
         for (one, other), count in self._links.items():
             self._tie(one, other, 1 + math.log(max(count, 1)))
         for edge in self._edges:
             self._tie(edge.source, edge.target, _RELATION)
-            self.relations[edge.source].append(edge)
-            self.relations[edge.target].append(edge)
         self._weights = {
             e.id: sum(self._near[e.id].values()) + len(e.facts) / 2
             for e in catalogue.entities.values()
@@ -73,10 +71,14 @@ class Web:
         """From 0 to 1."""
         return round(math.sqrt(self._weights[entity_id] / (self._weights[self.ranked[0]] or 1)), 2)
 
-    def is_secret(self, edge: Edge) -> bool:
+    def _is_secret(self, edge: Edge) -> bool:
         if edge.is_secret or self._cards[edge.target].secret:
             return True
         return any(self._catalogue.is_secret(FactInView(edge.source, f)) for f in edge.steps[-1:])
+
+    def _said(self, edge: Edge) -> tuple[str, str, int]:
+        """Its type, how it stands, and whether it is secret."""
+        return usual_type(edge.type), ", ".join(edge.marks) or "active", int(self._is_secret(edge))
 
     def data(self) -> dict[str, Any]:
         """What `graph.js` reads. Nodes come in order of importance, and ties give their numbers."""
@@ -85,8 +87,7 @@ class Web:
         return {
             "nodes": [self._node(entity_id) for entity_id in self.ranked],
             "relations": [
-                [number[e.source], number[e.target], e.type, e.status, int(self.is_secret(e))]
-                for e in self._edges
+                [number[e.source], number[e.target], *self._said(e)] for e in self._edges
             ],
             "links": [
                 [number[a], number[b], count, int(a in strongest[b] or b in strongest[a])]

@@ -157,6 +157,10 @@ class Canon:
         """Those that may have a scene from this source, or be its recap."""
         return self.entities(self._index.events_of(source_id))
 
+    def events_with(self, entity: SeenEntity) -> list[str]:
+        """The ids of those that may have a scene with this entity in it. Pass each to `entity`."""
+        return self._index.events_with([self.stored_id(entity.id), *entity.names])
+
     def is_recap(self, entity_id: str) -> bool:
         """Whether it is an event that stands for a whole game."""
         return self.stored_id(entity_id) in self._recap_events

@@ -1,17 +1,16 @@
 """`entities show`: an entity's page, in the terminal."""
 
-from auto_lorebook.cli.options import (
-    As,
-    EntityName,
-    Json,
-    Until,
-)
-from auto_lorebook.cli.terminal.marks import fact_marks
+from collections.abc import Iterable
+
+from auto_lorebook.cli.options import As, EntityName, Json, Until
 from auto_lorebook.cli.terminal.output import Piece, show, show_indented, show_json
 from auto_lorebook.cli.workspace import viewed
+from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.lore.wording import shortened
-from auto_lorebook.wiki.view.dossier import dossier, dossier_json, section_title
-from auto_lorebook.wiki.view.seen import FactInView
+from auto_lorebook.pages.outline.model import DISPROVEN, GENERATED, Block, Line, Outline, Span
+from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.dossier import dossier, dossier_json
+from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
 
 
 def show_entity(
@@ -20,43 +19,78 @@ def show_entity(
     until: Until = None,
     as_json: Json = False,
 ) -> None:
-    """Show what the wiki says of an entity.
+    """Show what the wiki says of an entity: how it stands now, then its history.
 
     Example: auto-lorebook entities show "the Lamp Widow"
     """
     with viewed(audience, until) as canon:
-        shown = dossier(canon, canon.find(name))
-        cited = {fact.source_id for facts in shown.sections.values() for _, fact in facts}
-        titles = {info.source_id: info.title for info in map(canon.source, cited) if info}
-    if as_json:
-        show_json(dossier_json(shown))
-        return
-    entity = shown.entity
-    secret = ("  SECRET" if entity.secret else "", "bold red")
-    state = ("" if entity.state == "active" else f" ({entity.state})", "magenta")
-    show((entity.name, "bold cyan"), state, (f"  {entity.id}", "dim"), secret)
-    if entity.aliases:
-        show(f"Also called {', '.join(entity.names[1:])}")
-    if entity.summary:
-        show(entity.summary)
-    for section, facts in shown.sections.items():
-        show("\n", (section_title(section), "bold"))
-        for held in facts:
-            show_indented("  • ", *_fact_line(held, entity.id, titles))
-    if shown.backlinks:
-        show("\n", ("Mentioned by ", "bold"), ", ".join(name for _, name in shown.backlinks))
+        entity = canon.find(name)
+        if as_json:
+            show_json(dossier_json(dossier(canon, entity)))
+            return
+        from auto_lorebook.pages.outline.any_page import outline_of
+
+        _Printer(canon, entity).page(outline_of(canon, entity))
 
 
-def _fact_line(held: FactInView, here: str, titles: dict[str, str]) -> list[Piece]:
-    fact = held.fact
-    marks = fact_marks(fact)
-    home = None if held.entity_id == here else f"on {held.entity_id}"
-    where = [fact.id, shortened(titles.get(fact.source_id or "", ""), 24), fact.locator, home]
-    return [
-        (f"({', '.join(marks)}) " if marks else "", "magenta"),
-        (fact.text, "strike" if fact.status == "disproven" else ""),
-        (
-            f" [{', '.join(filter(None, where))}]",
-            "dim",
-        ),
-    ]
+class _Printer:
+    """Each fact has a bullet and its id, since this is where a person finds one to change."""
+
+    def __init__(self, canon: Canon, entity: SeenEntity) -> None:
+        self._canon, self._entity = canon, entity
+
+    def page(self, page: Outline) -> None:
+        entity = self._entity
+        secret = ("  SECRET" if is_secret_entity(entity) else "", "bold red")
+        show((entity.name, "bold cyan"), (f"  {entity.id}", "dim"), secret)
+        if entity.aliases:
+            show(f"Also called {', '.join(entity.names[1:])}")
+        for block in page.lead:
+            show(*self._line(block.lines[0]))
+        if page.generated:
+            show(" ".join(_plain(line.spans) for line in page.generated), (f" {GENERATED}", "dim"))
+        if page.infobox:
+            show()
+            width = min(max(len(name) for name, _ in page.infobox), 24)
+            for name, line in page.infobox:
+                show_indented(f"  {name:<{width}}  ", *self._line(line))
+        for title, blocks in page.sections:
+            show("\n", (title, "bold"))
+            for block in blocks:
+                self._block(block)
+        if page.mentioned_by:
+            show("\n", ("Mentioned by ", "bold"), ", ".join(s.text for s in page.mentioned_by))
+
+    def _block(self, block: Block) -> None:
+        first, *rest = block.lines
+        if block.kind == "heading":
+            show_indented("  ", (_plain(first.spans), "cyan"))
+        elif block.kind == "note":
+            show_indented("  ", (_plain(first.spans), "dim"))
+        else:
+            show_indented("  • ", *self._line(first))
+        for line in rest:
+            show_indented("  • " if block.kind == "paragraph" else "    ", *self._line(line))
+
+    def _line(self, line: Line) -> list[Piece]:
+        marks, status = list(line.labels), line.held.fact.status if line.held else ""
+        if status == "trustworthy":
+            marks.append(status)
+        pieces: list[Piece] = [(f"({', '.join(marks)}) " if marks else "", "magenta")]
+        for span in line.spans:
+            style = "strike" if status == DISPROVEN else "bold" if span.is_strong else ""
+            pieces.append((span.text, style))
+        if aside := _plain(line.aside):
+            pieces.append(f" ({aside})" if line.spans else aside)
+        facts = [line.held] if line.held else line.cites
+        places = [*map(self._where, facts), *([line.place.locator or ""] if line.place else [])]
+        return [*pieces, *((f" [{place}]", "dim") for place in places if place)]
+
+    def _where(self, held: FactInView) -> str:
+        fact, source = held.fact, self._canon.source(held.fact.source_id)
+        where = [fact.id, shortened(source.title, 24) if source else None, fact.locator]
+        return ", ".join(filter(None, where))
+
+
+def _plain(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)

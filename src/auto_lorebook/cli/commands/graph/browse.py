@@ -144,8 +144,10 @@ def history(
             when = [calendar.spell(event.date)] if event and event.date else []
             when += [event.name] if event else [source.title] if source else []
             marks = [tie.status, tie.visibility]
-            if fact.status == "disproven":
-                marks.append("disproven")
+            if fact.former:
+                marks.append("former")
+            if not fact.is_believed:
+                marks.append("disproven" if fact.status == "disproven" else "rumoured")
             show(
                 (f"{ends[step.source].name} → {ends[step.target].name}: ", "bold"),
                 (f"{tie.type} ({', '.join(marks)})", "magenta"),

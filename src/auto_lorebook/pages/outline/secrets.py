@@ -1,0 +1,29 @@
+"""What a page marks as secret. What a view hides never reaches a page at all."""
+
+from functools import cache
+
+from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import FactInView, SeenScene
+
+
+class SecretMarks:
+    """It goes by the marks in the files. The site also works out what players lose unmarked."""
+
+    def __init__(self, canon: Canon) -> None:
+        self.canon = canon
+        self._is_veiled = cache(self._has_mark)
+
+    def _has_mark(self, entity_id: str) -> bool:
+        listed = self.canon.wiki.index.listed(self.canon.stored_id(entity_id))
+        head = listed.head if listed else {}
+        return bool(head.get("secret")) or head.get("visibility") == "hidden"
+
+    def is_secret_entity(self, entity_id: str) -> bool:
+        return self._is_veiled(entity_id)
+
+    def is_secret(self, held: FactInView) -> bool:
+        return is_secret_fact(held.fact) or self._is_veiled(held.entity_id)
+
+    def is_secret_scene(self, event_id: str, scene: SeenScene) -> bool:
+        return scene.secret or self._is_veiled(event_id)
