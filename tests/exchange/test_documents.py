@@ -53,7 +53,7 @@ def test_the_document_reads_as_the_wiki_does(world):
     assert "- Wren tends the lamp.  \n  Nightly.\n\n  She is tired." in text
     assert "**Secret:** She is the heir." in text
     assert "“Gullwick is built on eleven stone piers.” — GM, one, line 7" in text
-    assert "## Relations" not in cli("export", "markdown", "--no-graph").out
+    assert not re.search("(?i)## Relation|apprentice", cli("export", "markdown", "--no-graph").out)
     players = cli("export", "markdown", "--as", "players")
     assert "heir" not in players.out
     assert players.err == ""

@@ -90,8 +90,8 @@ def test_a_game_has_its_recap_scenes_news_and_changes(wiki):
     assert two["What changed"] == (
         "### Threads - Closed: Ninety owed (paid)^ "
         "### How things stood afterwards - Gideon — location: Gullwick^ "
-        "### No longer true - Wren carries his letters. (see Gideon)^ "
-        "- Gideon is locked up. (see Stockade)^"
+        "### No longer true - Wren carries his letters.^ "
+        "- Gideon is locked up.^"
     )
     last = read(wiki, "games/last")
     assert last["What was learned"].startswith("- Wren swam to the chapel.^ ### Also learned")
@@ -147,6 +147,17 @@ def test_a_former_or_rumoured_relation_is_marked_in_every_graph(wiki):
     assert ["daughter", "rumoured"] in drawn and ["serves", "former"] in drawn
     cli("graph", "add", "Wren", "Gideon", "--type", "daughter of")
     assert "rumoured" not in cli("graph", "show").out
+
+
+def test_one_that_a_fact_concerns_is_linked_in_any_case_and_otherwise_only_if_tied_by_hand(wiki):
+    facts = [
+        told("one", 1, "Oda rowed the company over.", about=[PARTY, BRAM]),
+        {"text": "She is kind.", "about": [GIDEON]},
+    ]
+    campaign.write(wiki, {"characters/oda": {"entity": "Oda", "facts": facts}})
+    cli("render")
+    assert "rowed the [company](../factions/company.md) over." in wiki.text("characters/oda.md")
+    assert read(wiki, "characters/oda")["Overview"].endswith("over.^ She is kind. (see Gideon)")
 
 
 def test_the_json_export_says_how_things_stand(wiki):

@@ -12,13 +12,13 @@ _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 def escape_piece(text: str) -> str:
     """Part of a line, with its spaces kept."""
-    text = printable(text)
+    text = text if text.isprintable() else printable(text)
     return _SPECIAL.sub(r"\\\g<0>", text) if _MAY_BE_SPECIAL.search(text) else text
 
 
 def escape_start(markdown: str) -> str:
     """Stops a line's first characters from opening a list."""
-    return _OPENS_BLOCK.sub(r"\1\\\2", markdown)
+    return markdown if markdown[:1].isalpha() else _OPENS_BLOCK.sub(r"\1\\\2", markdown)
 
 
 def escape(text: str) -> str:

@@ -124,7 +124,7 @@ class _Document(MarkdownLayout):
         about = byline(entity, self._timeline.calendar.spell(entity.date) if entity.date else "")
         if self._chosen.bindings and entity.binding is not None:
             about.append(f"binding {entity.binding}")
-        outline = entity_outline(self._teller, entity)
+        outline = entity_outline(self._teller, entity, relations=self._chosen.graph is not None)
         outline.mentioned_by = [span for span in outline.mentioned_by if span.entity in self._pages]
         yield from (_heading(3, entity.name, _anchor(entity.id)), " · ".join(about))
         yield from self.body(outline, 3)

@@ -95,7 +95,7 @@ class MarkdownLayout(ABC):
         return "".join(parts)
 
     def line(self, line: Line) -> str:
-        text, aside = self.spans(line.spans), self.spans(line.aside)
+        text, aside = self.spans(line.spans), line.aside and self.spans(line.aside)
         is_struck = line.held is not None and line.held.fact.status == DISPROVEN
         text = _rows(text, "~~" if is_struck else "")
         if line.labels:
@@ -111,7 +111,7 @@ class MarkdownLayout(ABC):
     def spans(self, spans: Sequence[Span]) -> str:
         parts = []
         for span in spans:
-            text = escape_piece(span.text)
+            text = span.text and escape_piece(span.text)
             if span.entity or span.game:
                 text = self.link(span, text.replace("\n", " "))
             parts.append(f"**{text}**" if span.is_strong else text)

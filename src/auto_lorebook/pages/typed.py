@@ -45,6 +45,7 @@ _OWN_WORDING = (
     *("Last seen", "The story so far", "What happened", "Who and what is here", "Open threads"),
     *("From other pages", "Appears in", "known to", "now at", "Who appeared", "What was learned"),
     *("Also learned", "What changed", "How things stood afterwards", "No longer true", "Scene"),
+    "New details",
 )
 _VERSIONS_TRIED = 50  # for each file, from the history and from git
 _CHECKOUT_SECONDS = 0.1  # files that git writes together differ in age by less

@@ -37,8 +37,9 @@ from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
 _LONG_SECTION = 24  # facts
 
 
-def entity_outline(teller: Teller, entity: SeenEntity) -> Outline:
-    return _EntityPage(teller.on_page(entity.id), entity).outline()
+def entity_outline(teller: Teller, entity: SeenEntity, *, relations: bool = True) -> Outline:
+    """Without `relations`, a fact that has one is told like any other."""
+    return _EntityPage(teller.on_page(entity.id), entity).outline(relations)
 
 
 class _EntityPage:
@@ -53,7 +54,7 @@ class _EntityPage:
         self._untold = {key(held): held for held in without_copies(self._facts)}
         self._appearances = self._scenes_by_game()
 
-    def outline(self) -> Outline:
+    def outline(self, with_relations: bool) -> Outline:
         teller, entity, here = self._teller, self._entity, self._here
         page = Outline(one_line(entity.name), entity)
         page.generated = list(self._generated())
@@ -64,7 +65,7 @@ class _EntityPage:
         backlinks = mentioned_by(self._canon, here)
 
         # The lists choose their facts first, though they stand after the entity's own.
-        ties = Ties(teller, entity, self._facts, self._untold)
+        ties = Ties(teller, entity, self._facts if with_relations else (), self._untold)
         lists = {
             "Who and what is here": ties.here(),
             "Holds": ties.holds(),

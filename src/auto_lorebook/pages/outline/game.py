@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from auto_lorebook.lore.attributes import KNOWN
 from auto_lorebook.lore.entity import CATEGORIES, MAJOR
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.pages.outline.model import (
@@ -85,10 +86,15 @@ def _learned(teller: Teller, learned: list[FactInView]) -> Iterator[Block]:
 
 
 def _changed(teller: Teller, changed: list[GameChange]) -> Iterator[Block]:
+    values = [change for change in changed if change.kind == "set"]
+    # Most other attributes, such as a species, were always so and have only now been learned.
+    news = [c for c in values if c.attribute in KNOWN or c.by.fact.ends]
+    details = [c for c in values if c.attribute not in KNOWN and not c.by.fact.ends]
     parts = {
         "Threads": list(_threads(teller, changed)),
-        "How things stood afterwards": list(_attributes(teller, changed)),
+        "How things stood afterwards": list(_attributes(teller, news)),
         "No longer true": list(_endings(teller, changed)),
+        "New details": list(_attributes(teller, details)),
     }
     for title, blocks in parts.items():
         if blocks:
@@ -107,7 +113,7 @@ def _threads(teller: Teller, changed: list[GameChange]) -> Iterator[Block]:
 def _attributes(teller: Teller, changed: list[GameChange]) -> Iterator[Block]:
     """A line for each entity, and another for what is secret."""
     rows: dict[tuple[str, bool], list[GameChange]] = {}
-    for change in (change for change in changed if change.kind == "set"):
+    for change in changed:
         rows.setdefault((change.entity_id, teller.is_secret(change.by)), []).append(change)
     for (entity_id, _), row in rows.items():
         values = (

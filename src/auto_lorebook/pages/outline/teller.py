@@ -32,6 +32,7 @@ class Teller:
         self.entity = lru_cache(maxsize=512)(canon.entity)
         self._name_of = cache(canon.name_of)
         self._target = cache(canon.target)
+        self.link = cache(self._link)
         self._mentions = lru_cache(maxsize=1 << 13)(canon.mentions)
 
     def on_page(self, entity_id: str) -> "Teller":
@@ -55,7 +56,7 @@ class Teller:
     def entities(self, ids: Iterable[str]) -> list[SeenEntity]:
         return list(filter(None, map(self.entity, ids)))
 
-    def link(self, entity_id: str) -> Span:
+    def _link(self, entity_id: str) -> Span:
         return Span(one_line(self._name_of(entity_id) or ""), entity_id)
 
     def links(self, ids: Iterable[str]) -> list[Span]:
@@ -91,7 +92,8 @@ class Teller:
 
     def text(self, text: str, linked: set[str]) -> list[Span]:
         """An entity is linked where it is first named, and joins `linked`."""
-        text = "\n".join(map(one_line, text.strip().splitlines()))
+        if not text.isprintable() or "  " in text or text != text.strip():
+            text = "\n".join(map(one_line, text.strip().splitlines()))
         spans, done = [], 0
         for start, end, target in self._mentions(text):
             if target not in linked:
@@ -126,10 +128,32 @@ class Teller:
         if not fact.is_believed:
             labels.append(fact.status)
         cites = [held] if _is_cited(fact) else ()
-        return Line(spans, held, cites, labels, self._aside(held, linked, until))
+        unnamed = self._link_concerned(held, spans, linked)
+        return Line(spans, held, cites, labels, self._aside(fact, unnamed, until))
 
-    def _aside(self, held: FactInView, linked: set[str], until: bool) -> list[Span]:
-        fact, parts = held.fact, []
+    def _link_concerned(self, held: FactInView, spans: list[Span], linked: set[str]) -> list[str]:
+        """Links those that a fact is known to concern in any letter case, as in "the party".
+
+        Returns those that it does not name, but that a reader needs: whose fact it is, and any
+        that a person tied it to by hand.
+        """
+        fact, unnamed = held.fact, []
+        references = [*fact.about, fact.relation.to] if fact.relation else fact.about
+        for entity_id in (held.entity_id, *map(self._target, references)):
+            if not entity_id or entity_id in linked:
+                continue
+            is_by_hand = entity_id in map(self._target, fact.about) and not self.game(
+                fact.source_id
+            )
+            if _link_in(spans, self.link(entity_id)):
+                linked.add(entity_id)
+            elif entity_id == held.entity_id or is_by_hand:
+                linked.add(entity_id)
+                unnamed.append(entity_id)
+        return unnamed
+
+    def _aside(self, fact: SeenFact, unnamed: list[str], until: bool) -> list[Span]:
+        parts = []
         if reason := _status_reason(fact):
             parts.append([Span(reason)])
         if knowers := fact.known_to and self.links(self.canon.targets(fact.known_to)):
@@ -137,13 +161,7 @@ class Teller:
         if fact.former and until:
             games = (self.game(end.fact.source_id) for end in self.canon.ending(fact))
             parts += [[Span("until "), game] for game in games if game][:1]
-        references = fact.about
-        if fact.relation and held.entity_id != self.here:  # or the page lists the relation
-            references = [*references, fact.relation.to]
-        concerned = (held.entity_id, *map(self._target, references))
-        unnamed = [entity_id for entity_id in concerned if entity_id and entity_id not in linked]
         if see := unnamed and self.links(unnamed):
-            linked.update(unnamed)
             parts.append([Span("see "), *see])
         return joined(parts, "; ") if parts else []
 
@@ -220,6 +238,18 @@ class Teller:
         if spans := joined(listed, " · "):
             lines.append(Line((), aside=spans, is_apart=True))
         return Block("scene", lines)
+
+
+def _link_in(spans: list[Span], link: Span) -> bool:
+    """Turns the first plain words that spell its name into a link, if there are any."""
+    name = rf"(?i)(?<!\w){re.escape(link.text)}(?!\w)"
+    for at, (text, entity, _, _) in enumerate(spans):
+        may_hold = link.text and not entity and link.text.lower() in text.lower()
+        if may_hold and (found := re.search(name, text)):
+            before, after = Span(text[: found.start()]), Span(text[found.end() :])
+            spans[at : at + 1] = before, link._replace(text=found[0]), after
+            return True
+    return False
 
 
 def _is_cited(fact: SeenFact) -> bool:

@@ -41,12 +41,14 @@ class Ties:
         self,
         teller: Teller,
         entity: SeenEntity,
-        facts: Sequence[FactInView],
+        related: Sequence[FactInView],
         untold: dict[Key, FactInView],
     ) -> None:
         self._teller, self._entity, self._untold = teller, entity, untold
         self._canon, self._here = teller.canon, entity.id
-        self._edges = [e for e in edges_in(self._canon, facts) if entity.id in (e.source, e.target)]
+        self._edges = [
+            e for e in edges_in(self._canon, related) if entity.id in (e.source, e.target)
+        ]
         self._pointing = self._canon.setting_attributes(entity.id)
         self.listed: set[str] = set()  # the entities that have an entry
 
@@ -110,7 +112,9 @@ class Ties:
         if state and state.fact and self._teller.is_secret(FactInView(other.id, state.fact)):
             fate.append(Span(", secret"))
         notes = [fate, note]
-        return self._entry([self._teller.link(other.id)], other, edge, facts, notes, glossed=True)
+        return _glossed(
+            self._entry([self._teller.link(other.id)], other.id, edge, facts, notes), other
+        )
 
     def relations(self) -> list[Block]:
         """One that both ends have declared, as allies may, is one entry."""
@@ -120,13 +124,11 @@ class Ties:
             alike.setdefault((said, edge.other(self._here)), []).append(edge)
         entries = []
         for (said, other_id), edges in alike.items():
-            other = self._teller.entity(other_id)
             edge = max(edges, key=lambda e: (not e.is_rumoured, _is_over(e), not e.is_secret))
             steps = [held for e in edges if e is not edge for held in _steps(e)] + _steps(edge)
-            if other:
-                block = self._entry(self._phrase(said, edge), other, edge, steps, [])
-                if block.lines[1:] or not self._is_in_infobox(edge):
-                    entries.append(((edge.is_rumoured, said, name_key(other.name)), block))
+            block = self._entry(self._phrase(said, edge), other_id, edge, steps, [])
+            if block.lines[1:] or not self._is_in_infobox(edge):
+                entries.append(((edge.is_rumoured, said, self._teller.link(other_id)), block))
         return _present_first(block for _, block in sorted(entries, key=lambda entry: entry[0]))
 
     def _phrase(self, said: str, edge: Edge) -> list[Span]:
@@ -148,15 +150,13 @@ class Ties:
     def _entry(
         self,
         spans: list[Span],
-        other: SeenEntity,
+        other_id: str,
         edge: Edge | None,
         facts: list[FactInView],
         notes: list[Sequence[Span]],
-        *,
-        glossed: bool = False,
     ) -> Block:
         teller = self._teller
-        self.listed.add(other.id)
+        self.listed.add(other_id)
         head = teller.resting_on(spans, facts)
         told, cited = [], [held for held in head.cites if key(held) == key(facts[-1])][:1]
         for held in facts:
@@ -164,7 +164,7 @@ class Ties:
                 continue
             is_own, section = held.entity_id == self._here, section_of(held.fact)
             is_own_history = is_own and section == HISTORY
-            if _is_arrow(held) or (not is_own_history and self._is_bare(held, other)):
+            if _is_arrow(held) or (not is_own_history and self._is_bare(held, other_id)):
                 del self._untold[key(held)]
                 if is_own and not _is_arrow(held) and held not in cited:
                     cited.append(held)
@@ -176,10 +176,7 @@ class Ties:
             if _is_over(edge):
                 head.labels = [*head.labels, FORMERLY]
         head.aside = joined(notes, "; ")
-        block = teller.entry(head, told)
-        if glossed and not told and other.summary:
-            block.lines.append(Line([Span(one_line(other.summary))]))
-        return block
+        return teller.entry(head, told)
 
     def _notes(self, edge: Edge) -> Iterator[list[Span]]:
         if edge.is_rumoured:
@@ -193,15 +190,16 @@ class Ties:
         if edge.event:
             yield self._teller.links([edge.event])
 
-    def _is_bare(self, held: FactInView, other: SeenEntity) -> bool:
+    def _is_bare(self, held: FactInView, other_id: str) -> bool:
         """Whether the entry says all that the fact does. Its footnote then stands for it."""
         fact = held.fact
-        has_words = fact.raw_transcript_span or not fact.source_id
-        if not (fact.relation and fact.is_believed and (has_words or held.entity_id != self._here)):
+        if not (fact.relation and fact.is_believed):
             return False
-        kind = fact.relation.type
-        said = [*self._entity.names, *other.names, kind, phrase(kind, outgoing=True)]
-        return _FILLERS.union(words(" ".join(said))).issuperset(words(fact.text))
+        spans = self._teller.text(fact.text, set())
+        rest = " ".join(span.text for span in spans if span.entity not in (self._here, other_id))
+        kind = f"{fact.relation.type} {phrase(fact.relation.type, outgoing=True)}"
+        names = f"{self._entity.name} {self._teller.link(other_id).text}"
+        return _FILLERS.union(words(f"{kind} {names}")).issuperset(words(rest))
 
     def threads(self, mentioning: Iterable[str]) -> Iterator[Block]:
         """The open ones that name this entity, or that its own facts are about."""
@@ -214,10 +212,14 @@ class Ties:
             kind = [self._teller.value(thread.now[KIND])] if KIND in thread.now else []
             head = self._teller.resting_on([self._teller.link(thread.id)])
             head.aside = kind
-            block = self._teller.entry(head, self._teller.in_order(told))
-            if not told and thread.summary:
-                block.lines.append(Line([Span(one_line(thread.summary))]))
-            yield block
+            yield _glossed(self._teller.entry(head, self._teller.in_order(told)), thread)
+
+
+def _glossed(entry: Block, entity: SeenEntity) -> Block:
+    """Where there is nothing else to tell, its summary says who or what it is."""
+    if entity.summary and not entry.lines[1:]:
+        entry.lines.append(Line([Span(one_line(entity.summary))]))
+    return entry
 
 
 def _steps(edge: Edge | None) -> list[FactInView]:
