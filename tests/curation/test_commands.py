@@ -279,4 +279,4 @@ def test_a_bullet_reworded_after_review_is_set_against_its_fact(table):
 def test_show_says_that_someone_is_dead_or_missing(table):
     for state in ("deceased", "missing", "active"):
         table.write("characters/febrin.yaml", f"entity: Febrin\nstate: {state}\n")
-        assert (f"({state})" in cli("entities", "show", "Febrin").out) == (state != "active")
+        assert (f"State  {state}" in cli("entities", "show", "Febrin").out) == (state != "active")

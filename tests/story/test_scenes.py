@@ -61,7 +61,7 @@ def test_a_summary_is_no_canon_until_it_is_approved(game):
     assert "insight" not in scene["summary"] and not scene["awaits_review"]
     assert scene["present"] == ["characters/maren-vale", "characters/wren"]
     assert scene["mentioned"] == ["characters/corvin"]
-    assert "present: [Maren Vale](../characters/maren-vale.md)" in game.text("events/crossing.md")
+    assert "With: [Maren Vale](../characters/maren-vale.md)" in game.text("events/crossing.md")
 
 
 def test_an_edit_by_keyboard_is_still_there_next_time(game):
