@@ -128,8 +128,8 @@ class Index:
 
     def recap_of(self, source_id: str) -> str | None:
         """The event that is this whole game."""
-        where = "category = 'events' AND json_extract(head, '$.recap_of') = ? ORDER BY id"
-        rows = self.rows(f"SELECT id FROM entities WHERE {where}", source_id)
+        where = "source = ? AND role = 'recap' AND event LIKE 'events/%' ORDER BY event"
+        rows = self.rows(f"SELECT event FROM scenes WHERE {where}", source_id)
         return rows[0][0] if rows else None
 
     def events_of(self, source_id: str) -> list[str]:
