@@ -29,11 +29,11 @@ class Teller:
         self._marks = marks
         self.here = ""  # the entity whose page it is telling
         self._is_secret_page = False
-        self.entity = lru_cache(maxsize=512)(canon.entity)
+        # These two are small, since what they keep alive slows the collector in a long run.
+        self.entity = lru_cache(maxsize=32)(canon.entity)
+        self._mentions = lru_cache(maxsize=256)(canon.mentions)
         self._name_of = cache(canon.name_of)
         self._target = cache(canon.target)
-        self.link = cache(self._link)
-        self._mentions = lru_cache(maxsize=1 << 13)(canon.mentions)
 
     def on_page(self, entity_id: str) -> "Teller":
         """A teller for one entity's page, which shares what this one knows."""
@@ -56,7 +56,7 @@ class Teller:
     def entities(self, ids: Iterable[str]) -> list[SeenEntity]:
         return list(filter(None, map(self.entity, ids)))
 
-    def _link(self, entity_id: str) -> Span:
+    def link(self, entity_id: str) -> Span:
         return Span(one_line(self._name_of(entity_id) or ""), entity_id)
 
     def links(self, ids: Iterable[str]) -> list[Span]:
