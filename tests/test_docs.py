@@ -14,7 +14,8 @@ REFERENCE = ROOT / "docs" / "commands.md"
 
 def commands(command=None, parent=None, name="auto-lorebook"):
     command = command or typer.main.get_command(app)
-    context = typer.Context(command, parent, name, terminal_width=96, max_content_width=96)
+    settings = command.context_settings | {"terminal_width": 96, "max_content_width": 96}
+    context = typer.Context(command, parent, name, **settings)
     yield context
     for child in command.list_commands(context) if hasattr(command, "commands") else ():
         if not (found := command.get_command(context, child)).hidden:

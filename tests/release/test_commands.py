@@ -25,7 +25,7 @@ def command_named(root, path):
     for name in path.split()[1:]:
         if (command := context.command.get_command(context, name)) is None:
             return None
-        context = typer.Context(command, context, name)
+        context = typer.Context(command, context, name, **command.context_settings)
     return context
 
 

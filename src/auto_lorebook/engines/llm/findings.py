@@ -50,8 +50,9 @@ def gather(assignment: Assignment, outcomes: Sequence[Outcome]) -> Findings:
         earlier = findings.segments[-1].claims if findings.segments else []
         for segment in _segments(assignment, window.turns, reply, earlier, grounds):
             last = findings.segments[-1] if passage == window.passage else None
-            # A passage is one segment, and so is a long turn that was read in pieces.
-            if last and (assignment.passages or segment.first_turn <= last.last_turn):
+            # A passage is one segment, and so is a scene or a long turn that was read in pieces.
+            goes_on = last and last.summary and last.title == segment.title
+            if last and (assignment.passages or goes_on or segment.first_turn <= last.last_turn):
                 last.last_turn = max(last.last_turn, segment.last_turn)
                 last.claims += segment.claims
                 last.doubts += segment.doubts
@@ -236,7 +237,9 @@ def _names(
         importance = max((min(max(name.importance, 1), 3) for name in seen), default=1)
         players = Counter(labels.get((name.played_by or "-").casefold()) for name in seen)
         played_by = next(filter(None, (label for label, _ in players.most_common())), None)
-        summary = next((name.summary for name in seen if name.summary), "")
+        # A window that mentions it in passing knows least about it.
+        told = [(name.importance, len(name.summary), name.summary) for name in seen if name.summary]
+        summary = max(told)[2] if told else ""
         is_wanted = importance > 1 or played_by or not wanted.isdisjoint([key, *aliases])
         if spelling and is_wanted and key not in assignment.ignored:
             names.append(
