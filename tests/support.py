@@ -12,9 +12,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+import typer
 import yaml
 
-from auto_lorebook.cli.main import main
+from auto_lorebook.cli.main import app, main
 from auto_lorebook.wiki.wiki import Wiki
 
 COMMAND = [sys.executable, "-m", "auto_lorebook"]
@@ -202,3 +203,24 @@ class Terminal:
 def players_see(*view):
     """Everything that the JSON export gives a view: the players', unless another is named."""
     return cli("export", "json", *(view or ("--as", "players"))).out
+
+
+def contexts(command=None, parent=None, name="auto-lorebook", **settings):
+    """The context of every command and group, whether or not the help shows it."""
+    command = command or typer.main.get_command(app)
+    # A command keeps the help flags of the first context that it meets, so each gets its own.
+    yield (context := typer.Context(command, parent, name, **command.context_settings, **settings))
+    for child in command.list_commands(context) if hasattr(command, "commands") else ():
+        yield from contexts(command.get_command(context, child), context, child, **settings)
+
+
+def words_of(context):
+    return (*words_of(context.parent), context.info_name) if context.parent else ()
+
+
+def commands_with(flag):
+    return {
+        " ".join(words_of(context))
+        for context in contexts()
+        if any(flag in parameter.opts for parameter in context.command.params)
+    }

@@ -4,22 +4,16 @@ import re
 import shutil
 from pathlib import Path
 
-import typer
-
-from auto_lorebook.cli.main import app
+from support import cli, contexts
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "docs" / "commands.md"
 
 
-def commands(command=None, parent=None, name="auto-lorebook"):
-    command = command or typer.main.get_command(app)
-    settings = command.context_settings | {"terminal_width": 96, "max_content_width": 96}
-    context = typer.Context(command, parent, name, **settings)
-    yield context
-    for child in command.list_commands(context) if hasattr(command, "commands") else ():
-        if not (found := command.get_command(context, child)).hidden:
-            yield from commands(found, context, child)
+def commands():
+    for context in contexts(terminal_width=96, max_content_width=96):
+        if not any(step.command.hidden for step in (context, context.parent) if step):
+            yield context
 
 
 def reference():
@@ -48,8 +42,6 @@ def test_links_in_the_manual_lead_somewhere():
 
 
 def test_the_example_wiki_is_whole_and_its_pages_are_current(tmp_path):
-    from support import cli
-
     cli("wiki", "use", shutil.copytree(ROOT / "examples" / "candlemere", tmp_path / "example"))
     assert cli("render", "--json").json["changed"] == []
     status = cli("status", "--json").json

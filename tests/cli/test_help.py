@@ -7,23 +7,13 @@ import subprocess
 import sysconfig
 
 import pytest
-import typer
-from support import cli
-
-from auto_lorebook.cli.main import app
+from support import cli, contexts
 
 NAMED = {"SOURCE", "EVENT", "SCENE", "WHO"}
 
 
-def contexts(command=None, parent=None, name="auto-lorebook"):
-    command = command or typer.main.get_command(app)
-    yield (context := typer.Context(command, parent, name, terminal_width=78))
-    for child in command.list_commands(context) if hasattr(command, "commands") else ():
-        yield from contexts(command.get_command(context, child), context, child)
-
-
 def test_help_fits_80_columns_and_every_example_is_whole_and_parses():
-    for context in contexts():
+    for context in contexts(terminal_width=78):
         command, text = context.command, context.get_help()
         assert max(map(len, text.splitlines())) <= 80, text
         assert all(param.help for param in command.params), context.command_path
@@ -37,7 +27,7 @@ def test_help_fits_80_columns_and_every_example_is_whole_and_parses():
 def test_whatever_names_a_part_of_the_wiki_can_be_completed(table):
     table.learn()
     cli("scenes", "add", "one", "--lines", "2-5", "--event", "Dusk", "--later")
-    for context in contexts():
+    for context in contexts(terminal_width=78):
         for param in context.command.params:
             if (param.metavar or "").strip(".") in NAMED:
                 assert param.shell_complete(context, ""), (context.command_path, param.name)

@@ -7,24 +7,19 @@ from itertools import cycle
 from pathlib import Path
 
 import pytest
-import typer
-from support import cli
+from support import cli, contexts, words_of
 
 from auto_lorebook.app.command_lines import command_line
-from auto_lorebook.cli.main import app
 
 MISTAKES = ["", " ", "nobody", "9" * 5000, "caf\udce9", "folder", "junk", "junk/x", "~nobody9/x"]
 SOUND = {"SOURCE": "one", "NAME": "Gullwick", "FROM": "Gullwick", "TO": "Tidewardens"}
 
 
-def commands(command=None, path=()):
-    command = command or typer.main.get_command(app)
-    context = typer.Context(command)
-    if not hasattr(command, "commands"):
-        yield path, command
-    for name in command.list_commands(context) if hasattr(command, "commands") else ():
-        if name not in ("demo", "mcp"):  # one is slow, and the other waits for a client
-            yield from commands(command.get_command(context, name), (*path, name))
+def commands():
+    for context in contexts():
+        # One is slow, and the other waits for a client.
+        if not hasattr(context.command, "commands") and context.info_name not in ("demo", "mcp"):
+            yield words_of(context), context.command
 
 
 def sound_words(command):

@@ -4,13 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-import typer
 import yaml
 from model_server import Raw, naive
-from support import cli
+from support import cli, commands_with
 
 from auto_lorebook import Lorebook, NotFoundError
-from auto_lorebook.cli.main import app
 from auto_lorebook.exchange.books.formats import FORMATS
 
 # Each hidden thing has a made-up word of its own, which no output or prompt may hold.
@@ -206,14 +204,7 @@ ELSEWHERE = ("chat", "mcp", "memory")
 
 
 def test_the_list_above_has_every_command_that_takes_a_view():
-    def walk(command, context, path):
-        if any("--as" in parameter.opts for parameter in command.params):
-            yield " ".join(path)
-        for name in command.list_commands(context) if hasattr(command, "commands") else ():
-            yield from walk(command.get_command(context, name), context, [*path, name])
-
-    root = typer.main.get_command(app)
-    found = {name for name in walk(root, typer.Context(root), []) if not name.startswith(ELSEWHERE)}
+    found = {name for name in commands_with("--as") if not name.startswith(ELSEWHERE)}
     assert found == set(COMMANDS)
 
 

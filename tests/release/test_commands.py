@@ -6,18 +6,7 @@ from pathlib import Path
 
 import typer
 from release.recordings import recorded
-from support import cli
-
-from auto_lorebook.cli.main import app
-
-
-def commands(command=None, parent=None, name="auto-lorebook"):
-    """The context of each command, whether or not the help shows it."""
-    command = command or typer.main.get_command(app)
-    context = typer.Context(command, parent, name, **command.context_settings)
-    yield context
-    for child in command.list_commands(context) if hasattr(command, "commands") else ():
-        yield from commands(command.get_command(context, child), context, child)
+from support import cli, contexts
 
 
 def command_named(root, path):
@@ -86,14 +75,14 @@ def breaks(context, then):
 
 
 def test_every_command_takes_what_it_took():
-    contexts = list(commands())
+    found = list(contexts())
     now = {
         context.command_path: {n: described(context, p) for n, p in parameters(context).items()}
-        for context in contexts
+        for context in found
     }
     faults = []
     for path, then in recorded("commands", now).items():
-        context = command_named(contexts[0], path)
+        context = command_named(found[0], path)
         faults += [f"{path}: {fault}" for fault in (breaks(context, then) if context else ["gone"])]
     assert faults == []
 

@@ -9,11 +9,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-import typer
 import yaml
-from support import cli
-
-from auto_lorebook.cli.main import app
+from support import cli, commands_with
 
 # Each secret holds a word that starts with "zz", and each public fact one that starts with "pp".
 GAME = """\
@@ -221,14 +218,7 @@ OFTEN = ["entities delete", "entities merge", "entities rename", "facts move", "
 
 
 def test_every_command_that_previews_a_change_is_among_the_edits():
-    def walk(command, context, path):
-        if any("--dry-run" in parameter.opts for parameter in command.params):
-            yield " ".join(path)
-        for name in command.list_commands(context) if hasattr(command, "commands") else ():
-            yield from walk(command.get_command(context, name), context, [*path, name])
-
-    root = typer.main.get_command(app)
-    assert set(walk(root, typer.Context(root), [])) <= EDITS.keys()
+    assert commands_with("--dry-run") <= EDITS.keys()
 
 
 def players_see(*commands):
