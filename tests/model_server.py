@@ -37,6 +37,12 @@ class Call:
         return found[1].split("\n") if found else []
 
 
+def asked_in(text):
+    """The call that a prompt in one text stands for."""
+    user = "".join(found[0] for found in re.finditer(r"(?ms)^<(\w+)>\n.*?^</\1>\n", text))
+    return Call({"messages": [{"content": ""}, {"content": user}]}, {})
+
+
 @dataclass
 class Raw:
     """A reply exactly as given."""

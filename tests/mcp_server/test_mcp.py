@@ -8,6 +8,7 @@ import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
+from model_server import asked_in, naive
 from support import COMMAND, cli
 
 MAREN = """\
@@ -55,6 +56,9 @@ def test_every_tool_works_and_sees_hand_edits(session, table):
             "get_brief": True,
             "remember": False,
             "propose_fact": False,
+            "list_unread_sources": True,
+            "get_prompt": False,
+            "submit_reply": False,
         }
         assert len((await call("list_documents"))["documents"]) == 2
         found = await asyncio.gather(*(call("search_lore", query="zabbit") for _ in range(4)))
@@ -138,3 +142,44 @@ def test_a_missing_extra_names_its_install_command(table):
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, input="")
     assert (result.returncode, 'pip install ".[mcp]"' in result.stderr) == (1, True)
+
+
+def test_a_clients_model_reads_a_source_up_to_its_review(session, table):
+    table.ingest("one")
+
+    async def story(call, _):
+        unread = (await call("list_unread_sources"))["sources"]
+        assert "one" in [source["source_id"] for source in unread]
+        step, kinds = await call("get_prompt", source="one"), []
+        asked = {"source": "one", "prompt_id": step["prompt_id"]}
+        assert "no JSON" in await call("submit_reply", **asked, reply="I would rather not.")
+        assert "No such" in await call("submit_reply", source="one", prompt_id="../x", reply="{}")
+        while step["status"] == "waiting":
+            reply = naive(asked_in(step["prompt"]))
+            kinds.append(step["prompt_id"].rpartition("-")[0])
+            reply = json.dumps(reply) if "claims" in reply else reply
+            step = await call(
+                "submit_reply", source="one", prompt_id=step["prompt_id"], reply=reply
+            )
+        assert kinds == ["one-read-1", "plan"]
+        assert step["proposals"] == len(table.proposals("one")) > 2
+        assert await call("get_prompt", source="one") == step
+
+    session(story)
+    assert "Gullwick" not in " ".join(table.said("Maren Vale"))
+    cli("review", "--yes")
+    assert "Gullwick" in " ".join(table.said("Maren Vale"))
+
+
+@pytest.mark.parametrize(
+    "flags", [["--as", "players"], ["--until", "open"], ["--agent", "Maren Vale"]]
+)
+def test_no_narrower_view_can_read_a_source(table, flags, monkeypatch):
+    table.write("characters/maren-vale.yaml", MAREN)
+    table.ingest("open")
+    offered = []
+    monkeypatch.setattr("mcp.server.MCPServer.run", lambda server: offered.append(server))
+    cli("mcp", *flags)
+    names = {tool.name for tool in asyncio.run(offered[0].list_tools())}
+    assert "get_brief" in names
+    assert not names & {"list_unread_sources", "get_prompt", "submit_reply"}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auto_lorebook.app.user import User
@@ -30,13 +31,15 @@ def context_for(
     options: ContextOptions,
     *,
     director: bool = False,
+    by_hand: Path | None = None,
 ) -> Context:
     """`canons` are by nickname, and the first keeps the director's replies."""
     with ExitStack() as stack:
         if director:
             from auto_lorebook.app.models import CostGuard, ModelOptions
 
-            guard = CostGuard(next(iter(canons.values())).wiki, user, ModelOptions("llm"))
+            wiki = next(iter(canons.values())).wiki
+            guard = CostGuard(wiki, user, ModelOptions("llm", by_hand=by_hand))
             try:
                 options = replace(options, director=stack.enter_context(guard).model)
             except LoreError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from auto_lorebook.app.user import User
@@ -31,6 +32,7 @@ class ModelOptions:
     engine: str | None = None
     estimate: bool = False
     max_cost: float | None = None
+    by_hand: Path | None = None  # the folder for prompts and replies
 
 
 def configured_server(home: Home) -> Server | None:
@@ -69,7 +71,7 @@ class CostGuard:
         """A chat's replies stay out of the cache, where `memory forget` could not find them."""
         self._wiki, self._user, self.options = wiki, user, options
         self._keeps_replies = keeps_replies
-        self.agreed = user.yes or not user.is_present
+        self.agreed = user.yes or not user.is_present or options.by_hand is not None
 
     def __enter__(self) -> "CostGuard":
         return self
@@ -79,7 +81,7 @@ class CostGuard:
             for note in list(model.transport.notes)[:1]:
                 self._user.warn(note)
             usage = model.meter.usage
-            if usage.calls or usage.cached:
+            if (usage.calls or usage.cached) and not model.transport.is_by_hand:
                 replies = counted(usage.cached, "reply")
                 saved = f" {replies} came from the cache." if usage.cached else ""
                 self._user.say(f"Used {self._described(usage)}.{saved}", "aside")
@@ -87,7 +89,7 @@ class CostGuard:
     @cached_property
     def model(self) -> "Model | None":
         """None means that the work is done offline."""
-        transport = None if self.options.engine == "offline" else configured_transport(Home())
+        transport = self._transport()
         if transport is None:
             if self.options.engine == "llm":
                 raise LoreError(
@@ -100,6 +102,15 @@ class CostGuard:
 
         folder = self._wiki.folder.inside(f"{CACHE}/replies") if self._keeps_replies else None
         return Model(transport, ReplyCache(folder), self.options.max_cost)
+
+    def _transport(self) -> "Transport | None":
+        if self.options.by_hand is None:
+            return None if self.options.engine == "offline" else configured_transport(Home())
+        if self.options.engine == "offline":
+            raise LoreError("--by-hand is for a model, so it cannot go with --engine offline.")
+        from auto_lorebook.app.by_hand import by_hand
+
+        return by_hand(self.options.by_hand, self._user)
 
     @cached_property
     def engine(self) -> Engine:
@@ -136,6 +147,8 @@ class CostGuard:
                 return None
             if usage.calls:
                 self._confirm(estimate)
+        if self.model.transport.is_by_hand:
+            return work()
         with self._user.progress(label) as self.model.progress:
             return work()
 
@@ -148,6 +161,10 @@ class CostGuard:
 
     def _estimate(self, label: str, usage: Usage, then_plans: bool) -> str:
         assert self.model
+        if self.model.transport.is_by_hand:
+            more = " Planning it usually takes one more." if then_plans else ""
+            size = f"about {usage.prompt_tokens:,} tokens in all"
+            return f"{label} by hand: {counted(usage.calls, 'prompt')}, {size}.{more}"
         if then_plans:
             # What planning takes depends on the claims, which are not known yet.
             label += " and planning it"

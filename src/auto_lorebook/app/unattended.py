@@ -58,3 +58,6 @@ class Unattended:
 
     def review(self, work: object, session: object) -> None:
         """Leaves every proposal undecided."""
+
+    def carry(self, prompt: object, reply: object, *, is_copied: bool = True) -> str | None:
+        return None

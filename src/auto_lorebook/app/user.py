@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NoReturn, Protocol
 
 from auto_lorebook.lore.errors import LoreError, StoppedError
@@ -55,6 +56,9 @@ class User(Protocol):
 
     def choose(self, options: Sequence[str]) -> str:
         """The last option is always to stop."""
+
+    def carry(self, prompt: Path, reply: Path, *, is_copied: bool = True) -> str | None:
+        """Takes a prompt to a chat. Gives the reply, "" if they saved it there, or None to stop."""
 
     def pass_gate(self, gate: "Gate", redo: "Callable[[Request], None]") -> None:
         """Decides as many of a reading's segments as they like."""

@@ -45,7 +45,10 @@ class Conversation:
         """Hands the reply to `write` as it comes. However it ends, all that was said is kept."""
         if tokens(said) > (most := self._model.prompt_budget // 4):
             raise LoreError(f"That is too long for one turn: the limit is about {most:,} tokens.")
-        memory.add(memory.new("turn", said, conversation=self.id, role="user", speaker=USER))
+        # By hand, the same line is given again once its reply is there.
+        last = [(turn.role, turn.text) for turn in memory.notes("turn")[-1:]]
+        if not (self._model.transport.is_by_hand and last == [("user", said)]):
+            memory.add(memory.new("turn", said, conversation=self.id, role="user", speaker=USER))
         system, messages = self._prompt(memory)
         text, unfinished = "", True
         try:
@@ -61,7 +64,8 @@ class Conversation:
 
     def digest(self, memory: Memory) -> list[str]:
         """Brings memory up to date after a turn. Returns the warnings that are new."""
-        distiller = Distiller(memory, self._model)
+        # By hand, a person would make a second trip for every turn.
+        distiller = Distiller(memory, None if self._model.transport.is_by_hand else self._model)
         distiller.catch_up()
         warnings = (*(self.injected.lore.warnings if self.injected else ()), *distiller.warnings)
         fresh = [warning for warning in dict.fromkeys(warnings) if warning not in self._warned]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auto_lorebook.app.user import Tone
@@ -50,6 +51,11 @@ class Keyboard:
         from auto_lorebook.cli.screens.choice import choose
 
         return choose(options)
+
+    def carry(self, prompt: Path, reply: Path, *, is_copied: bool = True) -> str | None:
+        from auto_lorebook.cli.terminal.clipboard import carry
+
+        return carry(prompt, reply, is_copied=is_copied)
 
     def pass_gate(self, gate: "Gate", redo: "Callable[[Request], None]") -> None:
         from auto_lorebook.cli.screens.gate import GateScreen

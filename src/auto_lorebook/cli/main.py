@@ -14,7 +14,7 @@ import typer
 from typer.core import TyperGroup
 
 from auto_lorebook.cli.terminal import console
-from auto_lorebook.lore.errors import LoreError, StoppedError, did_you_mean
+from auto_lorebook.lore.errors import LoreError, PausedError, StoppedError, did_you_mean
 
 COMMANDS = {
     "Start": {
@@ -96,8 +96,8 @@ class _LazyGroup(TyperGroup):
             if error.ctx and not error.param:
                 error.ctx.fail(error.message[:1].upper() + error.message[1:])
             raise
-        except StoppedError:
-            raise typer.Exit(1) from None
+        except StoppedError as stop:
+            raise typer.Exit(0 if isinstance(stop, PausedError) else 1) from None
         except (LoreError, OSError, UnicodeEncodeError) as error:
             fail(error)
             raise typer.Exit(1) from None

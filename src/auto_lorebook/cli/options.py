@@ -270,6 +270,16 @@ MaxCost = Annotated[
     float | None,
     option("--max-cost", metavar="DOLLARS", help="Stop before spending more.", parse=_dollars),
 ]
+ByHand = Annotated[
+    Path | None,
+    option(
+        "--by-hand",
+        metavar="DIR",
+        help="Use any chat page as the model, keeping prompts and replies here. The option "
+        "models.by_hand_tokens sets their size.",
+        parse=parse_path,
+    ),
+]
 
 Budget = Annotated[int, typer.Option(min=0, metavar="TOKENS", help="The most lore to give.")]
 Depth = Annotated[int, typer.Option(min=0, metavar="N", help="How many messages back to look.")]

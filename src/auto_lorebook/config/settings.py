@@ -60,6 +60,9 @@ class Models(Record):
     concurrency: int | None = Field(
         default=None, ge=1, le=64, description="Calls at once: 8 hosted and 1 local, if unset"
     )
+    by_hand_tokens: int = Field(
+        default=30_000, ge=5_000, description="The longest prompt for --by-hand, in tokens"
+    )
     input_price: float | None = Field(
         default=None, ge=0, description="Dollars a million prompt tokens, if the server lists none"
     )

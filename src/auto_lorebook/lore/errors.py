@@ -27,6 +27,10 @@ class StoppedError(LoreError):
     """Work ended before it was all done, and the user has been told why."""
 
 
+class PausedError(StoppedError):
+    """Nothing went wrong, but the work waits for the user, who has been told what to do."""
+
+
 def nearest(wanted: str, known: Iterable[str]) -> str | None:
     """The known spelling that `wanted` is most likely a slip for."""
     from rapidfuzz import fuzz, process, utils

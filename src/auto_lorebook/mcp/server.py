@@ -6,7 +6,11 @@ from functools import wraps
 from importlib.metadata import version
 from inspect import getdoc
 
+from auto_lorebook.app.client_reading import ClientReading
+from auto_lorebook.app.user import User
+from auto_lorebook.chat.agent import Agent
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.mcp.reading_tools import ReadingTools
 from auto_lorebook.mcp.tools import Result, Tools
 
 try:
@@ -25,7 +29,7 @@ _INSTRUCTIONS = (
 )
 
 
-def serve(tools: Tools) -> None:
+def serve(agent: Agent, user: User) -> None:
     """Returns when the client closes its end."""
     server = MCPServer(
         "auto-lorebook",
@@ -33,15 +37,21 @@ def serve(tools: Tools) -> None:
         version=version("auto-lorebook"),
         log_level="WARNING",
     )
-    reading = (
+    tools = Tools(agent, user)
+    reading: list[Callable[..., Result]] = [
         tools.search_lore,
         tools.list_documents,
         tools.get_entity,
         tools.get_context,
         tools.get_brief,
-    )
+    ]
+    writing: list[Callable[..., Result]] = [tools.remember, tools.propose_fact]
+    if ClientReading.is_allowed(agent):
+        sources = ReadingTools(ClientReading(agent, user))
+        reading.append(sources.list_unread_sources)
+        writing += [sources.get_prompt, sources.submit_reply]
     turn = threading.Lock()
-    for tool in (*reading, tools.remember, tools.propose_fact):
+    for tool in (*reading, *writing):
         hints = ToolAnnotations(
             read_only_hint=tool in reading,
             destructive_hint=False,

@@ -13,3 +13,7 @@ class CallError(LoreError):
 
 class TooLongError(CallError):
     """The prompt did not fit, or the reply was cut off. Half as much may do."""
+
+
+class UnansweredError(Exception):
+    """The reply has to be waited for. `Model` does so once it has asked all that it can."""

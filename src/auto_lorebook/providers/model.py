@@ -7,9 +7,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.wording import tokens
 from auto_lorebook.providers.cache import ReplyCache
-from auto_lorebook.providers.faults import CallError, TooLongError
+from auto_lorebook.providers.faults import CallError, TooLongError, UnansweredError
 from auto_lorebook.providers.meter import Meter, Usage
 from auto_lorebook.providers.parallel import in_parallel
 from auto_lorebook.providers.schemas import A, parse_answer, strict_schema
@@ -32,6 +33,12 @@ class Question(Generic[A]):
     attempt: int = 0  # a person's "try again" must not be answered from the cache
     check: Callable[[A], None] | None = None  # raises ValueError on an answer that will not do
     can_split: bool = False
+    label: str = "question"  # what a person calls it
+    identity: str | None = None  # what it asks, if its background may change while it is waited on
+
+    @property
+    def name(self) -> str:
+        return f"{self.label}-{digest(self.identity or self.user, str(self.attempt), length=6)}"
 
 
 class Model:
@@ -45,6 +52,7 @@ class Model:
         self._halt = threading.Event()
         self._rehearsal: Usage | None = None
         self._has_many = False
+        self._is_waiting = False
 
     @property
     def prompt_budget(self) -> int:
@@ -63,12 +71,45 @@ class Model:
         """Does `work`, which may `ask`, for all the items side by side."""
         width = 1 if self._rehearsal else self.transport.calls_at_once
         self._has_many = len(items) > 2 * width
-        return in_parallel(work, items, width, self._halt, self.progress)
+
+        def all_of_it() -> list[R]:
+            unanswered = threading.Event()
+
+            def attempt(item: T) -> list[R]:
+                try:
+                    return [work(item)]
+                except UnansweredError:
+                    unanswered.set()  # and go on, so that one trip takes every prompt
+                    return []
+
+            results = in_parallel(attempt, items, width, self._halt, self.progress)
+            if unanswered.is_set():
+                raise UnansweredError
+            return [result for (result,) in results]
+
+        return self._patiently(all_of_it)
+
+    def _patiently(self, work: Callable[[], R]) -> R:
+        """Only the outermost work waits for replies, and then starts over."""
+        if self._is_waiting or not self.transport.is_by_hand:
+            return work()
+        self._is_waiting = True
+        try:
+            while True:
+                with suppress(UnansweredError):
+                    return work()
+                self.transport.wait()
+        finally:
+            self._is_waiting = False
 
     def ask(self, question: Question[A]) -> A:
+        return self._patiently(lambda: self._ask(question))
+
+    def _ask(self, question: Question[A]) -> A:
         schema, prompt = strict_schema(question.shape), (question.system, question.user)
         key = self._cache.key(self.transport.address, self.name, prompt, schema, question.attempt)
-        if (known := self._cache.get(key)) is not None:
+        is_held = self.transport.holds_reply(question.name)
+        if (known := self._cache.get(key)) is not None and (self._rehearsal or not is_held):
             if known == _TOO_LONG.encode() and question.can_split:
                 raise TooLongError("This was too long last time.")
             with suppress(ValueError):
@@ -95,21 +136,26 @@ class Model:
         try:
             return _checked(question, text)
         except ValueError as problem:
+            fault = str(problem)
             messages.append({"role": "assistant", "content": text})
             messages.append({"role": "user", "content": _REPAIR.format(problem=problem)})
         try:
-            return _checked(question, self._send(question, messages))
+            return _checked(question, self._send(question, messages, fault))
         except ValueError as problem:
             raise CallError(f"The model's reply could not be used, twice: {problem}.") from None
 
-    def _send(self, question: Question[A], messages: Sequence[Message]) -> str:
+    def _send(self, question: Question[A], messages: Sequence[Message], fault: str = "") -> str:
         shape = Shape(question.shape.__name__, strict_schema(question.shape))
         asked = question.system, tuple(messages), question.reply_tokens, shape
-        return self.transport.send(Call(*asked, self.meter, self._halt, self._has_many))
+        call = Call(*asked, self.meter, self._halt, self._has_many, question.name, fault)
+        return self.transport.send(call)
 
     def talk(self, system: str, messages: Sequence[Message]) -> Pieces:
         """A reply in plain text, piece by piece and never cached. Close it to hang up."""
-        call = Call(system, messages, _TURN_TOKENS, None, self.meter, self._halt)
+        name = f"chat-{digest(json.dumps(list(messages)), length=6)}"
+        call = Call(system, messages, _TURN_TOKENS, None, self.meter, self._halt, name=name)
+        if self.transport.is_by_hand:
+            return (reply for reply in [self._patiently(lambda: self.transport.send(call))])
         return self.transport.stream(call)
 
 

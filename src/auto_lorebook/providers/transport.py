@@ -29,10 +29,14 @@ class Call:
     meter: Meter  # counts each reply that the transport gets, as it may be billed for bad ones
     halt: threading.Event  # set once nothing more should be sent
     is_one_of_many: bool = False  # that have this system prompt
+    name: str = ""  # the same whenever this is asked, and fit for a file
+    fault: str = ""  # for a repair, why the reply could not be used
 
 
 class Transport(ABC):
     """It raises `CallError` where one call failed, and `StopError` where every call would."""
+
+    is_by_hand = False  # each call costs a trip, and its reply may be another call's
 
     def __init__(self, address: str, model: str, context_window: int, prompt_share: float) -> None:
         """Cached replies are known by `address` and `model`, so both must stay as they are."""
@@ -50,6 +54,14 @@ class Transport(ABC):
     def stream(self, call: Call) -> Pieces:
         """The reply piece by piece. Raises after the last if the reply did not finish."""
         yield self.send(call)
+
+    def holds_reply(self, name: str) -> bool:
+        """Whether it has a reply at hand, which then outranks the cached one."""
+        return False
+
+    def wait(self) -> None:
+        """Returns when it is worth sending again the calls that raised `UnansweredError`."""
+        raise NotImplementedError
 
     @property
     def price(self) -> Price | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from auto_lorebook.engines.llm.grounding import check_numbers, check_support, hedged
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import LoreError, StoppedError
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
@@ -86,6 +86,8 @@ def ask(canon: Canon, question: str, model: "Model | None", semantic: "Semantic 
     elif model:
         try:
             _answer(canon, model, reply, [*facts[: _FOR_A_MODEL[0]], *talk.hits])
+        except StoppedError:
+            raise
         except LoreError as error:
             reply.error = str(error)
     reply.unmatched = _unmatched(canon, question, [*facts, *talk.hits])
@@ -147,7 +149,9 @@ def _answer(canon: Canon, model: "Model", reply: Reply, hits: Sequence[Hit]) -> 
             _check_support(canon, sentence.text, [given[n - 1] for n in sentence.facts])
 
     user = asked + fenced("evidence", [f"{n}. {_row(hit)}" for n, hit in enumerate(given, 1)])
-    sentences = model.ask(Question(prompt("ask"), user, Paragraph, 250, check=check)).sentences
+    sentences = model.ask(
+        Question(prompt("ask"), user, Paragraph, 250, check=check, label="ask")
+    ).sentences
     cited = list(dict.fromkeys(n for sentence in sentences for n in sentence.facts))
     reply.known, reply.evidence = bool(sentences), [given[n - 1] for n in cited]
     for sentence in sentences:

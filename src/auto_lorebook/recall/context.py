@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import LoreError, StoppedError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.recall.choosing import Choice, Chooser
 from auto_lorebook.recall.packing import ContextEntry, Packer
@@ -80,6 +80,8 @@ def gather_context(
             from auto_lorebook.recall.director import direct
 
             direct(options.director, choosers, recent)
+    except StoppedError:
+        raise
     except LoreError as error:
         warnings[f"The director was not used. {error}"] = None
     for nickname, chooser in choosers.items():

@@ -7,7 +7,16 @@ import typer
 from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.app.search import semantic_for
 from auto_lorebook.cli.keyboard import Keyboard
-from auto_lorebook.cli.options import As, EngineName, Json, MaxCost, Until, argument, new_app
+from auto_lorebook.cli.options import (
+    As,
+    ByHand,
+    EngineName,
+    Json,
+    MaxCost,
+    Until,
+    argument,
+    new_app,
+)
 from auto_lorebook.cli.terminal.output import Piece, fail, say, show, show_indented, show_json, warn
 from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.errors import LoreError
@@ -24,6 +33,7 @@ def answer(
     until: Until = None,
     engine: EngineName = None,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     as_json: Json = False,
 ) -> None:
     """Answer from the wiki, with checked citations. With no model, show the best evidence.
@@ -34,7 +44,9 @@ def answer(
         raise typer.BadParameter("the question is empty.")
     with (
         viewed(audience, until) as canon,
-        CostGuard(canon.wiki, Keyboard(), ModelOptions(engine, max_cost=max_cost)) as guard,
+        CostGuard(
+            canon.wiki, Keyboard(), ModelOptions(engine, max_cost=max_cost, by_hand=by_hand)
+        ) as guard,
     ):
         reply = ask(canon, asked, guard.model, semantic_for(canon, Keyboard()))
         for warning in reply.warnings:

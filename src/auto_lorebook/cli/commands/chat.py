@@ -12,6 +12,7 @@ from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     As,
     Budget,
+    ByHand,
     Depth,
     Director,
     MaxCost,
@@ -42,6 +43,7 @@ def chat(
     audience: As = None,
     until: Until = None,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
 ) -> None:
     """Talk with the narrator, or with a character who knows only their own view.
 
@@ -57,7 +59,10 @@ def chat(
         else:
             agent = find_agent(canon, None, audience, until)
         guard = CostGuard(
-            canon.wiki, user, ModelOptions("llm", max_cost=max_cost), keeps_replies=False
+            canon.wiki,
+            user,
+            ModelOptions("llm", max_cost=max_cost, by_hand=by_hand),
+            keeps_replies=False,
         )
         model = guard.model
     from auto_lorebook.chat.conversation import Conversation

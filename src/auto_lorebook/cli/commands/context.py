@@ -13,6 +13,7 @@ from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     As,
     Budget,
+    ByHand,
     Depth,
     Director,
     Json,
@@ -50,6 +51,7 @@ def context(
     depth: Depth = DEFAULT_DEPTH,
     recursive: Recursive = False,
     director: Director = False,
+    by_hand: ByHand = None,
     also: Annotated[
         list[str] | None,
         option(
@@ -65,10 +67,12 @@ def context(
 
     Example: auto-lorebook context "We row out to the lighthouse." --budget 800 --explain
     """
+    if by_hand and not director:
+        raise typer.BadParameter("--by-hand goes with --director. Nothing else here needs a model.")
     messages = split_messages(_given(text, log))
     user, options = Keyboard(), ContextOptions(budget, depth, recursive)
     with open_views(which_wiki(), also or (), user, audience, until) as canons:
-        found = context_for(canons, user, messages, options, director=director)
+        found = context_for(canons, user, messages, options, director=director, by_hand=by_hand)
     for warning in found.warnings:
         warn(warning)
     if as_json:

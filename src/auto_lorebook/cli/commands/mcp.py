@@ -16,14 +16,14 @@ def mcp(audience: As = None, until: Until = None, name: AgentName = None) -> Non
     """Serve one view of the wiki to an MCP client, over standard input and output.
 
     The client can search and read, keep notes in the agent's memory, and queue facts for review.
+    In the game master's view, its model can also read a source that you have ingested.
 
     Example: auto-lorebook mcp --as players
     """
     with viewed(audience, until) as canon:
         agent = find_agent(canon, name, audience, until)
     from auto_lorebook.mcp.server import serve
-    from auto_lorebook.mcp.tools import Tools
 
     if sys.stdin.isatty():
         say("Waiting for an MCP client, which normally starts this itself. Ctrl-D stops it.")
-    serve(Tools(agent, Keyboard()))
+    serve(agent, Keyboard())

@@ -20,6 +20,7 @@ from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     AgentName,
     As,
+    ByHand,
     EngineName,
     Estimate,
     Json,
@@ -203,6 +204,7 @@ def import_log(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -214,7 +216,7 @@ def import_log(
     uploads = source_options.uploads([file], source_options.ReadOptions(format, encoding))
     with _remembering(agent, audience, until) as memory:
         before = {note.id for note in _notes(memory)}
-        options = ModelOptions(engine, estimate, max_cost)
+        options = ModelOptions(engine, estimate, max_cost, by_hand)
         distiller = import_logs(memory, Keyboard(yes), uploads, options)
     if estimate:
         return

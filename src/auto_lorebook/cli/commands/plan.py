@@ -6,7 +6,15 @@ import typer
 
 from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.stages import Stages, chosen_sources
-from auto_lorebook.cli.options import EngineName, Estimate, MaxCost, WaitingSource, Yes, new_app
+from auto_lorebook.cli.options import (
+    ByHand,
+    EngineName,
+    Estimate,
+    MaxCost,
+    WaitingSource,
+    Yes,
+    new_app,
+)
 from auto_lorebook.cli.workspace import opened
 
 app = new_app()
@@ -18,6 +26,7 @@ def plan(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
     keep_all: Annotated[
         bool, typer.Option("--keep-all", help="Keep the claims that the model judges slight.")
@@ -27,7 +36,7 @@ def plan(
 
     Example: auto-lorebook plan session-01
     """
-    options = ModelOptions(engine, estimate, max_cost)
+    options = ModelOptions(engine, estimate, max_cost, by_hand)
     with opened(yes, may_start=True) as work, Stages(work, options) as stages:
         for info in chosen_sources(work, source, "plan"):
             stages.plan(info, keep_all)

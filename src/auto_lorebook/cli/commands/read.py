@@ -7,6 +7,7 @@ import typer
 from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.stages import Stages, chosen_sources
 from auto_lorebook.cli.options import (
+    ByHand,
     EngineName,
     Estimate,
     Hint,
@@ -43,6 +44,7 @@ def read(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
 ) -> None:
     """Cut a source into segments and find its claims; then accept, edit, skip or redo each.
@@ -56,7 +58,7 @@ def read(
     whole = again or bool((hint or focus) and source and not segments and not lines)
     numbers = list(map(str, parse_numbers(segments))) if segments else []
     request = Request(whole, numbers, parse_span(lines) if lines else None, hint, focus)
-    options = ModelOptions(engine, estimate, max_cost)
+    options = ModelOptions(engine, estimate, max_cost, by_hand)
     with opened(yes, may_start=True) as work, Stages(work, options) as stages:
         for info in chosen_sources(work, source, "read"):
             if stages.read(info, request):

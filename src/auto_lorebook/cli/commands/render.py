@@ -6,7 +6,16 @@ import typer
 
 from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.pages import render_pages, summarise_entities
-from auto_lorebook.cli.options import Estimate, Json, MaxCost, Yes, entity_argument, flag, new_app
+from auto_lorebook.cli.options import (
+    ByHand,
+    Estimate,
+    Json,
+    MaxCost,
+    Yes,
+    entity_argument,
+    flag,
+    new_app,
+)
 from auto_lorebook.cli.terminal.output import say, show_json
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.wording import counted
@@ -22,6 +31,7 @@ def render(
     prose: Annotated[bool, flag("--prose", "Have a model summarise each changed entity.")] = False,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -31,9 +41,11 @@ def render(
     """
     if estimate and not prose:
         raise typer.BadParameter("--estimate goes with --prose. Plain pages cost nothing.")
+    if by_hand and not prose:
+        raise typer.BadParameter("--by-hand goes with --prose. Plain pages need no model.")
     if names and not prose:
         raise typer.BadParameter("Names go with --prose. Without it, every page is written.")
-    options = ModelOptions("llm", estimate, max_cost)
+    options = ModelOptions("llm", estimate, max_cost, by_hand)
     with opened(yes, may_start=True) as work:
         complete = not prose or summarise_entities(work, options, names or ())
         if estimate:

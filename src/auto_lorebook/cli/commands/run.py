@@ -10,7 +10,16 @@ from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.stages import Stages, chosen_sources
 from auto_lorebook.cli import source_options
 from auto_lorebook.cli.completion import source_ids
-from auto_lorebook.cli.options import Commit, EngineName, Estimate, MaxCost, Yes, flag, new_app
+from auto_lorebook.cli.options import (
+    ByHand,
+    Commit,
+    EngineName,
+    Estimate,
+    MaxCost,
+    Yes,
+    flag,
+    new_app,
+)
 from auto_lorebook.cli.terminal.output import say
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.wording import counted
@@ -46,6 +55,7 @@ def run(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     commit: Commit = False,
     yes: Yes = False,
 ) -> None:
@@ -64,7 +74,7 @@ def run(
     with (
         opened(yes, may_start=True) as work,
         one_commit(work, commit),
-        Stages(work, ModelOptions(engine, estimate, max_cost)) as stages,
+        Stages(work, ModelOptions(engine, estimate, max_cost, by_hand)) as stages,
     ):
         wiki = work.wiki
         known = {target: source_named(wiki, target) for target in targets or ()}

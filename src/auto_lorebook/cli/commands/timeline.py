@@ -11,6 +11,7 @@ from auto_lorebook.cli.completion import event_slugs
 from auto_lorebook.cli.options import (
     As,
     Belongs,
+    ByHand,
     DryRun,
     EngineName,
     Estimate,
@@ -175,6 +176,7 @@ def compile_event(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -184,7 +186,7 @@ def compile_event(
     """
     with (
         opened(yes) as work,
-        CostGuard(work.wiki, work.user, ModelOptions(engine, estimate, max_cost)) as guard,
+        CostGuard(work.wiki, work.user, ModelOptions(engine, estimate, max_cost, by_hand)) as guard,
     ):
         event, drafter = find_event(work.wiki, name), Drafter(work, guard)
         if not (account := drafter.compile(event)):

@@ -13,7 +13,7 @@ from auto_lorebook.chat.notes import LAYERS
 from auto_lorebook.cli.terminal.console import results_are_lost
 from auto_lorebook.cli.terminal.output import fail, say, warn
 from auto_lorebook.cli.terminal.stream import TextStream
-from auto_lorebook.lore.errors import LoreError, did_you_mean
+from auto_lorebook.lore.errors import LoreError, StoppedError, did_you_mean
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.providers.faults import StopError
 
@@ -46,6 +46,8 @@ class Chat:
                 if not self._is_live:
                     raise
                 say(("Stopped.", "dim"))
+            except StoppedError:
+                raise
             except LoreError as error:
                 fail(error)
                 sound = self._is_live

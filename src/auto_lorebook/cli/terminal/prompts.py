@@ -24,6 +24,7 @@ def ask(
 ) -> str | None:
     """Enter takes the default, and "-" clears it. `check` raises on an answer that will not do."""
     from prompt_toolkit import PromptSession
+    from prompt_toolkit.application import get_app_or_none
     from prompt_toolkit.completion import WordCompleter
     from prompt_toolkit.output import create_output
 
@@ -34,7 +35,8 @@ def ask(
         reserve_space_for_menu=0,
         output=create_output(sys.stderr),
     )
-    while answer := session.prompt().strip():
+    is_nested = get_app_or_none() is not None  # a full screen has stepped aside for this
+    while answer := session.prompt(in_thread=is_nested).strip():
         if answer == "-":
             return None
         try:

@@ -105,7 +105,9 @@ class _Planner:
         size = 30 + 8 * len(batch) + (250 if batch.scenes else 0)
         try:
             reply = self._model.ask(
-                Question(prompt("plan"), user, PlanReply, size, can_split=len(batch) > 1)
+                Question(
+                    prompt("plan"), user, PlanReply, size, can_split=len(batch) > 1, label="plan"
+                )
             )
         except TooLongError:
             if len(batch) == 1:

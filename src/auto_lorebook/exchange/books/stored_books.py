@@ -13,6 +13,7 @@ from auto_lorebook.exchange.books.containers import unpack
 from auto_lorebook.exchange.books.detect import read_book
 from auto_lorebook.exchange.books.vault import read_vault
 from auto_lorebook.exchange.packs.paths import path_fault
+from auto_lorebook.files.prompt_files import is_prompt_or_reply
 from auto_lorebook.lore.bindings import renumbered
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
@@ -110,6 +111,7 @@ def _notes_in(root: Path) -> dict[str, bytes]:
         found = (
             Path(folder, name) for name in names if name[0] != "." and ".excalidraw." not in name
         )
+        found = (path for path in found if not is_prompt_or_reply(path.name))
         paths += (p for p in found if p.suffix.lower() in _MARKDOWN and not p.is_symlink())
     if not paths:
         raise FileError(str(root), "this folder has no Markdown notes. Name a lorebook's file.")

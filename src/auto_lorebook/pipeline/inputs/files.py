@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from auto_lorebook.files.prompt_files import is_prompt_or_reply
 from auto_lorebook.lore.errors import FileError, did_you_mean
 from auto_lorebook.pipeline.inputs.upload import Notify
 from auto_lorebook.readers.detect import FORMATS
@@ -76,6 +77,8 @@ def _listing(folder: Path) -> list[Path]:
 def _reason_to_skip(path: Path) -> str | None:
     if path.name.startswith((".", "~$")) or path.name in _TOOL_FOLDERS:
         return "hidden, or a tool's own"
+    if is_prompt_or_reply(path.name):
+        return "a prompt or a reply, from --by-hand"
     if path.is_symlink():
         return "a link, which may lead anywhere; name it to read it"
     if not os.access(path, os.R_OK):

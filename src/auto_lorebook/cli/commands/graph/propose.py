@@ -2,7 +2,7 @@
 
 from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.app.story_drafts import Drafter
-from auto_lorebook.cli.options import EngineName, Estimate, Json, MaxCost, Yes
+from auto_lorebook.cli.options import ByHand, EngineName, Estimate, Json, MaxCost, Yes
 from auto_lorebook.cli.terminal.output import show, show_indented, show_json
 from auto_lorebook.cli.terminal.prompts import has_terminal
 from auto_lorebook.cli.workspace import opened
@@ -13,6 +13,7 @@ def extend(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -20,13 +21,14 @@ def extend(
 
     Example: auto-lorebook graph extend
     """
-    _grow(False, ModelOptions(engine, estimate, max_cost), yes, as_json)
+    _grow(False, ModelOptions(engine, estimate, max_cost, by_hand), yes, as_json)
 
 
 def build(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -34,7 +36,7 @@ def build(
 
     Example: auto-lorebook graph build --engine llm
     """
-    _grow(True, ModelOptions(engine, estimate, max_cost), yes, as_json)
+    _grow(True, ModelOptions(engine, estimate, max_cost, by_hand), yes, as_json)
 
 
 def _grow(everything: bool, options: ModelOptions, yes: bool, as_json: bool) -> None:

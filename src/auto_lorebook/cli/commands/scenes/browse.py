@@ -10,6 +10,7 @@ from auto_lorebook.cli.completion import scene_ids
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     As,
+    ByHand,
     Discord,
     EngineName,
     Estimate,
@@ -123,6 +124,7 @@ def recap(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
@@ -130,7 +132,7 @@ def recap(
 
     Example: auto-lorebook scenes recap --length 120 --discord
     """
-    options = ModelOptions(engine, estimate, max_cost)
+    options = ModelOptions(engine, estimate, max_cost, by_hand)
     with viewed(audience, until) as canon, CostGuard(canon.wiki, Keyboard(yes), options) as guard:
         info, told = tell_recap(canon, guard, source, length)
         setting = canon.setting.name

@@ -11,6 +11,7 @@ from auto_lorebook.app.story_drafts import Drafter
 from auto_lorebook.cli.commands.scenes.browse import SceneName
 from auto_lorebook.cli.commands.scenes.summarise import show_unless_reviewed
 from auto_lorebook.cli.options import (
+    ByHand,
     DryRun,
     EngineName,
     Lines,
@@ -87,6 +88,7 @@ def add(
     later: Annotated[bool, flag("--later", "Do not summarise it now.")] = False,
     engine: EngineName = None,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -109,7 +111,7 @@ def add(
     }
     with (
         opened(yes, dry_run) as work,
-        CostGuard(work.wiki, work.user, ModelOptions(engine, False, max_cost)) as guard,
+        CostGuard(work.wiki, work.user, ModelOptions(engine, False, max_cost, by_hand)) as guard,
     ):
         info, where = work.wiki.sources.find_readable(source), _where(lines, at)
 

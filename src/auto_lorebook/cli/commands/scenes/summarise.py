@@ -8,7 +8,16 @@ from auto_lorebook.app.story_drafts import Drafter
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.cli.commands.scenes.browse import show_scene
 from auto_lorebook.cli.completion import scene_ids
-from auto_lorebook.cli.options import EngineName, Estimate, Hint, MaxCost, Yes, argument, flag
+from auto_lorebook.cli.options import (
+    ByHand,
+    EngineName,
+    Estimate,
+    Hint,
+    MaxCost,
+    Yes,
+    argument,
+    flag,
+)
 from auto_lorebook.cli.terminal.output import say, show
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.errors import LoreError
@@ -28,6 +37,7 @@ def summarise(
     engine: EngineName = None,
     estimate: Estimate = False,
     max_cost: MaxCost = None,
+    by_hand: ByHand = None,
     yes: Yes = False,
 ) -> None:
     """Draft a scene's summary and who was there; then approve, edit or redo it.
@@ -36,7 +46,7 @@ def summarise(
     """
     with (
         opened(yes) as work,
-        CostGuard(work.wiki, work.user, ModelOptions(engine, estimate, max_cost)) as guard,
+        CostGuard(work.wiki, work.user, ModelOptions(engine, estimate, max_cost, by_hand)) as guard,
     ):
         drafter = Drafter(work, guard)
         if not (scenes := drafter.scenes(names or ())):

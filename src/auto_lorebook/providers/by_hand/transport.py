@@ -1,0 +1,179 @@
+"""Writes each prompt to a folder, and takes its reply from the file that is put beside it."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Any, NoReturn
+
+from auto_lorebook.files.atomic import read_if_there, replace_private
+from auto_lorebook.files.prompt_files import PROMPT, REPLIES
+from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.providers.by_hand.pasted import Pasted, read_pasted
+from auto_lorebook.providers.faults import UnansweredError
+from auto_lorebook.providers.prompt_text import prompt_text
+from auto_lorebook.providers.transport import Call, Shape, Transport
+
+MAX_REPLY_BYTES = 2_000_000
+_WRAPPING_TOKENS = 700  # the schema, and the words around the prompt
+
+_OPENING = "Follow the instructions in this message. It needs nothing from any earlier one.\n\n"
+_FORM = 'Put the JSON in one code block, and open it with "prompt":"{name}".\n'
+_REFUSED = "An earlier reply could not be used, because {fault}.\n"
+_REST = (
+    "An earlier reply was cut off, and this much of it was kept:\n\n{kept}\n\n"
+    "Give only what that lacks, in the same shape, with empty lists where it lacks nothing.\n"
+)
+_END = "(End of the prompt.)"
+
+
+@dataclass(frozen=True)
+class Due:
+    """A prompt that has no usable reply yet."""
+
+    name: str
+    text: str
+    wants_json: bool
+    fault: str = ""  # of the reply that is there
+    kept: int | None = None  # how many items a cut-off reply gave, if this asks for the rest
+
+
+class ByHand(Transport):
+    is_by_hand = True
+
+    def __init__(self, folder: Path, size: int, carry: "Callable[[ByHand], None]") -> None:
+        """`carry` gets at least one of `due` a reply, or raises."""
+        super().__init__("by hand", "a chat", size, 1)
+        self.folder, self._carry = folder, carry
+        self.due: list[Due] = []
+
+    @property
+    def prompt_budget(self) -> int:
+        return self.context_window - _WRAPPING_TOKENS
+
+    def prompt_path(self, name: str) -> Path:
+        return self.folder / f"{name}{PROMPT}"
+
+    def reply_path(self, name: str) -> Path:
+        paths = [self.folder / f"{name}{end}" for end in REPLIES]
+        return next((path for path in paths if path.exists()), paths[0])
+
+    def holds_reply(self, name: str) -> bool:
+        return bool(self._reply(name))
+
+    def save_reply(self, name: str, text: str) -> None:
+        data = text.encode(errors="replace")
+        if len(data) > MAX_REPLY_BYTES:
+            raise LoreError(f"A reply may have at most {MAX_REPLY_BYTES:,} bytes.")
+        replace_private(self.reply_path(name), data)
+
+    def send(self, call: Call) -> str:
+        asked = replace(call, messages=call.messages[:1]) if call.fault else call
+        if call.shape is None:
+            return self._reply(call.name) or self._want(asked, call.name)
+        name, said, found = call.name, "", None
+        for number in count(2):
+            kept = found.data if found else None
+            if not (reply := self._reply(name)):
+                self._want(asked, name, kept=kept)
+            if found and re.fullmatch(r"\{\s*\}", reply):
+                break  # the person does without the rest
+            said += f"{reply}\n"
+            more = read_pasted(said, ["prompt", *call.shape.schema["properties"]])
+            if fault := _fault(call.name, more, found):
+                self._want(asked, name, fault, kept)
+            assert more
+            if (found := more).is_whole:
+                break
+            name = f"{call.name}-part{number}"
+        assert found
+        if call.fault:
+            self._want(asked, call.name, call.fault)
+        return json.dumps((_empty_lists(call.shape) if name != call.name else {}) | found.data)
+
+    def wait(self) -> None:
+        self._keep_out_of_git()
+        self._remove_outdated()
+        for due in self.due:
+            replace_private(self.prompt_path(due.name), due.text.encode(errors="replace"))
+        try:
+            self._carry(self)
+        finally:
+            self.due = []
+
+    def _reply(self, name: str) -> str:
+        path = self.reply_path(name)
+        if path.is_file() and path.stat().st_size > MAX_REPLY_BYTES:
+            problem = f"it has over {MAX_REPLY_BYTES:,} bytes. Put only the model's reply in it."
+            raise FileError(str(path), problem)
+        data = read_if_there(path) or b""
+        try:
+            text = data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+        # Whoever copies the whole page copies the prompt too, and its example is no reply.
+        return text.rpartition(_END)[2].strip()
+
+    def _want(
+        self, call: Call, name: str, fault: str = "", kept: dict[str, Any] | None = None
+    ) -> NoReturn:
+        shape = call.shape and replace(call.shape, schema=_named(call.shape.schema))
+        parts = [_OPENING + prompt_text(replace(call, shape=shape))]
+        if kept is not None:
+            compact = json.dumps(kept, ensure_ascii=False, separators=(",", ":"))
+            parts.append(_REST.format(kept=compact))
+        if fault:
+            parts.append(_REFUSED.format(fault=fault))
+        if shape:
+            parts.append(_FORM.format(name=call.name))
+        items = None if kept is None else sum(len(v) for v in kept.values() if isinstance(v, list))
+        if all(due.name != name for due in self.due):
+            text = "\n".join([*parts, f"{_END}\n"])
+            self.due.append(Due(name, text, shape is not None, fault, items))
+        raise UnansweredError
+
+    def _keep_out_of_git(self) -> None:
+        path = self.folder / ".gitignore"
+        old = read_if_there(path)
+        lines = [f"*{PROMPT}".encode(), b"*.reply.*"]
+        if old is None:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(b"\n".join([*lines, b"/.gitignore\n"]))
+        elif missing := [line for line in lines if line not in old.split()]:
+            with path.open("ab") as file:
+                file.write(b"\n".join([b"", *missing, b""]))
+
+    def _remove_outdated(self) -> None:
+        """An unanswered prompt for the same job that is no longer asked would waste a trip."""
+        jobs = {_job(due.name) for due in self.due}
+        wanted = {due.name for due in self.due}
+        for path in self.folder.glob(f"*{PROMPT}"):
+            name = path.name.removesuffix(PROMPT)
+            if _job(name) in jobs and name not in wanted and not self.holds_reply(name):
+                path.unlink()
+
+
+def _job(name: str) -> str:
+    return re.sub(r"(-\d+)?-[0-9a-f]{6}(-part\d+)?$", "-", name)
+
+
+def _fault(name: str, found: Pasted | None, before: Pasted | None) -> str:
+    if found is None:
+        return "it holds no JSON of the shape that this prompt asks for"
+    if found == before:
+        return "it adds nothing to the part before it"
+    other = found.data.get("prompt")
+    if isinstance(other, str) and re.search(r"-[0-9a-f]{6}$", other) and other != name:
+        return f"it answers another prompt, {other[:120]}"
+    return ""
+
+
+def _named(schema: dict[str, Any]) -> dict[str, Any]:
+    properties = {"prompt": {"type": "string"}} | schema["properties"]
+    return schema | {"properties": properties}
+
+
+def _empty_lists(shape: Shape) -> dict[str, Sequence[object]]:
+    return {k: [] for k, part in shape.schema["properties"].items() if part.get("type") == "array"}
