@@ -42,7 +42,7 @@ class When(Answer):
 
 class FoundAttribute(Answer):
     name: str
-    value: str | None
+    value: str | None = None
 
 
 def _pairs(value: Any) -> Any:
@@ -108,7 +108,7 @@ class WindowReading(Answer):
 
 class SameName(Answer):
     name: int
-    candidate: int | None
+    candidate: int | None = None
 
 
 class Finding(Answer):

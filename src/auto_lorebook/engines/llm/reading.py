@@ -10,7 +10,7 @@ from auto_lorebook.engines.llm.briefing import Glossary, background
 from auto_lorebook.engines.llm.windows import PromptLine, cut, lead_in, lines_of
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.lore.names import words
+from auto_lorebook.lore.names import slugify, words
 from auto_lorebook.lore.wording import tokens
 from auto_lorebook.providers.faults import CallError, TooLongError
 from auto_lorebook.providers.model import Model, Question
@@ -52,6 +52,9 @@ class WindowReader:
         self._lead_in = min(LEAD_IN_TOKENS, room // 8)
         self._size = min(MAX_WINDOW_TOKENS, room * 3 // 4)
         self._largest = max(self._size, room - _GLOSSARY_TOKENS)
+        # A short game is cheap to review, however rich it is.
+        is_short = sum(tokens(turn.text) for turn in assignment.turns) < self._size
+        self._allowed = MAX_WINDOW_TOKENS // TOKENS_A_CLAIM if is_short else 0
         if self._size < MIN_WINDOW_TOKENS:
             raise LoreError(
                 f"The instructions and your setting take {fixed:,} tokens, which leaves no room in "
@@ -102,8 +105,9 @@ class WindowReader:
         players = [speaker.character or "" for speaker in self._assignment.speakers]
         glossary = self._glossary.for_window("\n".join([*before, *spoken]), players)
         usual = sum(line.size for line in window.lines) // TOKENS_A_CLAIM
+        most = max(usual, self._allowed)
         guide = (
-            f"If this is a game, give at most {usual} claims, those that matter most, and fewer "
+            f"If this is a game, give at most {most} claims, those that matter most, and fewer "
             "for a fight. Notes and reference text may need far more."
         )
         user = self._background + glossary + fenced("length", [guide] if usual > 5 else [])
@@ -119,7 +123,7 @@ class WindowReader:
             job.attempt,
             check,
             can_split,
-            label=f"{job.source.source_id[:60]}-read-{window.number}",
+            label=f"{slugify(job.source.title)[:40]}-read-{window.number}",
             identity=str([spoken[0], spoken[-1], job.hint, job.focus]),
         )
 

@@ -20,7 +20,10 @@ MAX_REPLY_BYTES = 2_000_000
 _WRAPPING_TOKENS = 700  # the schema, and the words around the prompt
 
 _OPENING = "Follow the instructions in this message. It needs nothing from any earlier one.\n\n"
-_FORM = 'Put the JSON in one code block, and open it with "prompt":"{name}".\n'
+_FORM = (
+    'Put the JSON in one code block, and open it with "prompt":"{name}". '
+    "To keep it short, leave out the fields that are null or false.\n"
+)
 _REFUSED = "An earlier reply could not be used, because {fault}.\n"
 _REST = (
     "An earlier reply was cut off, and this much of it was kept:\n\n{kept}\n\n"
