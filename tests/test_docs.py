@@ -44,6 +44,7 @@ def test_links_in_the_manual_lead_somewhere():
 def test_the_example_wiki_is_whole_and_its_pages_are_current(tmp_path):
     cli("wiki", "use", shutil.copytree(ROOT / "examples" / "candlemere", tmp_path / "example"))
     assert cli("render", "--json").json["changed"] == []
+    assert cli("brief").out == (ROOT / "examples" / "brief.md").read_text("utf-8")
     status = cli("status", "--json").json
     assert (status["problems"], status["sources"][0]["stage"]) == ([], "done")
 

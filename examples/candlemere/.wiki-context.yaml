@@ -6,8 +6,17 @@ setting:
   tags:
     - fantasy
     - mystery
+party: factions/the-party                         # the faction that the player characters are members of
 naming_conventions:
 interpretation_defaults:
 recurring_speakers:
+  - label: TOM
+    character: Dunstan
+  - label: PRIYA
+    character: Sable
+  - label: JUNE
+    character: Wick
 # - {name: Speaker label, role: GM}
 # - {name: Speaker label, role: player, character: Their character}
+# calendar:                    # Gregorian, unless you name its months
+#   months: {Thaw: 30, Highsun: 31, Frost: 30}

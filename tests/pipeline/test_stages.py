@@ -155,6 +155,12 @@ def test_the_demo_runs_by_itself_and_leaves_the_active_wiki_alone(table, tmp_pat
     before = demo.files()
     assert "Corbin Rusk" not in demo.text("index.md")
     assert len([path for path in before if path.startswith("characters/")]) > 10
+    assert "offline engine finds" in result.out
+    assert "recorded" in result.out and "recorded" in demo.text("sources/demo-session/info.yaml")
+    assert "Priya: “What color?” GM: “White." in demo.text("threads/how-did-edric-thole-die.md")
+    brief = cli("--wiki", "demo", "brief", "--json").json
+    assert (brief["location"], len(brief["threads"]), len(brief["party"])) == ("Candlemere", 3, 3)
+    assert cli("--wiki", "demo", "proposals", "list", "--json").json == []
     cli("demo")
     assert demo.files() == before
     assert "has files in it" in cli("demo", table.root, code=1).err

@@ -2,54 +2,54 @@ schema_version: 1
 entity: Edric Thole
 category: characters
 slug: edric-thole
-aliases:
-  - name: Edric
-    added_by_ingest: demo-session
+summary: The Wickwardens' bellkeeper for forty years.
 created_by_ingest: demo-session
 facts:
-  - id: f-afcf67cf23
-    text: Edric Thole was the guild's bellkeeper for forty years.
-    source_id: demo-session
-    locator: "0:06:06-0:06:13"
-    speaker: Alex
-    raw_transcript_span: Edric Thole was the guild's bellkeeper for forty years.
-    approved_at: "2026-12-25T07:36:25Z"
-    approved_by: auto
-    created_by_ingest: demo-session
-  - id: f-5bbac69c48
-    text: Edric Thole died two nights ago, drowned in the Stillglass.
+  - id: f-9d5d1588a8
+    text: Edric Thole, the Wickwardens' bellkeeper for forty years, drowned in the Stillglass two nights before the party reached Candlemere.
     about:
-      - locations/stillglass
+      - locations/the-stillglass
+      - factions/the-wickwardens
+    relation:
+      to: factions/the-wickwardens
+      type: member
+    sets:
+      state: deceased
+      occupation: bellkeeper
     section: history
+    importance: 3
     source_id: demo-session
-    locator: "0:06:06-0:06:13"
+    locator: "0:06:06-0:06:21"
     speaker: Alex
-    raw_transcript_span: Edric Thole died two nights ago, drowned in the Stillglass.
-    approved_at: "2026-12-25T07:36:25Z"
+    raw_transcript_span: Edric Thole was the guild's bellkeeper for forty years. Edric Thole died two nights ago, drowned in the Stillglass. They found him at dawn by the boat stairs, with his coat buttoned and his boots on.
+    approved_at: "2026-12-25T17:32:09Z"
     approved_by: auto
     created_by_ingest: demo-session
-  - id: f-0ce59cfbfc
-    text: Edric came here that night because he'd been followed home twice, and he wanted the bell somewhere safe.
-    status: hearsay
-    status_reason: said by a character
+  - id: f-17c6052d79
+    text: Edric Thole could not swim, hated the Stillglass, and never went down to the water at night.
+    section: background
+    status: trustworthy
+    status_reason: Said by his daughter, Linnet Thole.
+    source_id: demo-session
+    locator: "0:09:13-0:09:21"
+    speaker: Alex
+    raw_transcript_span: Never at night. He couldn't swim. He hated that lake, he only went out on it once a year because he had to.
+    approved_at: "2026-12-25T17:32:09Z"
+    approved_by: auto
+    created_by_ingest: demo-session
+  - id: f-a1acae6072
+    text: Followed home twice, Edric Thole visited Anselm Pike on his last night seeking safety for the Drowsing Bell, but would not leave it there.
+    about:
+      - items/the-drowsing-bell
+      - characters/anselm-pike
+    section: history
+    importance: 3
+    status: trustworthy
+    status_reason: Told by Anselm Pike, who was there.
     source_id: demo-session
     locator: "0:18:50-0:19:02"
-    speaker: GM
-    raw_transcript_span: "\"Every bellkeeper knows. He came here that night because he'd been followed home twice, and he wanted the bell somewhere safe."
-    also_cited:
-      - source_id: demo-session
-        locator: "0:18:47-0:18:49"
-        speaker: GM
-        raw_transcript_span: '"And Edric knew all this?"'
-    approved_at: "2026-12-25T07:36:25Z"
-    approved_by: auto
-    created_by_ingest: demo-session
-  - id: f-a73d800bb0
-    text: The letter is addressed to one Edric Thole, who you have never met.
-    source_id: demo-session
-    locator: "0:01:00-0:01:08"
     speaker: Alex
-    raw_transcript_span: And the letter is addressed to one Edric Thole, who you have never met.
-    approved_at: "2026-12-25T07:36:25Z"
+    raw_transcript_span: He came here that night because he'd been followed home twice, and he wanted the bell somewhere safe. I told him to leave it with me. He said that was the first place they'd look.
+    approved_at: "2026-12-25T17:32:09Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -2,14 +2,22 @@ schema_version: 1
 entity: Saint Orrin's Chapel
 category: locations
 slug: saint-orrins-chapel
+summary: A half-sunken ruin on an island in the Stillglass.
 created_by_ingest: demo-session
 facts:
-  - id: f-dfecd4e359
-    text: Saint Orrin's Chapel is a half-sunken ruin on an island in the middle of the lake.
+  - id: f-2941ded292
+    text: Saint Orrin's Chapel is a half-sunken ruin on an island in the Stillglass, reached by a foot-wide stone causeway.
+    about:
+      - locations/the-stillglass
+    relation:
+      to: locations/the-stillglass
+      type: located in
+    sets:
+      type: ruined chapel
     source_id: demo-session
-    locator: "0:15:53-0:15:59"
+    locator: "0:15:53-0:16:05"
     speaker: Alex
-    raw_transcript_span: Saint Orrin's Chapel is a half-sunken ruin on an island in the middle of the lake.
-    approved_at: "2026-12-25T07:36:25Z"
+    raw_transcript_span: Saint Orrin's Chapel is a half-sunken ruin on an island in the middle of the lake. You reach it by a stone causeway, about a foot wide, with no rail.
+    approved_at: "2026-12-25T17:32:09Z"
     approved_by: auto
     created_by_ingest: demo-session

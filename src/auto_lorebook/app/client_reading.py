@@ -1,25 +1,19 @@
 """Has a client's model read a source, prompt by prompt, up to the review that is the owner's."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from typing import NoReturn
 
-from auto_lorebook.app.user import User
-from auto_lorebook.app.workspace import open_wiki
+from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.stages import Stages
+from auto_lorebook.app.unattended import Unattended
+from auto_lorebook.app.workspace import Workspace, open_wiki
 from auto_lorebook.chat.agent import Agent
 from auto_lorebook.config.settings import Home
-from auto_lorebook.engines.llm.engine import LlmEngine
 from auto_lorebook.lore.errors import LoreError, PausedError
 from auto_lorebook.lore.source import SourceInfo
-from auto_lorebook.pipeline.extract import extract
-from auto_lorebook.pipeline.gate import Gate
-from auto_lorebook.pipeline.plan import save_plan, work_out_plan
-from auto_lorebook.pipeline.read_stage import Read, Request
 from auto_lorebook.pipeline.stages import source_status
 from auto_lorebook.providers.by_hand.transport import ByHand, Due
-from auto_lorebook.providers.cache import ReplyCache
-from auto_lorebook.providers.model import Model
 from auto_lorebook.store.layout import CACHE
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -30,46 +24,45 @@ MAX_PROMPT_TOKENS = 19_000
 @dataclass
 class Progress:
     source_id: str
-    due: list[Due] = field(default_factory=list)
-    proposals: int = 0  # that wait for review
+    due: list[Due]
+    proposals: int  # that wait for review
 
 
 class ClientReading:
     """It keeps nothing between calls, so a client may stop anywhere and another carry on."""
 
-    def __init__(self, agent: Agent, user: User) -> None:
+    def __init__(self, agent: Agent) -> None:
         if not self.is_allowed(agent):
             raise LoreError("Only the game master's whole view can read a source.")
-        self._root, self._user = agent.root, user
+        self._root = agent.root
 
     @staticmethod
     def is_allowed(agent: Agent) -> bool:
         return agent.audience is None and agent.until in (None, "all")
 
-    @contextmanager
-    def _opened(self) -> Iterator[Wiki]:
-        with open_wiki(self._root, self._user, quiet=True) as work:
-            yield work.wiki
+    def _opened(self) -> AbstractContextManager[Workspace]:
+        # A segment that is accepted only becomes proposals, so that needs nobody's word.
+        return open_wiki(self._root, Unattended(yes=True), quiet=True)
 
     def unread(self) -> list[SourceInfo]:
-        with self._opened() as wiki:
-            infos = wiki.sources.all()[0]
-            return [i for i in infos if source_status(wiki, i).stage in ("ingested", "read")]
+        with self._opened() as work:
+            infos = work.wiki.sources.all()[0]
+            return [i for i in infos if source_status(work.wiki, i).stage in ("ingested", "read")]
 
     def advance(self, source: str) -> Progress:
-        with self._opened() as wiki:
-            return _advance(wiki, wiki.sources.find_readable(source))
+        with self._opened() as work:
+            return _advance(work, work.wiki.sources.find_readable(source))
 
     def answer(self, source: str, prompt: str, reply: str) -> Progress:
         """A reply that cannot be used leaves its prompt due, with the fault."""
-        with self._opened() as wiki:
-            info = wiki.sources.find_readable(source)
-            if prompt not in (due.name for due in _advance(wiki, info).due):
+        with self._opened() as work:
+            info = work.wiki.sources.find_readable(source)
+            if prompt not in (due.name for due in _advance(work, info).due):
                 raise LoreError("No such prompt is waiting. get_prompt gives the one that is.")
             if not reply.strip():
                 raise LoreError("The reply is empty. Give the JSON that the prompt asks for.")
-            _transport(wiki, []).save_reply(prompt, reply)
-            return _advance(wiki, info)
+            _transport(work.wiki, []).save_reply(prompt, reply)
+            return _advance(work, info)
 
 
 def _transport(wiki: Wiki, due: list[Due]) -> ByHand:
@@ -81,27 +74,11 @@ def _transport(wiki: Wiki, due: list[Due]) -> ByHand:
     return ByHand(wiki.folder.inside(f"{CACHE}/prompts"), size, pause)
 
 
-def _advance(wiki: Wiki, info: SourceInfo) -> Progress:
-    progress = Progress(info.source_id)
-    cache = ReplyCache(wiki.folder.inside(f"{CACHE}/replies"))
-    engine = LlmEngine(Model(_transport(wiki, progress.due), cache))
-    try:
-        if source_status(wiki, info).stage == "ingested":
-            job = Read(wiki, info, Request())
-            assert job.assignment
-            job.save(engine.read(job.assignment), engine.name)
-            Gate(wiki, info).accept_all()
-        if source_status(wiki, info).step == "plan":
-            save_plan(wiki, info, work_out_plan(wiki, info, engine, False))
-    except PausedError:
-        return progress
-    if source_status(wiki, info).step == "extract":
-        extract(wiki, info)
-    now = source_status(wiki, info)
-    if now.step in ("read", "read --again") and not now.proposals:
-        raise LoreError(
-            f"The wiki's owner has to carry on with {info.title}: "
-            f"auto-lorebook {now.step} {info.source_id}"
-        )
-    progress.proposals = now.proposals
-    return progress
+def _advance(work: Workspace, info: SourceInfo) -> Progress:
+    now, due = source_status(work.wiki, info), list[Due]()
+    if now.stage != "ingested" and (now.unread or now.step in ("read", "read --again")):
+        command = work.command("run", info.source_id)
+        raise LoreError(f"The wiki's owner has begun to read this, and carries on with: {command}")
+    with suppress(PausedError):
+        Stages(work, ModelOptions(transport=_transport(work.wiki, due))).propose(info)
+    return Progress(info.source_id, due, source_status(work.wiki, info).proposals)

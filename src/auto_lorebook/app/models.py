@@ -33,6 +33,7 @@ class ModelOptions:
     estimate: bool = False
     max_cost: float | None = None
     by_hand: Path | None = None  # the folder for prompts and replies
+    transport: "Transport | None" = None  # in place of the one that the options name
 
 
 def configured_server(home: Home) -> Server | None:
@@ -104,6 +105,8 @@ class CostGuard:
         return Model(transport, ReplyCache(folder), self.options.max_cost)
 
     def _transport(self) -> "Transport | None":
+        if self.options.transport:
+            return self.options.transport
         if self.options.by_hand is None:
             return None if self.options.engine == "offline" else configured_transport(Home())
         if self.options.engine == "offline":

@@ -62,13 +62,18 @@ class Stages:
 
     def run(self, info: SourceInfo, *, again: bool = False) -> None:
         """Every stage that is due, until one needs more than a person has given."""
+        if self.propose(info, again=again) and source_status(self._wiki, info).step == "review":
+            self.review(pending_proposals(self._work, info.source_id))
+
+    def propose(self, info: SourceInfo, *, again: bool = False) -> bool:
+        """The stages that are due before review. Returns whether it got that far."""
         now = source_status(self._wiki, info)
         if now.stale:
             self._user.say(f"{info.title}: {now.stale}.")
         if again or now.unread or now.step in ("read", "read --again"):
             request = Request(again=again or now.step == "read --again")
             if not self.read(info, request, then_plans=True):
-                return
+                return False
         elif now.step is None:
             self._user.say(f"{info.title} is fully reviewed. There is nothing to do.")
         if source_status(self._wiki, info).step == "plan":
@@ -76,11 +81,10 @@ class Stages:
         elif self._guard.options.estimate:
             self._user.show(f"{info.title}: no calls are needed.")
         if self._guard.options.estimate:
-            return
+            return False
         if source_status(self._wiki, info).step == "extract":
             self.extract(info)
-        if source_status(self._wiki, info).step == "review":
-            self.review(pending_proposals(self._work, info.source_id))
+        return True
 
     def read(self, info: SourceInfo, request: Request, *, then_plans: bool = False) -> bool:
         """Returns whether there is an approved reading."""

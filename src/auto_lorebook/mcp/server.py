@@ -47,7 +47,7 @@ def serve(agent: Agent, user: User) -> None:
     ]
     writing: list[Callable[..., Result]] = [tools.remember, tools.propose_fact]
     if ClientReading.is_allowed(agent):
-        sources = ReadingTools(ClientReading(agent, user))
+        sources = ReadingTools(ClientReading(agent))
         reading.append(sources.list_unread_sources)
         writing += [sources.get_prompt, sources.submit_reply]
     turn = threading.Lock()

@@ -29,10 +29,12 @@ def speeches(citation: Cited) -> list[tuple[str, str]]:
     found, done = [], 0
     if "\n" in quoted and (not speaker or ", " in speaker):  # a view may have hidden the names
         current = speaker.partition(", ")[0]
+        names = {name.casefold(): name for name in speaker.split(", ")}
         for label in _NEXT_SPEECH.finditer(quoted):
-            if not speaker or f", {label[1].casefold()}, " in f", {speaker.casefold()}, ":
+            # A label such as GM need not be the name of the person behind it.
+            if not speaker or label[1].isupper() or label[1].casefold() in names:
                 found.append((current, quoted[done : label.start()]))
-                current, done = label[1], label.end()
+                current, done = names.get(label[1].casefold(), label[1]), label.end()
         speaker = current if found else speaker
     found.append((speaker, quoted[done:]))
     return [(who, one_line(said).strip('"“”')) for who, said in found]

@@ -39,3 +39,8 @@ def load_fixture(name: str) -> tuple[Fixture, Upload]:
     source = next(file for file in (_HOME / name).iterdir() if file.name.startswith("transcript."))
     data = source.read_bytes()
     return fixture, Upload(source.name, data, read_document(data, source.name))
+
+
+def recorded_reply(name: str, stage: str) -> str:
+    """What a strong model answered to the real prompt of that stage."""
+    return (_HOME / name / f"recorded-{stage}.json").read_text("utf-8")

@@ -1,45 +1,69 @@
 schema_version: 1
-reviewed: a90e147d38
-drafted: 00344f 083836 12890c 13b72d 306784 346de0 3dbb72 3e0085 406d43 4d3da3 540a2a 6440d0 659c85 6701a1 894658 8dad67 9dc96a 9e081a aacc83 b2a872 b46e01 b9b056 bbba42 bcfd24 c0edfe c148ff c5a19c d8e91c dadec0 dc3fd2 df5b33 e4945c e7df02 edaaed f4a191 f8a8f3
+reviewed: "38786f9c94"
+drafted: 0cea0a 141618 1d2930 2038fc 25ae8c 25af11 39ca8a 39f000 3c2a44 4e42fd 503e9f 51fda4 560683 582392 5f1737 72b7a4 731708 75a669 81f4d7 837c30 97feaf 99ee70 9d0f0b a20249 a45f0d aaa42b c68602 e0b657 e9cbd1 f4a191 fcc019
 approved:
-  f-82406dc006: "29f2c104"
-  f-b180be906a: "8b4d0a3b"
-  f-afcf67cf23: "8707d37b"
-  f-5bbac69c48: ed7a8671
-  f-0ce59cfbfc: "9ddf6134"
-  f-a73d800bb0: ef92e17b
-  f-bd126e6aa3: "9f554bf4"
-  f-6feee41a1f: "9b1155f0"
-  f-8bf629dd62: "369264fe"
-  f-df1ad33aab: a0fe2aba
-  f-06d383d356: "9841089f"
-  f-e513dc4890: "2f1f3840"
-  f-a3407c43d8: "5efa0937"
-  f-9d19eed558: "8a3766a9"
-  f-d99c3979b2: "3839d8c0"
-  f-47b1cf6cce: "97e7a03e"
-  f-4b650026d4: "8d582417"
-  f-d8fbb61aef: "79f35c73"
-  f-61357f9568: a96b7e5b
-  f-957298d409: "305eed6d"
-  f-d507125c02: "44c4a272"
-  f-c02f4b745d: "423069b1"
-  f-a4822f8735: "1db893f6"
-  f-d4aee15667: f0701d0b
-  f-807fb613a6: "924815d4"
-  f-dfecd4e359: "57b6c66d"
-  f-15cb7f2c4a: "107c2eb1"
-  f-eac9fbb685: "6aa927d6"
-  f-e8759252fd: "5c7e704e"
-  f-18585e6b39: "7fdf3556"
-  f-38db3d6947: "52d3360f"
-  f-cd61977249: "4e483227"
-  f-6c3a7c9e37: "2806c60c"
-  f-a959db7389: da67a59d
-rejected:
-  f-7aa2cd021e:
-    text: Sable scrapes a bit into a handkerchief and says nothing to the daughter.
-    locator: "0:11:17-0:11:21"
-  f-c9bf3042f3:
-    text: Wick wants to throw a rock in it.
-    locator: "0:01:50-0:01:55"
+  summary 95bcdf5a: written
+  summary 044fc4b6: written
+  f-f59e3b02ae: "65269131"
+  plays 22ee4b47: written
+  f-b5773f0bf4: "9809750d"
+  plays 6786b30c: written
+  f-c51b10d193: e30f04be
+  plays b57c9b39: written
+  f-d7f92b2e0b: joined
+  f-4c7f3a803e: "3e2e48ce"
+  f-91f85eb65e: "8540b7f9"
+  summary 900811c2: written
+  f-9d5d1588a8: "66321d08"
+  f-17c6052d79: d016a519
+  f-a1acae6072: bf831a76
+  summary 8bbac51c: written
+  f-17253318bc: bbbc3d25
+  f-47b1cf6cce: "48c02305"
+  summary df9f2ed2: written
+  f-739cf2a145: ffdb4f0c
+  summary f40b1ddf: written
+  f-f723818a18: "76fc14f6"
+  summary bf365f24: written
+  f-23e5592851: "9cff0725"
+  summary a465728a: written
+  f-d378aced50: "1420855d"
+  summary 38f3bb20: written
+  f-aaca595f36: "42943523"
+  f-f0069f90a8: ebb2a11a
+  summary d0fef2da: written
+  f-0774232931: d140ef4d
+  summary 299fbbe0: written
+  f-257d862a62: f8d78a41
+  f-9755d9913c: ea2e420a
+  f-110e5a99a9: "5dc4f948"
+  summary f622800e: written
+  f-a5bfdd65d5: "240fc810"
+  f-8946f95468: "9ffdb1e2"
+  summary 9fc932ee: written
+  f-d8fbb61aef: "3c820fb0"
+  summary c5035df0: written
+  f-7e8e4e54f8: e93b3e7d
+  summary e2d8eb0b: written
+  f-a6ab4dfc03: "1936cb10"
+  summary 77128910: written
+  f-9db21b0ade: c1a9d067
+  summary e43c189d: written
+  f-be42f809d7: "9f820442"
+  summary ed7f8581: written
+  f-dbb0643504: c5f62b3e
+  summary 49c822a8: written
+  f-e9a3e584b7: "98d3f3ab"
+  summary 5fdaba97: written
+  f-2941ded292: f59f90f2
+  summary 4ca774e9: written
+  f-a46c764e45: "63837013"
+  f-71c12f607b: "9e5f7702"
+  f-3864a50403: "42417f8c"
+  f-307f6be56c: a8819b87
+  scene ff87541e: written
+  scene c4cfb312: written
+  scene 26da224a: written
+  scene 8b8ea746: written
+  scene 7027d5cc: written
+  f-8d15400b12: "3566a718"

@@ -4,7 +4,7 @@ source_type: srt
 title: 'Session 4: Telling the Bees'
 session_date: "2026-01-17"
 duration_seconds: 1201.0
-fetched_at: "2026-12-25T07:36:24Z"
+fetched_at: "2026-12-25T17:32:07Z"
 transcript_filename: transcript.en.srt
 context:
   speakers:
@@ -23,5 +23,6 @@ context:
       name: June
       role: player
       character: Wick
+  notes: An invented game. A strong model read it once, and its recorded replies were used here.
 name_corrections:
   Corbin Rusk: Corvin Rusk
