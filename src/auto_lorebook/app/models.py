@@ -1,14 +1,16 @@
 """Chooses the engine, and stands between a person and anything that costs money."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from auto_lorebook.app.user import User
-from auto_lorebook.config.credentials import key_for
-from auto_lorebook.config.settings import OPENROUTER_URL, Home
+from auto_lorebook.config.credentials import key_for, key_variables
+from auto_lorebook.config.program_line import program_words
+from auto_lorebook.config.settings import OPENROUTER_URL, Home, Models
 from auto_lorebook.engines.protocol import Engine
 from auto_lorebook.lore.errors import LoreError, StoppedError
 from auto_lorebook.lore.wording import counted
@@ -24,6 +26,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+NO_MODEL = (
+    "No model is set up. `auto-lorebook config setup` helps you choose a program (models.command), "
+    "a server (models.base_url) or an OpenRouter key (`auto-lorebook config key`). With none of "
+    "them, --by-hand DIR reads a game through any chat page, and an MCP client can read one too."
+)
+
 
 @dataclass(frozen=True)
 class ModelOptions:
@@ -36,13 +44,14 @@ class ModelOptions:
     transport: "Transport | None" = None  # in place of the one that the options name
 
 
-def configured_server(home: Home) -> Server | None:
+def configured_server(
+    home: Home, models: Models | None = None, key: str | None = None
+) -> Server | None:
     settings = home.settings()
-    models = settings.models
-    key = key_for(home, models.base_url or OPENROUTER_URL)
+    models = models or settings.models
+    key = key or key_for(home, models.base_url or OPENROUTER_URL)
     if not (key or models.base_url):
         return None
-    prices = (models.input_price, models.output_price)
     return Server(
         url=models.base_url or OPENROUTER_URL,
         model=models.primary,
@@ -50,17 +59,55 @@ def configured_server(home: Home) -> Server | None:
         context_window=models.primary_context_window,
         budget_fraction=settings.preamble.budget_fraction,
         concurrency=models.concurrency,
-        price=None if prices == (None, None) else Price(*((p or 0) / 1e6 for p in prices)),
+        price=_stated_price(models),
+        timeout=models.timeout,
     )
 
 
-def configured_transport(home: Home) -> "Transport | None":
-    """The way to a model that the user's options name, if they name any."""
-    if (server := configured_server(home)) is None:
+def _stated_price(models: Models) -> Price | None:
+    prices = (models.input_price, models.output_price)
+    return None if prices == (None, None) else Price(*((p or 0) / 1e6 for p in prices))
+
+
+def configured_transport(
+    home: Home, models: Models | None = None, key: str | None = None
+) -> "Transport | None":
+    """The way to a model that the user's options name, or that `models` and `key` would.
+
+    A program comes first: a key may be in the environment for another tool's sake.
+    """
+    settings = home.settings()
+    models = models or settings.models
+    if models.command:
+        from auto_lorebook.providers.program.transport import Program, ProgramTransport
+
+        program = Program(
+            words=tuple(program_words(models.command)),
+            timeout=models.timeout,
+            context_window=models.primary_context_window,
+            budget_fraction=settings.preamble.budget_fraction,
+            concurrency=models.concurrency,
+            price=_stated_price(models),
+            withheld=tuple(key_variables(home).values()),
+        )
+        return ProgramTransport(program)
+    if (server := configured_server(home, models, key)) is None:
         return None
     from auto_lorebook.providers.server.transport import ServerTransport
 
     return ServerTransport(server)
+
+
+def introduce_offline(user: User, home: Home) -> None:
+    """Says what to expect with no model, the first time only."""
+    told = home.folder / ".told-of-models"
+    if told.exists():
+        return
+    user.say("With no model, the offline engine finds names and a few plain statements.")
+    user.say("For more, add --by-hand DIR and paste its prompts into any chat page.")
+    user.say("Or set up a program, a server or a key: auto-lorebook config")
+    with suppress(OSError):
+        told.touch()
 
 
 class CostGuard:
@@ -85,7 +132,8 @@ class CostGuard:
             if (usage.calls or usage.cached) and not model.transport.is_by_hand:
                 replies = counted(usage.cached, "reply")
                 saved = f" {replies} came from the cache." if usage.cached else ""
-                self._user.say(f"Used {self._described(usage)}.{saved}", "aside")
+                caveat = model.transport.usage_caveat if usage.calls else ""
+                self._user.say(f"Used {self._described(usage)}.{caveat}{saved}", "aside")
 
     @cached_property
     def model(self) -> "Model | None":
@@ -93,10 +141,7 @@ class CostGuard:
         transport = self._transport()
         if transport is None:
             if self.options.engine == "llm":
-                raise LoreError(
-                    "No model is set up. Store an OpenRouter key with `auto-lorebook config key`, "
-                    "or name a server with `auto-lorebook config set models.base_url URL`."
-                )
+                raise LoreError(NO_MODEL)
             return None
         from auto_lorebook.providers.cache import ReplyCache
         from auto_lorebook.providers.model import Model
@@ -177,9 +222,8 @@ class CostGuard:
         transport = self.model.transport
         if price := transport.price:
             usage.cost = price.of(usage.prompt_tokens, usage.completion_tokens)
-        return (
-            f"{label} with {transport.model} at {transport.place}: about {self._described(usage)}."
-        )
+        about = f"about {self._described(usage)}.{transport.usage_caveat}"
+        return f"{label} with {transport.description}: {about}"
 
     def _described(self, usage: Usage) -> str:
         assert self.model

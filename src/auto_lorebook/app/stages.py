@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from auto_lorebook.app.models import CostGuard, ModelOptions
+from auto_lorebook.app.models import CostGuard, ModelOptions, introduce_offline
 from auto_lorebook.app.proposals import pending_proposals, review_proposals
 from auto_lorebook.app.story_drafts import Drafter
 from auto_lorebook.app.workspace import Workspace
+from auto_lorebook.config.settings import Home
 from auto_lorebook.engines.protocol import Findings
 from auto_lorebook.lore.errors import LoreError, StoppedError
 from auto_lorebook.lore.proposal import Proposal
@@ -59,6 +60,11 @@ class Stages:
         self._guard.__exit__()
         if self._failed and error is None:
             raise StoppedError
+
+    def introduce_engine(self) -> None:
+        """For one who has the offline engine without having asked for it."""
+        if self._guard.options.engine is None and self._guard.model is None:
+            introduce_offline(self._user, Home())
 
     def run(self, info: SourceInfo, *, again: bool = False) -> None:
         """Every stage that is due, until one needs more than a person has given."""

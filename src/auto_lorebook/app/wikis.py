@@ -59,6 +59,7 @@ def set_up(user: User) -> None:
         nickname = typed or nickname
         folder = user.ask("Its folder", f"./{nickname}") or folder
         user.say("A model finds better facts, but everything works without one.")
+        user.say("With no key, `auto-lorebook config` shows other ways to a model.")
         key = user.ask("OpenRouter key (Enter for none)", hidden=True)
     entry = register(registry, user, Path(folder), nickname)
     registry.activate(entry.nickname)

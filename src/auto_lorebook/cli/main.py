@@ -21,7 +21,7 @@ COMMANDS = {
         "demo": "Try it all on a sample game.",
         "wiki": "Start a wiki, or switch between yours.",
         "status": "Show where each source stands, and what to run next.",
-        "config": "Show and set options.",
+        "config": "Choose a model, and show and set options.",
     },
     "From a transcript to canon": {
         "run": "Take a file through every stage below, or resume.",

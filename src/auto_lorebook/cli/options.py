@@ -46,13 +46,16 @@ class _App(typer.Typer):
         return super().command(*args, cls=_Command, context_settings=_HELP, **settings)
 
 
-def new_app(help: str | None = None, default: str | None = None) -> typer.Typer:
-    """`default` is the command that runs when none is named."""
+def new_app(
+    help: str | None = None, default: str | None = None, bare: Callable[[], list[str]] = list
+) -> typer.Typer:
+    """`default` is the command that runs when none is named. `bare` stands in for no arguments."""
 
     class Group(TyperGroup):
         format_help = _Command.format_help
 
         def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            args = args if args or ctx.resilient_parsing else bare()
             named = args and args[0] in (*self.commands, *ctx.help_option_names)
             if default and not named and (args or not ctx.resilient_parsing):
                 is_slip = args and get_close_matches(args[0], list(self.commands), cutoff=0.8)

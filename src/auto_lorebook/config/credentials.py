@@ -28,25 +28,30 @@ def _stored(home: Home) -> dict[str, str]:
     return {row[0] if row[1:] else _OPENROUTER: row[-1] for row in rows if row}
 
 
-def _checked(key: str) -> str:
+def checked_key(key: str) -> str:
     if not re.fullmatch(r"[!-~]+", key):
         raise LoreError("The key has a space or an unusual character in it. Copy it again.")
     return key
 
 
-def key_for(home: Home, url: str) -> str | None:
-    """The key for the server at `url`: from that service's own variable, or else as stored."""
-    variable = {
+def key_variables(home: Home) -> dict[str, str]:
+    """The environment variables that keys are read from, by server."""
+    return {
         _OPENROUTER: home.settings().openrouter.api_key_env,
         "https://api.openai.com": "OPENAI_API_KEY",
-    }.get(origin(url), "")
+    }
+
+
+def key_for(home: Home, url: str) -> str | None:
+    """The key for the server at `url`: from that service's own variable, or else as stored."""
+    variable = key_variables(home).get(origin(url), "")
     key = os.environ.get(variable, "").strip() or _stored(home).get(origin(url))
-    return _checked(key) if key else None
+    return checked_key(key) if key else None
 
 
 def store_key(home: Home, url: str, key: str | None) -> None:
     """Saves the key for the server at `url`, or with None forgets it."""
-    keys = {**_stored(home), origin(url): key and _checked(key)}
+    keys = {**_stored(home), origin(url): key and checked_key(key)}
     lines = (
         f"{value}\n" if server == _OPENROUTER else f"{server} {value}\n"
         for server, value in keys.items()

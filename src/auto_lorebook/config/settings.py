@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field, ValidationError
 
+from auto_lorebook.config.program_line import program_words
 from auto_lorebook.files.atomic import read_if_there, replace_private
 from auto_lorebook.files.yaml_read import decode, explain, load, validate
 from auto_lorebook.lore.entity import Filled
@@ -34,6 +35,12 @@ def _variable_name(name: str) -> str:
     return name
 
 
+def _runnable(command: str | list[str]) -> str | list[str]:
+    program_words(command)
+    return command
+
+
+Command = Annotated[str | list[str], AfterValidator(_runnable)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 VariableName = Annotated[str, AfterValidator(_variable_name)]
 
@@ -57,8 +64,14 @@ class Models(Record):
     base_url: WebAddress | None = Field(
         default=None, description="An OpenAI-compatible server to use instead of OpenRouter"
     )
+    command: Command | None = Field(
+        default=None, description="A program to ask instead of any server, such as: llm -m MODEL"
+    )
+    timeout: float = Field(
+        default=600, gt=0, le=86_400, description="Seconds to wait for a server or a program"
+    )
     concurrency: int | None = Field(
-        default=None, ge=1, le=64, description="Calls at once: 8 hosted and 1 local, if unset"
+        default=None, ge=1, le=64, description="Calls at once: if unset, 8 hosted and otherwise 1"
     )
     by_hand_tokens: int = Field(
         default=30_000, ge=5_000, description="The longest prompt for --by-hand, in tokens"
@@ -110,6 +123,14 @@ class Settings(Record):
             hint = did_you_mean(key, options)
             raise NotFoundError(f'No option is called "{key}".{hint} See `auto-lorebook config`.')
         return options[key][0]
+
+
+def parse_option(key: str, text: str) -> Any:
+    section, name = key.split(".")
+    try:
+        return Settings.model_validate({section: {name: text}}).option(key)
+    except ValidationError as error:
+        raise LoreError(f"{key} was not set: {explain(error)}") from None
 
 
 class Home:
@@ -164,7 +185,4 @@ class Home:
                 if not data[section]:
                     del data[section]
                 return
-            try:
-                data[section][name] = Settings.model_validate({section: {name: value}}).option(key)
-            except ValidationError as error:
-                raise LoreError(f"{key} was not set: {explain(error)}") from None
+            data[section][name] = parse_option(key, value)

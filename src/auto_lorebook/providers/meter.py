@@ -36,6 +36,10 @@ class Meter:
         self._held: list[float] = []
         self._dearest = 0.0
 
+    @property
+    def has_limit(self) -> bool:
+        return self._max_cost is not None
+
     def count_cached(self) -> None:
         with self._turn:
             self.usage.cached += 1

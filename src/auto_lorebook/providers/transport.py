@@ -46,6 +46,7 @@ class Transport(ABC):
         self.calls_at_once = 1
         self.is_free = True  # where no price is known, whether that means that there is none
         self.notes: dict[str, None] = {}  # what a person should know of it, once each
+        self.usage_caveat = ""  # follows any figures of use, where they are not the whole truth
 
     @abstractmethod
     def send(self, call: Call) -> str:
@@ -62,6 +63,10 @@ class Transport(ABC):
     def wait(self) -> None:
         """Returns when it is worth sending again the calls that raised `UnansweredError`."""
         raise NotImplementedError
+
+    @property
+    def description(self) -> str:
+        return f"{self.model} at {self.place}"
 
     @property
     def price(self) -> Price | None:

@@ -1,8 +1,10 @@
-"""`config`: options, and the key for the model's server."""
+"""`config`: options, the way to a model, and its key."""
 
+import shlex
 import sys
 from typing import Annotated
 
+from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import Json, argument, flag, new_app
 from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json
 from auto_lorebook.cli.terminal.prompts import ask, has_terminal
@@ -10,9 +12,41 @@ from auto_lorebook.config.credentials import key_for, origin, store_key
 from auto_lorebook.config.settings import OPENROUTER_URL, Home, Settings
 from auto_lorebook.lore.errors import LoreError
 
-app = new_app("Show and set options.", default="show")
+
+def _setup_if_watched() -> list[str]:
+    """`config | grep` still has a terminal to ask on, but wants the list."""
+    return ["setup"] if has_terminal() and sys.stdout.isatty() else []
+
+
+app = new_app(
+    "Choose a model, and show and set options. Alone on a terminal, it runs setup.",
+    default="show",
+    bare=_setup_if_watched,
+)
 
 Key = Annotated[str, argument("OPTION", "From `config show`.", lambda: list(Settings().options()))]
+
+
+@app.command()
+def setup() -> None:
+    """Choose a key, a server, a program, a chat page or an MCP client, and try it.
+
+    Example: auto-lorebook config setup
+    """
+    from auto_lorebook.app.routes import choose_route
+
+    choose_route(Keyboard(), Home())
+
+
+@app.command("test")
+def try_model() -> None:
+    """Make one tiny call to the model that is set up. Nothing from a wiki is sent.
+
+    Example: auto-lorebook config test
+    """
+    from auto_lorebook.app.routes import try_configured_route
+
+    try_configured_route(Keyboard(), Home())
 
 
 @app.command("show")
@@ -29,7 +63,7 @@ def show_options(as_json: Json = False) -> None:
         show_json({name: value for name, (value, _) in options.items()} | {"has_key": has_key})
         return
     for name, (value, about) in options.items():
-        show((name, "bold"), f" = {'(unset)' if value is None else value}")
+        show((name, "bold"), f" = {'(unset)' if value is None else _as_typed(value)}")
         show_indented("    ", (about, "dim"))
     say(f"\nKey for {origin(url)}: {'set' if has_key else 'none'}. File: {home.config_path}")
 
@@ -41,7 +75,7 @@ def get(key: Key, as_json: Json = False) -> None:
     Example: auto-lorebook config get models.primary
     """
     value = Home().settings().option(key)
-    show_json(value) if as_json else show("" if value is None else str(value))
+    show_json(value) if as_json else show("" if value is None else _as_typed(value))
 
 
 @app.command("set")
@@ -53,6 +87,8 @@ def set_option(key: Key, value: Annotated[str, argument("VALUE", "Its new value.
     home = Home()
     home.set_option(key, value)
     say(f"{key} is now {home.settings().option(key)}.")
+    if key in ("models.base_url", "models.primary"):
+        _mention_program(home)
 
 
 @app.command()
@@ -81,3 +117,14 @@ def set_key(forget: Annotated[bool, flag("--forget", "Delete the stored key.")] 
             raise LoreError("No key was given. Type it at the prompt, or pipe it in.")
     store_key(home, url, key)
     say(f"{'Stored' if key else 'Forgot'} the key for {origin(url)}.")
+    if key:
+        _mention_program(home)
+
+
+def _as_typed(value: object) -> str:
+    return shlex.join(value) if isinstance(value, list) else str(value)
+
+
+def _mention_program(home: Home) -> None:
+    if home.settings().models.command:
+        say("A program is still asked instead, until `auto-lorebook config unset models.command`.")

@@ -58,7 +58,9 @@ class Connection:
             wait = retry_after(error.response.headers.get("retry-after"))
             raise fault(self.server, error.status_code, error.body, wait) from None
         except openai.APITimeoutError:
-            raise TransientError(f"{self.server.host} did not answer in time.") from None
+            raise TransientError(
+                f"{self.server.host} did not answer in time. If it is slow, raise models.timeout."
+            ) from None
         except openai.APIConnectionError as error:
             if type(error.__cause__).__name__ != "ConnectError":
                 raise TransientError(f"{self.server.host} dropped the connection.") from None
@@ -117,10 +119,9 @@ class Connection:
         return vectors
 
     def listing(self) -> ModelListing:
+        fetch, seconds = self._client.models.with_raw_response.list, min(self.server.timeout, 15)
         try:
-            models = self._body(lambda: self._client.models.with_raw_response.list(timeout=15))[
-                "data"
-            ]
+            models = self._body(lambda: fetch(timeout=seconds))["data"]
             wanted = self.server.model
             alone = models[0] if len(models) == 1 and "meta" in models[0] else {}  # llama.cpp
             row = next((model for model in models if model["id"] == wanted), alone)

@@ -1,0 +1,1 @@
+"""A model reached through a program of the user's own."""
