@@ -1,6 +1,7 @@
 """Arguments and flags that several commands share, so that like things are spelt alike."""
 
 import re
+import sys
 from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from pathlib import Path
@@ -46,24 +47,31 @@ class _App(typer.Typer):
         return super().command(*args, cls=_Command, context_settings=_HELP, **settings)
 
 
+def _is_watched() -> bool:
+    """A command piped into `grep` still has a terminal to ask on, but wants no questions."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+
+
 def new_app(
-    help: str | None = None, default: str | None = None, bare: Callable[[], list[str]] = list
+    help: str | None = None, default: str | None = None, on_terminal: str | None = None
 ) -> typer.Typer:
-    """`default` is the command that runs when none is named. `bare` stands in for no arguments."""
+    """`default` is the command that runs when none is named. `on_terminal` comes before it."""
 
     class Group(TyperGroup):
         format_help = _Command.format_help
 
         def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-            args = args if args or ctx.resilient_parsing else bare()
+            if on_terminal and not args and not ctx.resilient_parsing and _is_watched():
+                args = [on_terminal]
             named = args and args[0] in (*self.commands, *ctx.help_option_names)
             if default and not named and (args or not ctx.resilient_parsing):
                 is_slip = args and get_close_matches(args[0], list(self.commands), cutoff=0.8)
                 args = args if is_slip else [default, *args]
             return super().parse_args(ctx, args)
 
+    runs = f"{on_terminal} on a terminal, and otherwise {default}" if on_terminal else default
     return _App(
-        help=f"{help} With no command, it runs {default}." if default else help,
+        help=f"{help} With no command, it runs {runs}." if default else help,
         cls=Group,
         context_settings=_HELP,
         rich_markup_mode=None,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from auto_lorebook.config.program_line import program_words
 from auto_lorebook.files.atomic import read_if_there, replace_private
@@ -35,12 +35,21 @@ def _variable_name(name: str) -> str:
     return name
 
 
-def _runnable(command: str | list[str]) -> str | list[str]:
+def _runnable(command: object) -> str | list[str]:
+    if isinstance(command, list) and all(type(word) in (str, int, float) for word in command):
+        command = [str(word) for word in command]
+    elif not isinstance(command, str):
+        raise ValueError("`command` must be a line, or a list of words. Put quotes round each.")
     program_words(command)
     return command
 
 
-Command = Annotated[str | list[str], AfterValidator(_runnable)]
+def _whole_if_it_is(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+Command = Annotated[str | list[str], BeforeValidator(_runnable)]
+Seconds = Annotated[float, Field(gt=0, le=86_400), AfterValidator(_whole_if_it_is)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 VariableName = Annotated[str, AfterValidator(_variable_name)]
 
@@ -67,9 +76,7 @@ class Models(Record):
     command: Command | None = Field(
         default=None, description="A program to ask instead of any server, such as: llm -m MODEL"
     )
-    timeout: float = Field(
-        default=600, gt=0, le=86_400, description="Seconds to wait for a server or a program"
-    )
+    timeout: Seconds = Field(default=600, description="Seconds to wait for a server or a program")
     concurrency: int | None = Field(
         default=None, ge=1, le=64, description="Calls at once: if unset, 8 hosted and otherwise 1"
     )

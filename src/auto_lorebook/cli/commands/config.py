@@ -12,17 +12,7 @@ from auto_lorebook.config.credentials import key_for, origin, store_key
 from auto_lorebook.config.settings import OPENROUTER_URL, Home, Settings
 from auto_lorebook.lore.errors import LoreError
 
-
-def _setup_if_watched() -> list[str]:
-    """`config | grep` still has a terminal to ask on, but wants the list."""
-    return ["setup"] if has_terminal() and sys.stdout.isatty() else []
-
-
-app = new_app(
-    "Choose a model, and show and set options. Alone on a terminal, it runs setup.",
-    default="show",
-    bare=_setup_if_watched,
-)
+app = new_app("Choose a model, and show and set options.", default="show", on_terminal="setup")
 
 Key = Annotated[str, argument("OPTION", "From `config show`.", lambda: list(Settings().options()))]
 

@@ -26,7 +26,7 @@ SCHEMA_VARIABLE = "AUTO_LOREBOOK_SCHEMA"
 FAILURES_IN_A_ROW = 3
 
 _OVERFLOW = re.compile(r"context[ _](length|size|window)|(prompt|input) is too long", re.I)
-_CHECK = "Check models.command with `auto-lorebook config test`."
+_CHECK = "Run models.command yourself to see what it needs, then `auto-lorebook config test`."
 
 
 @dataclass(frozen=True)
