@@ -197,3 +197,20 @@ def test_an_exchange_and_a_second_citation_each_keep_their_speakers(table, serve
     shown = cli("search", "well son", "--as", "players").out
     assert "Well, well" in shown
     assert "your son" not in shown
+
+
+def test_flags_tell_a_description_from_an_invention_and_one_player_from_another(table, server):
+    text = (
+        "GM: A figure in black armor blocks the stair.\n"
+        "ANNA: Wren grabs the little stone, and pockets it.\nBEN: Odo watches the door.\n"
+    )
+    claims = [
+        said(text, 1, "The Black-Armoured Figure", "The Black-Armoured Figure blocks the stair."),
+        said(text, 1, "The Pale Crimson Figure", "The Pale Crimson Figure is on the stair."),
+        said(text, 2, "Odo", "Odo has a little stone."),
+        said(text, 2, "Wren", "Wren pockets the stone."),
+    ]
+    names = [NAMES[0], {"name": "Odo", "category": "characters", "played_by": "BEN"}]
+    play(table, server, text=text, claims=claims, plan={"findings": []}, names=names)
+    flagged = {proposal["entity"] for proposal in table.proposals() if proposal["flags"]}
+    assert flagged == {"The Pale Crimson Figure", "Odo"}

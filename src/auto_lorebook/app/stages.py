@@ -61,9 +61,10 @@ class Stages:
         if self._failed and error is None:
             raise StoppedError
 
-    def introduce_engine(self) -> None:
+    def introduce_engine(self, infos: Sequence[SourceInfo]) -> None:
         """For one who has the offline engine without having asked for it."""
-        if self._guard.options.engine is None and self._guard.model is None:
+        is_due = any(source_status(self._wiki, info).stage == "ingested" for info in infos)
+        if is_due and self._guard.options.engine is None and self._guard.model is None:
             introduce_offline(self._user, Home())
 
     def run(self, info: SourceInfo, *, again: bool = False) -> None:

@@ -130,7 +130,14 @@ class Support:
         parts = [part for name in spellings for part in name.split()] if route.entity_id else []
         proper = [w for w in words(route.name) if _singular([w]) - self._plain_words]
         said = [" ".join(proper), *spellings, *filter(key_words, parts)]
-        return _is_a_title(route) or any(map(self.is_said, said))
+        return _is_a_title(route) or any(map(self.is_said, said)) or self._describes(route.name)
+
+    def _describes(self, name: str) -> bool:
+        """As "The Black-Armoured Figure" does: its noun is said, and so are most of its words."""
+        article, *rest = words(name) or [""]
+        if article != "the" or len(rest) < 3 or not self.is_said(rest[-1]):
+            return False
+        return 2 * sum(self.is_said(w) or self.is_said(stem(w)) for w in rest) > len(rest)
 
     def doubts(self, claim: ReadClaim, quotes: Sequence[Quote]) -> list[str]:
         if claim.by_hand:
@@ -184,16 +191,20 @@ class Support:
         said = _singular(words(claim.text)) | self._by_mark.keys()
         strangers = [run for run in _PROPER.findall(quoted) if not _singular(words(run)) & said]
         nearby = (turns[max(q.turns.start - _VOICES, 0) : q.turns.stop + _VOICES] for q in quotes)
+        voices = {turns[n].speaker for quote in quotes for n in quote.turns}
         at_hand = [self._by_player.get(turn.speaker) for run in nearby for turn in run]
         if len(players := [named for named in claimed if named.player]) > _ROLL_CALL:
             at_hand += players
+            voices |= {named.player for named in players}
         for named in (n for n in self._named_in(claim.text) if not n.marks & in_quote):
             is_topical = self._is_topical(named, claim, quotes[0])
             is_setting = named.category == "locations" and self._is_main(named)
             is_at_hand = bool(named.marks & close) or named in at_hand or is_setting
             beside = _beside(claim.text, named.marks)
             for other in (other for other in others if other and other.category == named.category):
-                if not is_at_hand or beside & _beside(quoted, other.marks):
+                # Every player is always at hand, so one must have a voice in the quote itself.
+                is_bystander = named.player and other.player and named.player not in voices
+                if not is_at_hand or is_bystander or beside & _beside(quoted, other.marks):
                     yield f"It speaks of {other.name}, not of {named.name}."
             for run in (run for run in strangers if beside & _beside(quoted, words(run))):
                 yield f"It speaks of {run}, not of {named.name}."

@@ -82,8 +82,7 @@ def run(
         uploads = source_options.uploads(files, how, source_id) if files else []
         infos = [info for info in known.values() if info] if targets else chosen_sources(work, None)
         infos += [take_in(work, upload, given, interview=not estimate) for upload in uploads]
-        if infos:
-            stages.introduce_engine()
+        stages.introduce_engine(infos)
         for info in infos:
             stages.run(info, again=again)
         if wiki.last_change and not estimate:
