@@ -38,7 +38,8 @@ class Question(Generic[A]):
 
     @property
     def name(self) -> str:
-        return f"{self.label}-{digest(self.identity or self.user, str(self.attempt), length=6)}"
+        asked = self.identity or self.system + self.user
+        return f"{self.label}-{digest(asked, str(self.attempt), length=6)}"
 
 
 class Model:
