@@ -84,18 +84,16 @@ class LocalEmbedder:
     def _loaded(self) -> tuple[Any, Any]:
         try:
             import onnxruntime
-            from tokenizers import Padding, Tokenizer, Truncation
+            import tokenizers
 
-            tokenizer = Tokenizer.from_file(self._file("tokenizer.json"))
+            tokenizer = tokenizers.Tokenizer.from_file(self._file("tokenizer.json"))
         except ImportError:
             raise LoreError(
                 'Local vectors need an extra. In your clone, run: pip install ".[semantic]"'
             ) from None
-        tokenizer.truncation, tokenizer.padding = Truncation(max_length=_LONGEST), Padding()
         model = self._file("onnx/model.onnx")
-        return tokenizer.compile(), onnxruntime.InferenceSession(
-            model, providers=["CPUExecutionProvider"]
-        )
+        session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+        return _padding(tokenizers, tokenizer), session
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         tokenizer, session = self._loaded
@@ -111,6 +109,17 @@ class LocalEmbedder:
         }
         states = session.run(None, given)[0]
         return _unit((states * given["attention_mask"][:, :, None]).sum(axis=1))
+
+
+def _padding(library: Any, tokenizer: Any) -> Any:
+    """Version 1 of the library changed how, and faster-whisper needs an earlier one."""
+    if hasattr(tokenizer, "compile"):
+        tokenizer.truncation = library.Truncation(max_length=_LONGEST)
+        tokenizer.padding = library.Padding()
+        return tokenizer.compile()
+    tokenizer.enable_truncation(_LONGEST)
+    tokenizer.enable_padding()
+    return tokenizer
 
 
 class ServerEmbedder:
