@@ -17,7 +17,7 @@ from auto_lorebook.wiki.wiki import Wiki
 
 
 class Picky(Unattended):
-    def pass_gate(self, gate, redo):
+    def pass_gate(self, gate, redo, overview):
         gate.accept_all()
 
     def review(self, work, session):

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from auto_lorebook.app.citing import Where, passage_at, warn_if_outgrown, with_quote
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.proposal import STORY, Proposal
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.review.decisions import Approve, Reject
+from auto_lorebook.review.adjustments import amend
+from auto_lorebook.review.decisions import Amend, Approve, Reject
 from auto_lorebook.review.doubts import flags_of
 from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.review.session import Redrafter, Session, noun_for
@@ -109,6 +111,21 @@ def decide_proposals(work: Workspace, ids: Sequence[str], decision: Approve | Re
         for fault in others:
             work.user.fail(fault)
         raise last
+
+
+def edit_proposal(work: Workspace, name: str, text: str | None, where: Where | None) -> None:
+    wiki = work.wiki
+    with wiki.changing("") as draft:
+        old = proposal = _find(wiki, name)
+        if old.kind != "fact":
+            raise LoreError(f"{name} is not a fact. Edit it in `{work.command('review')}`.")
+        draft.label = f"Edit a proposal about {old.entity}"
+        if where:
+            proposal = with_quote(old, passage_at(work, old.source_id, where, {}))
+        amend(draft, proposal, Amend(text))
+    work.user.say(f"Edited a proposal about {old.entity}.", "done")
+    if text and not where:
+        warn_if_outgrown(work, old.citation, old.text, text, ("proposals", "edit", name))
 
 
 def _find(wiki: Wiki, name: str) -> Proposal:

@@ -44,7 +44,7 @@ def _take_in_demo(work: Workspace) -> SourceInfo:
     if not work.wiki.sources.has(_DEMO):
         with work.wiki.changing("Describe the setting") as draft:
             draft.edit(CONTEXT)["setting"] = fixture.setting.data()
-    return take_in(work, upload, fixture.source_info(_DEMO), interview=False)
+    return take_in(work, upload, fixture.source_info(_DEMO), interview=False, is_sample=True)
 
 
 @contextmanager
@@ -81,7 +81,7 @@ def _play_recording(work: Workspace, info: SourceInfo) -> None:
 
 def seed_source(work: Workspace, name: str, source_id: str | None, stop_before: str) -> SourceInfo:
     fixture, upload = load_fixture(name)
-    info = take_in(work, upload, fixture.source_info(source_id), interview=False)
+    info = take_in(work, upload, fixture.source_info(source_id), interview=False, is_sample=True)
     stages = Stages(work, ModelOptions("offline"))
     steps: dict[str, Callable[[SourceInfo], object]] = {
         "read": lambda info: stages.read(info, Request()),

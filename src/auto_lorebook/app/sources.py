@@ -6,6 +6,7 @@ from auto_lorebook.curation.reject_ingest import reject_ingest
 from auto_lorebook.curation.sources import describe_source, mark_source, remove_source
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.wording import counted
+from auto_lorebook.pipeline.voices import remember_speakers
 
 
 def describe(
@@ -15,6 +16,9 @@ def describe(
     info = wiki.sources.find(source)
     draft = wiki.draft(f"Describe {info.title}")
     describe_source(draft, info.source_id, given)
+    labels = [speaker.label for speaker in given.context.speakers]
+    mended = [speaker for speaker in info.context.speakers if speaker.label in labels]
+    remember_speakers(draft, given.context.speakers, mended)
     mark_source(draft, info.source_id, shared, current)
     apply(work, draft.change())
 

@@ -107,7 +107,7 @@ class Stages:
         elif not gate.is_due():
             self._user.say(f"{info.title} is read already. To read it afresh, add --again.")
         if gate.is_due():
-            return self._pass_gate(gate)
+            return self._pass_gate(gate, overview=then_plans)
         return self._wiki.folder.exists(SourcePaths(info.source_id).reading)
 
     def _find(self, info: SourceInfo, job: Read, then_plans: bool = False) -> Findings | None:
@@ -138,12 +138,12 @@ class Stages:
             self._failed = True
             self._user.say("The rest is saved. The same command tries only what failed.")
 
-    def _pass_gate(self, gate: Gate) -> bool:
+    def _pass_gate(self, gate: Gate, *, overview: bool) -> bool:
         resume = self._work.command("run", gate.info.source_id)
         if self._user.yes or not any(part.is_open for part in gate.parts()):
             gate.accept_all()
         elif self._user.is_present:
-            self._user.pass_gate(gate, lambda request: self._redo(gate.info, request))
+            self._user.pass_gate(gate, lambda request: self._redo(gate.info, request), overview)
         else:
             raise LoreError(
                 "The reading needs your decision, and there is no terminal to ask on. Run "

@@ -53,7 +53,7 @@ class Unattended:
     def choose(self, options: Sequence[str]) -> str:
         return options[-1]
 
-    def pass_gate(self, gate: object, redo: object) -> None:
+    def pass_gate(self, gate: object, redo: object, overview: bool) -> None:
         """Leaves every segment undecided."""
 
     def review(self, work: object, session: object) -> None:

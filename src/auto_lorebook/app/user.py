@@ -60,8 +60,8 @@ class User(Protocol):
     def carry(self, prompt: Path, reply: Path, *, is_copied: bool = True) -> str | None:
         """Takes a prompt to a chat. Gives the reply, "" if they saved it there, or None to stop."""
 
-    def pass_gate(self, gate: "Gate", redo: "Callable[[Request], None]") -> None:
-        """Decides as many of a reading's segments as they like."""
+    def pass_gate(self, gate: "Gate", redo: "Callable[[Request], None]", overview: bool) -> None:
+        """Decides as many of a reading's segments as they like, from an `overview` or in turn."""
 
     def review(self, work: "Workspace", session: "Session") -> None:
         """Decides as many of the proposals as they like."""

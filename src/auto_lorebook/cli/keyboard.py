@@ -57,10 +57,10 @@ class Keyboard:
 
         return carry(prompt, reply, is_copied=is_copied)
 
-    def pass_gate(self, gate: "Gate", redo: "Callable[[Request], None]") -> None:
+    def pass_gate(self, gate: "Gate", redo: "Callable[[Request], None]", overview: bool) -> None:
         from auto_lorebook.cli.screens.gate import GateScreen
 
-        GateScreen(gate, redo).run()
+        GateScreen(gate, redo, overview).run()
 
     def review(self, work: "Workspace", session: "Session") -> None:
         from auto_lorebook.cli.screens.review import ReviewScreen

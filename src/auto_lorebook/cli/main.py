@@ -30,7 +30,7 @@ COMMANDS = {
         "plan": "Route the claims to entities.",
         "extract": "Find each claim's quote, and write proposals.",
         "review": "Decide on the proposals, a key each.",
-        "proposals": "List, approve, reject or restore proposals.",
+        "proposals": "List, edit, approve, reject or restore proposals.",
         "sources": "List, show, describe or remove sources.",
         "reject-ingest": "Take out everything that one source added.",
         "seed-ingest": "Add a sample source, to try one stage.",

@@ -38,6 +38,12 @@ def person_behind(label: str | None, speakers: Sequence[Speaker]) -> str | None:
     return next(named, label)
 
 
+def people_heard(turns: Sequence[Turn], speakers: Sequence[Speaker]) -> str:
+    """Everyone who speaks in them, as a citation lists them."""
+    people = (person_behind(turn.speaker, speakers) for turn in turns)
+    return ", ".join(dict.fromkeys(filter(None, people)))
+
+
 class SourceContext(Record):
     perspective: str | None = None
     source_nature: str | None = None

@@ -8,7 +8,7 @@ from auto_lorebook.lore.entity import ACCOUNT, DEFAULT_SECTION, Citation, fact_i
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import Linked, Proposal
-from auto_lorebook.lore.source import SourceInfo, person_behind
+from auto_lorebook.lore.source import SourceInfo, people_heard
 from auto_lorebook.lore.transcript import locator, turns_at
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pipeline.game_story import GameStory
@@ -183,8 +183,7 @@ class Extractor:
 
     def _citation(self, claim: ReadClaim, quote: Quote | None) -> Citation:
         turns = self._turns[quote.turns.start : quote.turns.stop] if quote else []
-        people = (person_behind(turn.speaker, self._speakers) for turn in turns)
-        heard = ", ".join(dict.fromkeys(filter(None, people)))
+        heard = people_heard(turns, self._speakers)
         return Citation(
             source_id=self._info.source_id,
             locator=locator(turns) if turns else claim.locator,

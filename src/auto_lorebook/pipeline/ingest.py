@@ -1,13 +1,17 @@
 """Stores a file as a source, byte for byte, once it is known to be readable."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from pydantic import Field
+
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.lore.record import Record, one_line, printable
+from auto_lorebook.lore.record import Many, Record, one_line, printable
 from auto_lorebook.lore.source import Chapter, SourceContext, SourceInfo, Speaker
 from auto_lorebook.pipeline.inputs.upload import Upload as Upload
+from auto_lorebook.pipeline.voices import remember_speakers
 from auto_lorebook.store import layout
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import SourcePaths, check_source_id
@@ -23,6 +27,7 @@ class LastContext(Record):
 
     perspective: str | None = None
     source_nature: str | None = None
+    unnamed_speakers: Many[str] = Field(default_factory=list)  # asked about once, and passed over
 
 
 def parse_date(text: str) -> str:
@@ -75,8 +80,17 @@ def _chapter_number(chapter: Chapter | None) -> int | None:
     return chapter.number if chapter else None
 
 
-def ingest(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo:
-    """Stores `upload` with what a person has said of it in `given`."""
+def ingest(
+    wiki: Wiki,
+    upload: Upload,
+    given: SourceInfo,
+    regulars: Sequence[Speaker] = (),
+    unnamed: Sequence[str] = (),
+) -> SourceInfo:
+    """Stores `upload` with what a person has said of it in `given`.
+
+    The `regulars`, and the labels that were left `unnamed`, are remembered for the next source.
+    """
     info = _described(wiki, upload, given)
     with wiki.changing(f"Ingest {info.title}") as draft:
         if existing := already_ingested(wiki, upload, given.source_id or None):
@@ -90,7 +104,8 @@ def ingest(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo:
         stated = info.model_dump(include=always) | info.data()
         stored = draft.edit(paths.info)
         stored.update({key: stated[key] for key in SourceInfo.model_fields if key in stated})
-        _remember(draft, info.context)
+        _remember(wiki, draft, info.context, unnamed)
+        remember_speakers(draft, regulars)
         keep_pending_ignored(draft)
     return info
 
@@ -134,7 +149,9 @@ def _stored_name(upload: Upload) -> str:
     return "transcript.en.srt" if suffix == "srt" else f"transcript.{suffix}"
 
 
-def _remember(draft: Draft, context: SourceContext) -> None:
+def _remember(wiki: Wiki, draft: Draft, context: SourceContext, unnamed: Sequence[str]) -> None:
     answers = LastContext(perspective=context.perspective, source_nature=context.source_nature)
+    if unnamed:
+        answers.unnamed_speakers = [*last_context(wiki).unnamed_speakers, *unnamed]
     if answers.data():
         draft.edit(layout.LAST_CONTEXT, LastContext).update(answers.data())

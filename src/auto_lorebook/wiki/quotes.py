@@ -114,7 +114,7 @@ class Quotes:
         first, last = parts[0], max(parts, key=lambda q: (q.turns.stop, q.end))
         is_exact = all(part and part.match == "exact" for part in found)
         turns = range(first.turns.start, last.turns.stop)
-        whole = self._cut(turns, first.start, last.end, "exact" if is_exact else "close")
+        whole = self.cut(turns, first.start, last.end, "exact" if is_exact else "close")
         if len(whole.text) <= _LONGEST_BRIDGE:
             return whole
         return replace(max(parts, key=lambda part: len(part.text)), match=whole.match)
@@ -125,8 +125,8 @@ class Quotes:
         ends = [0, *accumulate(map(len, sentences(self.turns[quote.turns.start].text)))]
         start = max(at for at in ends if at <= quote.start)
         end = min(at for at in ends if at >= quote.end)
-        whole = self._cut(quote.turns, start, end, quote.match)
-        whole = self._cut(quote.turns, start, start + len(whole.text.rstrip()), quote.match)
+        whole = self.cut(quote.turns, start, end, quote.match)
+        whole = self.cut(quote.turns, start, start + len(whole.text.rstrip()), quote.match)
         return whole if len(whole.text) <= _LONGEST_BRIDGE else quote
 
     def as_exchange(self, quote: Quote) -> str:
@@ -140,7 +140,7 @@ class Quotes:
                 text += said
         return text
 
-    def _cut(self, turns: range, start: int, end: int, match: Match) -> Quote:
+    def cut(self, turns: range, start: int, end: int, match: Match) -> Quote:
         texts = [self.turns[n].text for n in turns]
         texts[-1] = texts[-1][:end]
         texts[0] = texts[0][start:]
@@ -203,4 +203,4 @@ class Quotes:
         begin, finish = start - self._starts[first], end - self._starts[last]
         begin = self._corrections.original_span(self.turns[first].text, begin, begin)[0]
         finish = self._corrections.original_span(self.turns[last].text, finish, finish)[1]
-        return self._cut(range(first, last + 1), begin, finish, match)
+        return self.cut(range(first, last + 1), begin, finish, match)

@@ -20,6 +20,7 @@ from auto_lorebook.cli.options import (
     option,
     parse_attribute,
 )
+from auto_lorebook.cli.quote_options import QuotedLines, QuotedWords, where
 from auto_lorebook.cli.terminal.output import show, show_json
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.entity import STATUSES, parse_status
@@ -64,11 +65,15 @@ def add(
     sets: Sets = None,
     ends: Ends = None,
     source: Belongs = None,
+    lines: QuotedLines = None,
+    quote: QuotedWords = None,
     dry_run: DryRun = False,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Add a fact in your own words, and print its id.
+
+    With --source and --lines it quotes that passage, and links the entities that it names.
 
     Example: auto-lorebook facts add "Maren Vale" "She rings the Drowned Bell." --secret
     """
@@ -83,8 +88,10 @@ def add(
         "sets": sets and dict(sets),
         "ends": ends,
     }
+    if (passage := where(lines, quote)) and not source:
+        raise typer.BadParameter("say whose lines they are, with --source.")
     with opened(yes, dry_run) as work:
-        added = facts.add(work, name, fields, source)
+        added = facts.add(work, name, fields, source, passage)
     if added and as_json:
         show_json({"id": added.fact.id, "entity_id": added.entity_id})
     elif added:
@@ -104,10 +111,14 @@ def edit(
     sets: Sets = None,
     ends: Ends = None,
     source: ChangedIn = None,
+    lines: QuotedLines = None,
+    quote: QuotedWords = None,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
-    """Change a fact. Its id, its quote and its first wording are kept.
+    """Change a fact. Its id and its first wording are kept.
+
+    --lines moves its quote, within its own source unless --source names another.
 
     Example: auto-lorebook facts edit f-7c1e --status disproven --reason "She lied."
     """
@@ -122,10 +133,11 @@ def edit(
         "sets": sets and dict(sets),
         "ends": ends,
     }
-    if all(value is None for value in fields.values()):
+    passage = where(lines, quote)
+    if not passage and all(value is None for value in fields.values()):
         raise typer.BadParameter("give the new TEXT, or a flag such as --status.")
     with opened(yes, dry_run) as work:
-        facts.edit(work, fact_id, fields, source)
+        facts.edit(work, fact_id, fields, source, passage)
 
 
 @app.command()

@@ -5,15 +5,21 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.app.proposals import decide_proposals, pending_proposals, proposals_json
+from auto_lorebook.app.proposals import (
+    decide_proposals,
+    edit_proposal,
+    pending_proposals,
+    proposals_json,
+)
 from auto_lorebook.app.rejections import rejections, restore_rejections
 from auto_lorebook.cli.completion import proposal_ids
 from auto_lorebook.cli.options import DryRun, Json, WaitingSource, Yes, argument, flag, new_app
+from auto_lorebook.cli.quote_options import QuotedLines, QuotedWords, where
 from auto_lorebook.cli.terminal.output import say, show, show_indented, show_json
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.review.decisions import Approve, Reject, Resolution
 
-app = new_app("List, approve, reject or restore proposals.")
+app = new_app("List, edit, approve, reject or restore proposals.")
 
 Ids = Annotated[list[str], argument("ID...", "From `proposals list`.", proposal_ids)]
 
@@ -71,6 +77,24 @@ def _list_rejected(source: str | None, as_json: bool) -> None:
         show_indented(f"  {old.id}  ", (mark, "magenta"), text or "", place)
     remedy = "\nBring one back for review with `auto-lorebook proposals restore ID`."
     say(remedy if found else "Nothing has been rejected.")
+
+
+@app.command()
+def edit(
+    proposal_id: Annotated[str, argument("ID", "From `proposals list`.", proposal_ids)],
+    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="The new wording.")] = None,
+    lines: QuotedLines = None,
+    quote: QuotedWords = None,
+    yes: Yes = False,
+) -> None:
+    """Reword a proposed fact, or move its quote. It stays undecided.
+
+    Example: auto-lorebook proposals edit f-7c1e9a42d3 "She keeps a cat." --lines 47-48
+    """
+    if not (passage := where(lines, quote)) and text is None:
+        raise typer.BadParameter("give the new TEXT, or --lines.")
+    with opened() as work:
+        edit_proposal(work, proposal_id, text, passage)
 
 
 @app.command()

@@ -71,17 +71,21 @@ def run(
     how = source_options.ReadOptions(
         format, encoding, tracks, offsets, chapters, language, allow_private
     )
+    options = ModelOptions(engine, estimate, max_cost, by_hand)
     with (
         opened(yes, may_start=True) as work,
         one_commit(work, commit),
-        Stages(work, ModelOptions(engine, estimate, max_cost, by_hand)) as stages,
+        Stages(work, options) as stages,
     ):
         wiki = work.wiki
         known = {target: source_named(wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
         uploads = source_options.uploads(files, how, source_id) if files else []
         infos = [info for info in known.values() if info] if targets else chosen_sources(work, None)
-        infos += [take_in(work, upload, given, interview=not estimate) for upload in uploads]
+        infos += [
+            take_in(work, upload, given, interview=not estimate, options=options)
+            for upload in uploads
+        ]
         stages.introduce_engine(infos)
         for info in infos:
             stages.run(info, again=again)

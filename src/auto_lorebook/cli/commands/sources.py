@@ -51,7 +51,7 @@ def list_sources(as_json: Json = False) -> None:
 
 @app.command("show")
 def show_source(source: SourceName, as_json: Json = False) -> None:
-    """Show a source's details, and its turns as they were read.
+    """Show a source's details, and its turns as they were read, each with its line number.
 
     Example: auto-lorebook sources show session-01 | less
     """
@@ -59,7 +59,8 @@ def show_source(source: SourceName, as_json: Json = False) -> None:
         wiki = work.wiki
         info = wiki.sources.find(source)
         turns = wiki.sources.turns(info)
-    names = [person_behind(turn.speaker, info.context.speakers) for turn in turns]
+        speakers = [*info.context.speakers, *wiki.context().recurring_speakers]
+    names = [person_behind(turn.speaker, speakers) for turn in turns]
     if as_json:
         rows = [
             {"speaker": name, "label": t.speaker, "start": t.start, "text": t.text, "line": t.line}
@@ -75,8 +76,8 @@ def show_source(source: SourceName, as_json: Json = False) -> None:
 
 
 def _line(turn: Turn, name: str | None) -> str:
-    place = str(turn.line) if turn.start is None else clock(turn.start)
-    return f"{place:>7}  {f'{name}: ' if name else ''}{turn.text}"
+    time = "" if turn.start is None else f"{clock(turn.start)}  "
+    return f"{turn.line:>7}  {time}{f'{name}: ' if name else ''}{turn.text}"
 
 
 def _correction(text: str) -> str:

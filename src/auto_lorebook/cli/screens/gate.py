@@ -10,6 +10,7 @@ from typing import Literal
 
 from prompt_toolkit.application import run_in_terminal
 
+from auto_lorebook.cli.screens.gate_overview import Overview
 from auto_lorebook.cli.screens.page import Page, styled
 from auto_lorebook.cli.screens.screen import Key, Screen
 from auto_lorebook.files.yaml_read import decode
@@ -22,15 +23,20 @@ from auto_lorebook.pipeline.reading_file import Part
 
 
 class GateScreen(Screen):
-    def __init__(self, gate: Gate, redo: Callable[[Request], None]) -> None:
+    def __init__(self, gate: Gate, redo: Callable[[Request], None], overview: bool) -> None:
         super().__init__()
         self._gate, self._read_again = gate, redo
         self._parts = gate.parts()
-        self.message = ("Check the reading, or press A: you still review every fact next.", "dim")
+        self._opened: str | None = None  # the id of a segment that was picked in the overview
+        self._overview = Overview(gate.info.title, lambda: self._parts, self._overview_keys)
+        self.cover = self._overview if overview else None
+        self.message = ("You still review every fact next.", "dim")
 
     @property
     def _part(self) -> Part:
-        return next((part for part in self._parts if part.is_open), self._parts[-1])
+        """Segments with nothing in them come last."""
+        waiting = [part for part in self._parts if part.is_open] or self._parts[-1:]
+        return min(waiting, key=lambda part: (part.id != self._opened, not part.bullets))
 
     def draw(self, page: Page, height: int) -> None:
         part = self._part
@@ -39,6 +45,8 @@ class GateScreen(Screen):
         facts = [self._gate.info.title, part.locator, counted(len(part.bullets), "claim")]
         page.add_cut((" · ".join(filter(None, facts)), "dim"))
         page.add()
+        if summary := part.scene_notes.get("Summary"):
+            page.add((summary, "italic"))
         for line in part.body.splitlines():
             if line.startswith("> "):
                 page.add((unescape(line[2:]), "yellow"), indent=("! ", "bold yellow"))
@@ -48,11 +56,13 @@ class GateScreen(Screen):
             page.add(*subject, bullet.text, indent=("• ", "dim"))
         if not part.bullets:
             page.add(("Nothing lasting was found here.", "dim"))
+        if not any(other.bullets for other in self._parts if other.is_open):
+            page.add(("No segment with claims is left. A accepts the rest.", "dim"))
 
     def keys(self) -> Sequence[Key]:
         return [
             Key("a", "accept", "Accept this segment.", lambda: self._decide("accepted")),
-            Key("A", "accept all", "Accept this segment and all that follow.", self._accept_all),
+            Key("A", "accept all", "Accept every undecided segment.", self._accept_all),
             Key(
                 "e",
                 "edit",
@@ -66,9 +76,38 @@ class GateScreen(Screen):
                 lambda: self._decide("skipped"),
             ),
             Key("r", "redo", "Have it read again, with a hint if you like.", self._redo),
+            Key("o", "overview", "See all the segments at once.", self._show_overview),
+            *self._last_keys(),
+        ]
+
+    def _last_keys(self) -> list[Key]:
+        return [
             Key("u", "undo", "Undo the last accept or skip.", lambda: self._then(self._gate.undo)),
             Key("q", "quit", "Quit. What is undecided waits for next time.", self.close),
         ]
+
+    def _overview_keys(self, part: Part) -> list[Key]:
+        def undecided() -> str:
+            if not part.is_open:
+                raise LoreError(f"That segment is {part.state}. u undoes the last decision.")
+            return part.id
+
+        def skip() -> None:
+            self._then(lambda: self._gate.decide([undecided()], "skipped"))
+
+        def open_it() -> None:
+            self._opened, self.cover = undecided(), None
+
+        return [
+            Key("Enter", "accept all", "Accept all that are not skipped.", self._accept_all),
+            Key("A", "", "The same.", self._accept_all),
+            Key("s", "skip", "Skip this segment: nothing is proposed from it.", skip),
+            Key("o", "open", "Open it in full, to edit it or have it read again.", open_it),
+            *self._last_keys(),
+        ]
+
+    def _show_overview(self) -> None:
+        self.cover = self._overview
 
     def _then(self, act: Callable[[], None]) -> None:
         act()

@@ -9,6 +9,7 @@ from prompt_toolkit.application import run_in_terminal
 
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.cli.screens.card import draw_card
+from auto_lorebook.cli.screens.citer import Citer
 from auto_lorebook.cli.screens.page import Page
 from auto_lorebook.cli.screens.reviser import Reviser
 from auto_lorebook.cli.screens.screen import Key, Screen
@@ -35,6 +36,7 @@ class ReviewScreen(Screen):
         super().__init__()
         self._work, self._wiki, self._session = work, work.wiki, session
         self._card = session.card()
+        self._citer = Citer(self, work.wiki, session, self._then)
 
     def draw(self, page: Page, height: int) -> None:
         session = self._session
@@ -52,6 +54,7 @@ class ReviewScreen(Screen):
 
     def keys(self) -> Sequence[Key]:
         last = [
+            *self._citer.keys(self._card.proposal if self._card else None),
             Key(
                 "u", "undo", "Undo the last thing you did.", lambda: self._then(self._session.undo)
             ),
@@ -131,7 +134,7 @@ class ReviewScreen(Screen):
 
     def _adjusting(self, card: Card) -> list[Key]:
         proposal, kind = card.proposal, card.proposal.kind
-        keys = Reviser(self, card, self._wiki.index.all_names, self._decide).keys()
+        keys = Reviser(self, card, self._wiki.index.all_names, self._decide, self._citer).keys()
         if kind in ("fact", "name"):
             keys += [
                 Key("n", "entity", "Give it to another entity, old or new.", self._reroute),

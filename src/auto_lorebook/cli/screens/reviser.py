@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from auto_lorebook.cli.screens.citer import Citer
 from auto_lorebook.cli.screens.screen import Key, Screen
 from auto_lorebook.lore.attributes import KNOWN, attribute_name
 from auto_lorebook.lore.entity import ACCOUNT, RELATION_STATUSES, RELATION_VISIBILITIES
@@ -21,9 +22,10 @@ class Reviser:
         card: Card,
         names: Callable[[], list[str]],
         decide: Callable[[d.Decision], str],
+        citer: Citer,
     ) -> None:
         self._screen, self._proposal = screen, card.proposal
-        self._names, self._decide = names, decide
+        self._names, self._decide, self._citer = names, decide, citer
 
     def keys(self) -> list[Key]:
         proposal = self._proposal
@@ -70,7 +72,12 @@ class Reviser:
         self._screen.choose(f"Edit {what}", list(acts), lambda choice: acts[choice]())
 
     def _wording(self) -> None:
-        self._screen.ask("The fact", lambda text: self._decide(d.Amend(text)), self._proposal.text)
+        def reword(text: str) -> str:
+            done = self._decide(d.Amend(text))
+            self._citer.check_rewording(self._proposal, text)
+            return done
+
+        self._screen.ask("The fact", reword, self._proposal.text, self._names(), within=True)
 
     def _attribute(self) -> str | None:
         sets = self._proposal.sets

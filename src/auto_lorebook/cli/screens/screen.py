@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Protocol
 
 from prompt_toolkit import ANSI, Application
 from prompt_toolkit.buffer import Buffer
@@ -31,6 +32,7 @@ from prompt_toolkit.output import create_output
 from rich.console import Console
 from rich.text import Text
 
+from auto_lorebook.cli.screens.completer import NameCompleter
 from auto_lorebook.cli.screens.page import Page, Piece, styled
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line, printable
@@ -39,6 +41,8 @@ from auto_lorebook.lore.wording import shortened
 _MARGIN = " "
 _WIDEST = 110
 _WARNING_LINES = 6
+# What a `Key` calls those that type no character.
+_NAMED = {"up": "↑", "down": "↓", "pageup": "PgUp", "pagedown": "PgDn", "c-m": "Enter"}
 _ROOMY = 14  # rows; with fewer, the list of keys gives way to the page
 
 
@@ -57,6 +61,14 @@ class _Question:
     menu: dict[str, str] | None = None  # by key; without one, the answer is typed
 
 
+class Cover(Protocol):
+    """Stands in front of a screen for a while, with a page and keys of its own."""
+
+    def draw(self, page: Page, height: int) -> None: ...
+
+    def keys(self) -> Sequence[Key]: ...
+
+
 class Screen:
     """A subclass draws the page, and says what the keys do."""
 
@@ -70,6 +82,7 @@ class Screen:
         self.message: Piece = ""
         self.warnings: list[str] = []  # shown with the message, until the next decision
         self.scroll = 0
+        self.cover: Cover | None = None
         self._question: _Question | None = None
         self._helping = False
         self._closed = False
@@ -108,10 +121,14 @@ class Screen:
         then: Callable[[str], str | None],
         default: str = "",
         choices: Sequence[str] = (),
+        *,
+        within: bool = False,
     ) -> None:
+        """`choices` complete the whole answer, or else names `within` it."""
         self._question = _Question(prompt, then)
         words = [printable(choice) for choice in choices]
-        self._buffer.completer = WordCompleter(words, True, sentence=True, match_middle=True)
+        whole = WordCompleter(words, True, sentence=True, match_middle=True)
+        self._buffer.completer = NameCompleter(words) if within else whole
         self._buffer.reset(Document(printable(one_line(default))))
         self.app.layout.focus(self._entry)
 
@@ -144,20 +161,38 @@ class Screen:
         bindings = KeyBindings()
         for key in ("c-c", "c-d", Keys.SIGINT):
             bindings.add(key, eager=True)(lambda _: self.close())
-        bindings.add("escape")(lambda _: self._dismiss())
+        bindings.add("escape")(lambda _: self._escape())
         bindings.add("enter", filter=self._typing)(lambda _: self._answer(self._buffer.text))
         bindings.add(Keys.Any, filter=~self._typing)(self._press)
         # Whatever is pasted by accident must not be taken for a row of decisions.
         bindings.add(Keys.BracketedPaste, filter=~self._typing)(lambda _: None)
         for key, lines in {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.items():
             bindings.add(key, filter=~self._typing)(self._scroller(lines))
+        bindings.add("enter", filter=~self._typing)(self._scroller(0))
         return bindings
 
+    def _keys(self) -> Sequence[Key]:
+        return (self.cover or self).keys()
+
+    def _press_named(self, name: str) -> bool:
+        """Returns whether the screen has a use for that key just now."""
+        keys = () if self._question or self._helping else self._keys()
+        if key := next((key for key in keys if key.key == name), None):
+            self.attempt(key.act)
+        return key is not None
+
     def _scroller(self, lines: int) -> Callable[[KeyPressEvent], None]:
-        def scroll(_: KeyPressEvent) -> None:
-            self.scroll = max(self.scroll + lines, 0)
+        def scroll(event: KeyPressEvent) -> None:
+            if self._helping and not lines:
+                self._helping = False
+            elif not self._press_named(_NAMED[event.key_sequence[0].key]):
+                self.scroll = max(self.scroll + lines, 0)
 
         return scroll
+
+    def _escape(self) -> None:
+        if not self._press_named("Esc"):
+            self._dismiss()
 
     def _dismiss(self) -> None:
         self._question, self._helping = None, False
@@ -169,7 +204,7 @@ class Screen:
                 self._answer(event.data)
         elif self._helping or event.data == "?":
             self._helping, self.scroll = not self._helping, 0
-        elif key := next((key for key in self.keys() if key.key == event.data), None):
+        elif key := next((key for key in self._keys() if key.key == event.data), None):
             self.attempt(key.act)
         elif event.data.isprintable():
             self.message = (f"{event.data} does nothing here. Press ? for the keys.", "dim")
@@ -202,7 +237,7 @@ class Screen:
             page.add((question.prompt, "bold"), ("  Enter saves, Esc cancels", "dim"))
         else:
             page.add("Any key goes back." if self._helping else self.message)
-            labels = {key.key: key.label for key in self.keys() if key.label}
+            labels = {key.key: key.label for key in self._keys() if key.label}
             if self.app.output.get_size().rows < _ROOMY:
                 page.lines, labels = page.lines[1:2] if self.message else [], {}
             page.add_keys(labels | {"?": "help"})
@@ -221,11 +256,11 @@ class Screen:
         typed = len(self._buffer.text) // max(size.columns - 3, 1) + 1 if self._typing() else 0
         height = max(size.rows - len(self._foot_page().lines) - typed, 2)
         if self._helping:
-            for key in self.keys():
+            for key in self._keys():
                 page.add(key.help, indent=(f"{key.key}  ", "bold cyan"))
             page.add("Scroll. Ctrl-C leaves; what you have decided is saved.", indent="↑↓ ")
         elif not self._closed:
-            self.draw(page, height)
+            (self.cover or self).draw(page, height)
         self.scroll = min(self.scroll, max(len(page.lines) - height, 0))
         lines = page.lines[self.scroll :]
         if len(lines) > height:
