@@ -94,33 +94,32 @@ def test_ingest_asks_and_the_gate_takes_an_edit(table, tmp_path):
     )
     terminal = Terminal("run", "game.txt", env={"EDITOR": f"{sys.executable} editor.py"})
     terminal.sees("Title").press("First night\r", "Date").press("soon\r", "not a date")
-    terminal.press("2026-03-11\r", "Link").press("\r", "Whose").press("Anna\r", "Kind")
-    terminal.press("\r", "Name the 3 speakers").press("y\r", "GM:").press("Dana:GM\r", "ANNA:")
-    terminal.press("Anna:Wren\r", "BEN:").press("\r", "segment 1")
+    terminal.press("2026-03-11\r", "2 new voices").press("\r", "ANNA plays")
+    terminal.press("Anna:Wren\r", "BEN plays").press("\r", "Enter accept all")
+    terminal.press("o", "segment 1")
     terminal.press("r", "A hint").press("\r", "Read again").press("e", "It has eleven piers")
     assert terminal.press("A", "approve").press("q").ends() == 0
 
     source = cli("sources", "list", "--json").json[0]
     assert (source["title"], source["date"]) == ("First night", "2026-03-11")
-    assert table.yaml(".wiki-state/last-context.yaml")["perspective"] == "Anna"
     edited = next(p for p in table.proposals() if p["text"] == "It has eleven piers.")
     assert (edited["quote"], edited["speaker"]) == (
         "Gullwick is built on eleven stone piers.",
-        "Dana",
+        "GM",
     )
 
 
 def test_a_skipped_segment_proposes_nothing(table):
     table.ingest("one", "GM: Maren Vale is the keeper of the lighthouse at Gullwick.\n" * 2)
-    assert Terminal("run", "one").sees("segment 1 of 1").press("s").ends() == 0
+    assert Terminal("run", "one").sees("in 1 segment").press("s").ends() == 0
     assert "Skipped" in table.text("sources/one/reading.md")
     assert cli("status", "--json").json["sources"][0]["stage"] == "done"
     assert table.names() == []
 
 
 def test_the_demo_is_interactive_on_a_terminal(tmp_path):
-    terminal = Terminal("demo").sees("Press Enter").press("\r", "segment 1")
-    terminal.press("A", "approve").press("a", "Approved 1").press("q", "What to try next")
+    terminal = Terminal("demo").sees("Press Enter").press("\r", "Enter accept all")
+    terminal.press("\r", "approve").press("a", "Approved 1").press("q", "What to try next")
     assert terminal.ends() == 0
     assert "1 fact" in terminal.text
 
@@ -128,3 +127,14 @@ def test_the_demo_is_interactive_on_a_terminal(tmp_path):
 def test_a_tiny_window_still_shows_the_claim(table):
     table.propose()
     assert Terminal("review", size=(8, 30)).sees("thirty years").press("q").ends() == 0
+
+
+def test_the_full_gate_opens_on_a_segment_with_claims(table):
+    table.ingest()
+    cli("read", "one", "--engine", "offline", code=1)
+    folder = ".wiki-state/pending/one/reading/segments"
+    first = table.text(f"{folder}/seg-001.md")
+    table.write(f"{folder}/seg-002.md", first.replace("seg-001", "seg-002") + "\n- It rains.\n")
+    table.write(f"{folder}/seg-001.md", first[: first.index("---\n", 4) + 4])
+    terminal = Terminal("read", "one").sees("segment 2 of 2").press("a", "A accepts the rest")
+    assert terminal.press("A").ends() == 0

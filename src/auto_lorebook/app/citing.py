@@ -10,6 +10,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.wording import key_words
 from auto_lorebook.pipeline.reading_claims import ReadClaim
+from auto_lorebook.pipeline.reading_file import load_approved
 from auto_lorebook.pipeline.support import NO_QUOTE, UNSUPPORTED, Support
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -40,6 +41,12 @@ def named_in(wiki: Wiki, text: str) -> list[str]:
     names = (text[start:end] for start, end, _ in index.spellings().mentions(text))
     owners = (index.named(name) for name in names if not index.is_secret_alias(name))
     return list(dict.fromkeys(ids[0] for ids in owners if len(ids) == 1))
+
+
+def names_read(wiki: Wiki, source_id: str) -> dict[str, Category]:
+    """The names in a source's reading, many of which have no proposal."""
+    reading = load_approved(wiki.folder, source_id)
+    return {name.name: name.category for name in reading.names} if reading else {}
 
 
 def cited_fields(passage: Passage, fields: dict[str, Any]) -> dict[str, Any]:

@@ -134,10 +134,14 @@ class Passages:
         return [(text.casefold(), key_words(text)) for text in texts]
 
     def search(self, query: str) -> list[int]:
-        """Rows, best first: those with the very phrase, then those with its rarest words."""
+        """Rows, best first: those with the very phrase, then by its names and rare words."""
         wanted, phrase = key_words(query), " ".join(query.casefold().split())
         uses = Counter(word for _, said in self._searched for word in said & wanted)
-        weight = {word: math.log(1 + len(self.rows) / times) for word, times in uses.items()}
+        names = key_words(" ".join(word for word in query.split() if word[0].isupper()))
+        weight = {
+            word: math.log(1 + len(self.rows) / times) * (2 if word in names else 1)
+            for word, times in uses.items()
+        }
         scores = [
             (phrase in text, round(sum(weight[word] for word in said & wanted), 6))
             for text, said in self._searched

@@ -82,13 +82,14 @@ class Citer:
 
         self._find(source_id, proposal, "Add a fact: where is it said?", ask_text).ask()
 
-    def _undecided(self) -> list[Proposal]:
+    def _new_names(self) -> dict[str, Category | None]:
+        """Those that are not in the wiki yet, each with the category that was suggested for it."""
         waiting = (*self._session.queue, *self._session.put_off)
-        return [proposal for proposal in waiting if not proposal.stage]
+        proposed = {p.entity: p.category for p in waiting if not p.stage}
+        return {**citing.names_read(self._wiki, self._source_id or ""), **proposed}
 
     def _names(self) -> list[str]:
-        names = [*self._wiki.index.all_names(), *(p.entity for p in self._undecided())]
-        return list(dict.fromkeys(names))
+        return list(dict.fromkeys([*self._wiki.index.all_names(), *self._new_names()]))
 
     def _ask_whose(self, passage: Passage, fallback: str, typed: str) -> None:
         text = self._unsaved = one_line(typed)
@@ -120,10 +121,10 @@ class Citer:
             raise LoreError("The name cannot be empty.")
         if self._wiki.candidates(name):
             return save(None)
-        peers = (p for p in self._undecided() if p.group == name_key(name) and p.category)
-        if peer := next(peers, None):
-            name = peer.entity
-            return save(peer.category)
+        for suggested, category in self._new_names().items():
+            if category and name_key(suggested) == name_key(name):
+                name = suggested
+                return save(category)
         self._screen.choose(f"{name} is new. Its category", CATEGORIES, save)
         return None
 
