@@ -26,7 +26,7 @@ def whispered(table):
     path = table.root.parent / "chat.jsonl"
     path.write_text(
         '{"name": "GM", "mes": "The tide is out."}\n'
-        '{"name": "GM", "mes": "Maren Vale sank the Petrel.", "is_system": true}\n'
+        '{"name": "GM", "mes": "Maren Vale sank the Petrel.", "extra": {"type": "comment"}}\n'
     )
     cli("ingest", path, "--source-id", "chat")
 

@@ -16,7 +16,8 @@ from auto_lorebook.wiki.quotes import Quote, Quotes, unlabelled
 from auto_lorebook.wiki.wiki import Wiki
 
 LONGEST_QUOTE = 2000  # characters
-_LONGEST_ROW = 240
+_LONGEST_ROW = 240  # a longer turn is picked by the sentence
+_LONGEST_PIECE = 480  # of a sentence, since some captions have no full stops
 _MOST_MATCHES = 200
 
 
@@ -102,7 +103,7 @@ class Passages:
             pieces, end = [turn.text], 0
             if len(turn.text) > _LONGEST_ROW:
                 parts = sentences(turn.text)
-                pieces = [p for s in parts for p in wrap(s, _LONGEST_ROW, break_on_hyphens=False)]
+                pieces = [p for s in parts for p in wrap(s, _LONGEST_PIECE, break_on_hyphens=False)]
             for piece in pieces:
                 start = max(turn.text.find(piece, end), end)
                 end = start + len(piece)
