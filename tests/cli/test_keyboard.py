@@ -118,10 +118,10 @@ def test_a_skipped_segment_proposes_nothing(table):
 
 
 def test_the_demo_is_interactive_on_a_terminal(tmp_path):
-    terminal = Terminal("demo").sees("Press Enter").press("\r", "Enter accept all")
-    terminal.press("\r", "approve").press("a", "Approved 1").press("q", "What to try next")
+    terminal = Terminal("demo").sees("Press Enter").press("\r", "approve")
+    terminal.press("a", "Approved the members").press("q", "What to try next")
     assert terminal.ends() == 0
-    assert "1 fact" in terminal.text
+    assert "Approved 1" in terminal.text
 
 
 def test_a_tiny_window_still_shows_the_claim(table):
