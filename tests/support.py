@@ -182,14 +182,37 @@ class Terminal:
         return True
 
     def sees(self, text):
+        return self.until(lambda shown: text in shown, repr(text))
+
+    def until(self, holds, wanted="change"):
         deadline = time.monotonic() + 60
-        while text not in self.text:
-            assert self._read() and time.monotonic() < deadline, f"no {text!r} in:\n{self.text}"
+        while not holds(self.text):
+            assert self._read() and time.monotonic() < deadline, f"no {wanted} in:\n{self.text}"
+        return self
+
+    def settles(self):
+        """Reads the rest of a screen that is being drawn."""
+        size = None
+        while size != len(self.raw):
+            size = len(self.raw)
+            self._read()
         return self
 
     def press(self, keys, then=None):
         self.process.send(keys)
         return self.sees(then) if then else self
+
+    def turn(self, keys):
+        """Presses keys that lead to another page of a review, and waits for the whole of it."""
+        before = self.text.split("\n")[:8]
+        return self.press(keys).until(lambda text: text.split("\n")[:8] != before).settles()
+
+    def first_card(self):
+        """Keeps every new name of a review, and opens its first proposal."""
+        self.until(lambda text: "Enter keep" in text or "Enter approve" in text).settles()
+        while "Enter keep" in self.text:
+            self.turn("\r")
+        return self.press("o", "a approve").settles()
 
     def ends(self):
         deadline = time.monotonic() + 60

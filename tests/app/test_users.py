@@ -81,7 +81,7 @@ def test_what_opening_finds_is_told_only_to_the_owner(table, monkeypatch):
 def test_the_review_screen_shows_a_notice_at_once(table):
     table.propose()
     table.write("characters/maren-vale.md", "My own page.\n")
-    terminal = Terminal("review").sees("kept the lighthouse").press("a", "2 of 5").sees("! ")
+    terminal = Terminal("review").first_card().press("a", "2-5 of 5").sees("! ")
     assert "maren-vale" in terminal.text
     assert terminal.press("q").ends() == 0
     assert b"Warning" not in terminal.raw

@@ -7,7 +7,7 @@ from support import GAME, READING, Terminal, cli
 
 
 def review():
-    return Terminal("review").sees("kept the lighthouse")
+    return Terminal("review").first_card().sees("kept the lighthouse")
 
 
 def test_one_screen_holds_all_that_a_decision_needs(table):
@@ -35,9 +35,10 @@ def test_a_whole_review(table):
     )
     terminal.press("\x15Maren keeps the light.\r", "edited").press("x", "SECRET")
     terminal.press("t", "3 hearsay").press("3s", "Section").press("role\r", "role · hearsay")
-    terminal.press("a", "2 of 5").press("r", "3 of 5").press("u", "Undone").press("A", "4 of 5")
+    terminal.press("a", "2-5 of 5").press("o", "2 of 5").press("r", "3-5 of 5").press("u", "Undone")
+    terminal.press("A", "4-5 of 5").press("o", "4 of 5")
     terminal.press("c", "6 concepts").press("6", "new concept").press("N", "Give all")
-    terminal.press("Pier Town\r", "Moved 1").press("a", "5 of 5").press("l", "last one")
+    terminal.press("Pier Town\r", "Moved 1").press("a", "Enter approve").press("l\r", "last one")
     assert terminal.press("q", "1 proposal left").ends() == 0
 
     maren = table.yaml("characters/maren-vale.yaml")
@@ -58,14 +59,15 @@ def test_a_whole_review(table):
 @pytest.mark.parametrize("keys", ["\x03", "\x04", "eHalf typed\x03", "eHalf typed\x04", "\x03aaa"])
 def test_leaving_decides_nothing(table, keys):
     table.propose()
+    terminal = review()
     before = table.files()
-    assert review().press(keys).ends() == 0
+    assert terminal.press(keys).ends() == 0
     assert table.files() == before
 
 
 def test_a_closed_terminal_keeps_what_was_decided_and_decides_no_more(table):
     table.propose()
-    review().press("a", "2 of 5").process.close(force=True)
+    review().press("a", "2-5 of 5").process.close(force=True)
     assert len(table.facts("Maren Vale")) == 1
     assert table.has("characters/maren-vale.md")
     assert len(table.proposals()) == 4
@@ -118,15 +120,18 @@ def test_a_skipped_segment_proposes_nothing(table):
 
 
 def test_the_demo_is_interactive_on_a_terminal(tmp_path):
-    terminal = Terminal("demo").sees("Press Enter").press("\r", "approve")
-    terminal.press("a", "Approved the members").press("q", "What to try next")
+    terminal = Terminal("demo").sees("Press Enter").press("\r").first_card()
+    terminal.press("a", "Approved").press("q", "What to try next")
     assert terminal.ends() == 0
-    assert "Approved 1" in terminal.text
+    assert "proposals left" in terminal.raw.decode()
 
 
 def test_a_tiny_window_still_shows_the_claim(table):
     table.propose()
-    assert Terminal("review", size=(8, 30)).sees("thirty years").press("q").ends() == 0
+    terminal = Terminal("review", size=(8, 30))
+    for name in ("Maren Vale", "Gullwick", "Tidewardens"):
+        terminal.sees(f"✓ {name}").settles().press("\r")
+    assert terminal.sees("thirty years").press("q").ends() == 0
 
 
 def test_the_full_gate_opens_on_a_segment_with_claims(table):

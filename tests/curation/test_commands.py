@@ -212,7 +212,7 @@ def test_a_correction_mends_everything_but_sources_and_quotes(table):
 
 def test_a_name_is_corrected_from_within_review(table):
     table.propose()
-    terminal = Terminal("review").sees("kept the lighthouse").press("f", "misheard")
+    terminal = Terminal("review").first_card().press("f", "misheard")
     terminal.press("\r", "should be").press("\x15Marin Vail\r", "Marin Vail has kept")
     terminal.press("u", "Undone").press("f\r\x15Marin\r", "Corrected").press("Aq").ends()
     assert table.said("Marin")[1].startswith("Marin founded")

@@ -22,9 +22,12 @@ def decide(table, *decisions):
 
 def test_a_game_by_keyboard(table):
     propose_game(table)
-    screen = Terminal("review").sees("Wren (new), played by ANNA").press("-2", "Edited")
-    screen.press("a", "adds no fact").press("e\x15She keeps the light.\r", "keeps the light")
-    screen.press("a", "True until: Wren goes free.").press("a", "No longer true: Wren is held.")
+    screen = Terminal("review").sees("Enter keep").press("\x1b[Bo", "adds no fact")
+    screen.press("e\x15She keeps the light.\r", "keeps the light").settles()
+    screen.press("\x1b", "Enter keep")
+    screen.first_card().sees("Wren (new), played by ANNA").press("-2", "Edited").settles()
+    screen.press("a", "Enter approve").press("o", "True until: Wren goes free.").settles()
+    screen.press("a", "Enter approve").press("o", "a approve").sees("No longer true: Wren is held.")
     screen.press("v1\x15\r", "Edited").press("v", "The attribute").press(
         "Mood\rglad\r", "mood: glad"
     )

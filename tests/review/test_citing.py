@@ -106,8 +106,10 @@ def test_a_proposal_loses_the_doubts_about_its_old_quote(table):
 
 def test_by_keyboard(table):
     table.propose()
-    terminal = Terminal("review", size=(24, 80)).sees("kept the lighthouse")
-    terminal.press("+", "Words to find").press("crab\r", "match 1 of 1").press("\r", "quote this")
+    terminal = Terminal("review", size=(24, 80)).sees("Enter keep")
+    terminal.press("\r", "Enter approve").press("+", "Words to find").press(
+        "crab\r", "match 1 of 1"
+    ).press("\r", "quote this")
     terminal.press("+\r", "The fact").press("A crab lives under Gull").sees("Gull")
     terminal.press("\t", "under Gullwick").press(".\r", "Whose").press("\r", "Added a fact")
     terminal.press("e", "The fact").press("\x15Her guild taxes boats in silver.\r", "Q moves it")

@@ -151,8 +151,10 @@ def test_review_by_keyboard(town):
     cli("facts", "add", "Ida", "Ida hates Wren.")
     cli("facts", "add", "Wren", "Wren serves Maren.")
     screen = Terminal("graph", "extend").sees("Corvin → Wardens")
-    screen.press("r", "Ida → Wren: enemy").press("s", "Wren → Ida").press("e1", "Type")
+    screen.sees("Ida → Wren: enemy").press("ro", "swap ends")
+    screen.press("s", "Wren → Ida").press("e1", "Type")
     screen.press("\x15rival\re4old debt\r", "rival (old debt)").press("a", "Wren → Maren")
+    screen.settles().press("l\r", "last one")
     assert screen.press("q").ends() == 0
     assert edges() == {("wren", "rival", "ida", "active")}
     assert [s["type"] for s in cli("graph", "build", "--json").json["proposed"]] == ["serves"]

@@ -12,7 +12,9 @@ from auto_lorebook.review.adjustments import amend
 from auto_lorebook.review.decisions import Amend, Approve, Reject
 from auto_lorebook.review.doubts import flags_of
 from auto_lorebook.review.drafted import DraftedCanon
-from auto_lorebook.review.session import Redrafter, Session, noun_for
+from auto_lorebook.review.labels import noun_for
+from auto_lorebook.review.links import following
+from auto_lorebook.review.session import Redrafter, Session
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -122,6 +124,9 @@ def edit_proposal(work: Workspace, name: str, text: str | None, where: Where | N
         draft.label = f"Edit a proposal about {old.entity}"
         if where:
             proposal = with_quote(old, passage_at(work, old.source_id, where, {}))
+        if text:
+            peers = wiki.pending.proposals(old.source_id)[0]
+            proposal = following(DraftedCanon(wiki), proposal, text, peers)
         amend(draft, proposal, Amend(text))
     work.user.say(f"Edited a proposal about {old.entity}.", "done")
     if text and not where:

@@ -63,6 +63,6 @@ class Keyboard:
         GateScreen(gate, redo, overview).run()
 
     def review(self, work: "Workspace", session: "Session") -> None:
-        from auto_lorebook.cli.screens.review import ReviewScreen
+        from auto_lorebook.cli.screens.review_pages import ReviewPages
 
-        ReviewScreen(work, session).run()
+        ReviewPages(work, session).run()

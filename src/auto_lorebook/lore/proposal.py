@@ -104,6 +104,10 @@ class Proposal(Record):
         return fact_id(self.source_id, f"{self.id} {self.text_source or self.text}")
 
     @property
+    def key(self) -> tuple[str, str]:
+        return self.source_id, self.id
+
+    @property
     def group(self) -> str:
         """What the proposals for one entity share. Drafts go by kind, and a story alone."""
         if self.source_id == STORY:
@@ -200,6 +204,7 @@ class Waiting(Record):
     """`waiting.yaml`: links from approved facts to entities that are not approved yet."""
 
     links: list[Wait] = Field(default_factory=list)
+    kept_names: Many[str] = Field(default_factory=list)  # new ones that a person has accepted
 
 
 class Rejection(Record):
@@ -213,6 +218,7 @@ class Rejection(Record):
     secret: bool = False
     sets: Attributes = Field(default_factory=dict)
     ends: Many[str] = Field(default_factory=list)
+    ended_by: Many[str] = Field(default_factory=list)  # the facts and proposals that ended it
     importance: Importance = ORDINARY
     proposal: Proposal | None = None  # whole, if it is of a kind that no claim could give again
 

@@ -17,7 +17,9 @@ from auto_lorebook.pipeline.reading_claims import PlannedClaim, ReadClaim
 from auto_lorebook.pipeline.routing import Route
 from auto_lorebook.pipeline.stages import Inputs
 from auto_lorebook.pipeline.support import NO_QUOTE, Support, never_said
+from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.layout import SourcePaths
+from auto_lorebook.wiki.entity_draft import EntityDrafts
 from auto_lorebook.wiki.pending_edits import finish_ingest
 from auto_lorebook.wiki.quotes import Quote, Quotes
 from auto_lorebook.wiki.sources import content_digest
@@ -50,9 +52,17 @@ def extract(wiki: Wiki, info: SourceInfo) -> list[Proposal]:
         proposals = [p for p in Extractor(wiki, info, plan).game(claims) if p.id not in settled]
         for proposal in proposals:
             draft.put(paths.proposal(proposal.id), proposal)
+        _end_nothing(wiki, draft, {p.id for p in old} - {p.id for p in (*kept, *proposals)})
         draft.put(paths.extraction, Inputs(plan_digest=content_digest(draft.read(paths.plan))))
         finish_ingest(wiki.pending, draft, info.source_id)
     return [*kept, *proposals]
+
+
+def _end_nothing(wiki: Wiki, draft: Draft, vanished: set[str]) -> None:
+    """A fact may have been approved before the proposal that it ends, which has now gone."""
+    entities = EntityDrafts(draft)
+    for entity_id, fact in (held for key in vanished for held in wiki.index.ending(key)):
+        entities[entity_id].set_on_fact(fact.id, ends=[i for i in fact.ends if i not in vanished])
 
 
 class Extractor:

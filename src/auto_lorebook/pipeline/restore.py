@@ -18,6 +18,7 @@ from auto_lorebook.pipeline.stages import source_status
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import SourcePaths, is_folder_name
 from auto_lorebook.store.skeleton import keep_pending_ignored
+from auto_lorebook.wiki.entity_draft import EntityDrafts
 from auto_lorebook.wiki.pending_edits import save_proposal
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -99,9 +100,28 @@ def restore(
                 [f for f in proposal.flags if f == _UNRECORDED],
             )
         save_proposal(draft, proposal)
+    entities = EntityDrafts(draft)
+    for proposal in proposals:
+        old = decisions.rejected.get(proposal.id)
+        for ender in old.ended_by if old else ():
+            _end_again(wiki, entities, draft, proposal, ender)
     _forget(draft, paths, {*taken, *whole})
     keep_pending_ignored(draft)
     return proposals
+
+
+def _end_again(
+    wiki: Wiki, entities: EntityDrafts, draft: Draft, restored: Proposal, ender: str
+) -> None:
+    """Rejecting it took its id out of the `ends` of a fact or of another proposal."""
+    path = SourcePaths(restored.source_id).proposal(ender)
+    if held := wiki.index.fact(ender):
+        holder = entities[held.entity_id]
+        ends = [*items(holder.fact(ender), "ends"), restored.id]
+        holder.set_on_fact(ender, ends=list(dict.fromkeys(ends)))
+    elif is_folder_name(ender) and draft.exists(path):
+        stored = draft.edit(path)
+        stored["ends"] = list(dict.fromkeys([*items(stored, "ends"), restored.id]))
 
 
 def _claim(

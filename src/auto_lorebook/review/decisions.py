@@ -1,9 +1,14 @@
 """What a person can say about a proposal. A keyboard, a flag or a test may supply any of these."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from auto_lorebook.lore.entity import Category, Status
+from auto_lorebook.lore.proposal import Proposal
+
+if TYPE_CHECKING:
+    from auto_lorebook.review.names import NewName
 
 # How a claim stands to the fact that it repeats, contradicts or ends. With "supersedes" that fact
 # never was true, with "ends" it no longer is, and with "separate" both hold.
@@ -61,6 +66,11 @@ class Revise:
 
 
 @dataclass(frozen=True)
+class Unlink:
+    position: int  # among `links.linked_names`
+
+
+@dataclass(frozen=True)
 class SwapEnds:
     """Turns a drafted relation round."""
 
@@ -103,5 +113,50 @@ Decision = (
     | ConfirmAlias
     | DeclineAliases
     | Revise
+    | Unlink
     | SwapEnds
 )
+
+
+# Those below name their proposals, as the person saw them. Those above concern the first in line.
+
+
+@dataclass(frozen=True)
+class DecidePage:
+    approve: Sequence[Proposal] = ()
+    reject: Sequence[Proposal] = ()
+    later: Sequence[Proposal] = ()
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        return [*self.approve, *self.reject, *self.later]
+
+
+@dataclass(frozen=True)
+class DecideNames:
+    keep: Sequence["NewName"] = ()
+    drop: Sequence["NewName"] = ()
+    ignore: Sequence["NewName"] = ()  # dropped, and never proposed again
+    later: Sequence["NewName"] = ()
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        names = (*self.keep, *self.drop, *self.ignore, *self.later)
+        return list({p.key: p for new in names for p in new.proposals}.values())
+
+
+@dataclass(frozen=True)
+class ChangeName:
+    """Makes one of these changes to a new name, and leaves it undecided."""
+
+    new: "NewName"
+    same_as: str | None = None  # an entity, another new name, or a better name for this one
+    category: Category | None = None
+    declined: Sequence[str] = ()  # suggested aliases
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        return self.new.proposals
+
+
+Together = DecidePage | DecideNames | ChangeName

@@ -42,6 +42,10 @@ class Endings:
         enders = (p for p in self._pending[source_id] if ended in p.ends)
         return [p for p in enders if self.is_pending(source_id, p.id)]
 
+    def ids_ending(self, proposal: Proposal) -> list[str]:
+        pending = self._proposals_ending(proposal.id, proposal.source_id)
+        return [*self._facts_ending(proposal.id), *(ender.id for ender in pending)]
+
     def enders(self, ended: str) -> list[Fact]:
         facts = (held.fact for held in map(self._canon.fact, self._facts_ending(ended)) if held)
         return [fact for fact in facts if fact.is_believed]

@@ -6,27 +6,19 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from auto_lorebook.lore.errors import ConflictError, FileError, LoreError
-from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.proposal import Decisions, Proposal
-from auto_lorebook.lore.wording import counted
-from auto_lorebook.review import adjustments
+from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.review import decisions as d
+from auto_lorebook.review import together
 from auto_lorebook.review.approval import absent_source, approve
 from auto_lorebook.review.card import Card, Cards
 from auto_lorebook.review.doubts import needs_a_person
 from auto_lorebook.review.drafted import DraftedCanon
-from auto_lorebook.store.draft import Draft, items, place
-from auto_lorebook.store.layout import SourcePaths
-from auto_lorebook.wiki.pending_edits import finish_ingest, reject, save_proposal
+from auto_lorebook.review.edits import draft_edit
+from auto_lorebook.review.labels import decided_label
+from auto_lorebook.review.names import NewName, unasked
+from auto_lorebook.store.draft import Draft
+from auto_lorebook.wiki.pending_edits import finish_ingest, save_proposal
 from auto_lorebook.wiki.wiki import Wiki
-
-_CALLED = {
-    "name": "the name",
-    "party": "the members of",
-    "story": "the story of",
-    "scene": "the summary of",
-    "account": "the text of",
-}
 
 
 @dataclass(frozen=True)
@@ -48,26 +40,6 @@ class Redrafter(Protocol):
         """Another draft of a scene's summary or an event's account."""
 
 
-def noun_for(proposals: Sequence[Proposal]) -> str:
-    """What they will be once approved."""
-    kinds = {proposal.kind for proposal in proposals}
-    return kinds.pop() if len(kinds) == 1 and kinds.isdisjoint({"party", "story"}) else "proposal"
-
-
-def _label(is_approval: bool, decided: Sequence[Proposal]) -> str:
-    verb, noun = ("Approve", noun_for(decided)) if is_approval else ("Reject", "proposal")
-    if len(decided) == 1 and decided[0].kind in _CALLED:
-        return f"{verb} {_CALLED[decided[0].kind]} {decided[0].entity}"
-    names = {name_key(proposal.entity) for proposal in decided}
-    about = decided[0].entity if len(names) == 1 else counted(len(names), "entity")
-    return f"{verb} {counted(len(decided), noun)} about {about}"
-
-
-def _reject(canon: DraftedCanon, proposal: Proposal) -> None:
-    reject(canon.draft, proposal)
-    canon.endings.redirect(proposal, None)
-
-
 class Session:
     def __init__(
         self, wiki: Wiki, proposals: Sequence[Proposal], redrafter: Redrafter | None = None
@@ -76,9 +48,15 @@ class Session:
         self._cards = Cards(wiki)
         self._steps: list[_Step] = []
         self._decided: list[Proposal] = []  # by the decision in hand
+        self._places = {proposal.key: place for place, proposal in enumerate(proposals)}
         self.queue = list(proposals)
         self.put_off: list[Proposal] = []
         self.tally: Counter[str] = Counter()  # "approved" and "rejected"
+
+    @property
+    def steps(self) -> int:
+        """How many things there are to undo."""
+        return len(self._steps)
 
     def current(self) -> Proposal | None:
         """The first proposal as it now stands on disk, passing any that were decided elsewhere."""
@@ -92,6 +70,47 @@ class Session:
     def card(self) -> Card | None:
         proposal = self.current()
         return self._cards.card(proposal, self._group(self.queue)[1:]) if proposal else None
+
+    def look_at(self, proposal: Proposal) -> tuple[Proposal, Card] | None:
+        """Any proposal as it now stands on disk, and its card."""
+        if not (fresh := self._reread(proposal)):
+            return None
+        others = [p for p in self.queue if p.group == fresh.group and p.key != fresh.key]
+        return fresh, self._cards.card(fresh, others)
+
+    def put_first(self, proposal: Proposal | None) -> None:
+        """The others go back to their own order."""
+        first = proposal.key if proposal else None
+        self.queue.sort(key=lambda p: (p.key != first, self._places.get(p.key, -1)))
+
+    def new_names(self) -> list[NewName]:
+        """Those to ask about before any more of the first proposal's source is approved."""
+        own = [p for p in self.queue if p.source_id == self.queue[0].source_id]
+        return unasked(DraftedCanon(self._wiki), own)
+
+    def decide_together(self, decision: d.Together) -> str:
+        """One change, and one step to undo, however many proposals it decides."""
+        before = self._wiki.last_change
+        queue, put_off, tally = list(self.queue), list(self.put_off), self.tally.copy()
+        try:
+            with self._wiki.changing("") as draft:
+                done = together.draft_together(DraftedCanon(self._wiki, draft), decision)
+                draft.label = done.label
+                self._finish_ingests(draft, [*done.approved, *done.rejected])
+        except ConflictError:
+            self.queue = self._fresh(self.queue)
+            raise
+        change_id = self._wiki.last_change if self._wiki.last_change != before else None
+        self._steps.append(_Step(done.label, change_id, queue, put_off, tally))
+        self.tally.update(approved=len(done.approved), rejected=len(done.rejected))
+        gone = {proposal.key for proposal in (*done.approved, *done.rejected)}
+        later = {proposal.key for proposal in done.later}
+        self.put_off = [p for p in put_off if p.key not in gone]
+        self.put_off += [p for p in queue if p.key in later - gone]
+        self.queue = [p for p in queue if p.key not in gone | later]
+        if not isinstance(decision, d.DecidePage):
+            self.queue = self._fresh(self.queue)
+        return done.label
 
     def decide(self, decision: d.Decision) -> str:
         """Applies a decision to the first proposal, and says what it did."""
@@ -175,14 +194,14 @@ class Session:
             canon = DraftedCanon(self._wiki, draft)
             for proposal in self._fresh(run):
                 if isinstance(decision, d.Reject):
-                    _reject(canon, proposal)
+                    together.reject_all(canon, [proposal])
                 elif decision.automatic and needs_a_person(canon, proposal):
                     doubtful.append(proposal)
                     continue
                 else:
                     approve(canon, proposal, decision)
                 decided.append(proposal)
-            draft.label = _label(isinstance(decision, d.Approve), decided)
+            draft.label = decided_label(isinstance(decision, d.Approve), decided)
             self._finish_ingests(draft, decided)
         self.put_off += doubtful
         return decided
@@ -215,10 +234,10 @@ class Session:
         match decision:
             case d.Approve() | d.ApproveRest():
                 self._approve(draft, proposal, decision)
-                return _label(True, self._decided)
+                return decided_label(True, self._decided)
             case d.Reject() | d.RejectRest() | d.IgnoreName():
                 return self._reject(draft, proposal, decision)
-        return self._adjust(draft, proposal, decision)
+        return draft_edit(self._wiki, draft, proposal, decision)
 
     def _approve(self, draft: Draft, first: Proposal, decision: d.Approve | d.ApproveRest) -> None:
         how = decision if isinstance(decision, d.Approve) else d.Approve()
@@ -227,60 +246,27 @@ class Session:
             self._decided += [
                 proposal
                 for proposal in self._fresh(self._group(self.queue)[1:])
-                if not needs_a_person(canon, proposal) and not absent_source(self._wiki, proposal)
+                if not needs_a_person(canon, proposal)
+                and not absent_source(self._wiki, proposal)
+                and all(new.key == first.group for new in unasked(canon, [proposal]))
             ]
         for proposal in self._decided:
             approve(canon, proposal, how)
 
     def _reject(self, draft: Draft, first: Proposal, decision: d.Decision) -> str:
-        wiki = self._wiki
+        canon = DraftedCanon(self._wiki, draft)
         if isinstance(decision, d.IgnoreName):
-            self._decided = self._group(wiki.pending.everything())
-            record = draft.edit(SourcePaths(first.source_id).decisions, Decisions)
-            names = [*items(record, "ignored_names"), first.entity]
-            place(record, "ignored_names", names, Decisions.model_fields)
+            self._decided = self._group(self._wiki.pending.everything())
+            together.ignore(canon, first.source_id, first.entity)
         else:
             rest = isinstance(decision, d.RejectRest)
             self._decided = self._fresh(self._group(self.queue)) if rest else [first]
-        canon = DraftedCanon(wiki, draft)
-        for proposal in self._decided:
-            _reject(canon, proposal)
+        together.reject_all(canon, self._decided)
+        if isinstance(decision, d.Reject):
+            together.make_kept_names(canon, self._decided)
         if isinstance(decision, d.IgnoreName):
             return f"Never propose {first.entity}"
-        return _label(False, self._decided)
-
-    def _adjust(self, draft: Draft, first: Proposal, decision: d.Decision) -> str:
-        wiki = self._wiki
-        if isinstance(decision, d.Amend):
-            adjustments.amend(draft, first, decision)
-            changed = next((k for k, value in vars(decision).items() if value is not None), "text")
-            what = {"text": "wording", "secret": "secrecy"}.get(changed, changed)
-            return f"Set the {what} of a proposal about {first.entity}"
-        if isinstance(decision, d.Revise):
-            adjustments.revise(wiki, draft, first, decision)
-            return f"Edit a proposal about {first.entity}"
-        if isinstance(decision, d.SwapEnds):
-            adjustments.swap_ends(wiki, draft, first)
-            return "Swap the ends of a relation"
-        pending = wiki.pending.proposals(first.source_id)[0]
-        group = [first, *(proposal for proposal in self._group(pending) if proposal != first)]
-        match decision:
-            case d.Reroute(name, rest):
-                moved = group if rest else [first]
-                adjustments.reroute(
-                    wiki, draft, moved, [p for p in pending if p not in moved], name
-                )
-                return f"Move {counted(len(moved), 'proposal')} from {first.entity} to {name}"
-            case d.Recategorise(category):
-                adjustments.recategorise(wiki, draft, group, category)
-                return f"Move {first.entity} to {category}"
-            case d.DeclineAliases(names):
-                adjustments.decline_aliases(draft, pending, names)
-                return f"Decline {', '.join(names)}"
-            case d.ConfirmAlias(names):
-                adjustments.confirm_aliases(wiki, draft, group, names)
-                return f"{first.entity} is also called {', '.join(names)}"
-        raise AssertionError(decision)
+        return decided_label(False, self._decided)
 
     def _catch_up(self, decision: d.Decision) -> None:
         approved = isinstance(decision, d.Approve | d.ApproveRest)

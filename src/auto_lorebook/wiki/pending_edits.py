@@ -1,6 +1,6 @@
 """Drafts changes to pending work: a decision on record, a name changed, an ingest finished."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from auto_lorebook.index.rows import EntityRow
@@ -48,7 +48,7 @@ def _rejection(claim: Proposal | Fact, **more: object) -> object:
     return Rejection.model_validate(fields | changes).data()
 
 
-def reject(draft: Draft, proposal: Proposal) -> None:
+def reject(draft: Draft, proposal: Proposal, ended_by: Sequence[str] = ()) -> None:
     """A summary or an account is only discarded, since it is drafted only when asked for."""
     if proposal.source_id == STORY:
         drop_proposal(draft, STORY, proposal.id)
@@ -58,7 +58,7 @@ def reject(draft: Draft, proposal: Proposal) -> None:
         return
     more = proposal.model_dump(include={"entity", "category", "secret"})
     more["proposal"] = None if proposal.kind == "fact" else proposal
-    settle(draft, proposal, "rejected", _rejection(proposal, **more))
+    settle(draft, proposal, "rejected", _rejection(proposal, **more, ended_by=list(ended_by)))
 
 
 def never_again(draft: Draft, fact: Fact, holder: EntityRow) -> None:

@@ -49,6 +49,8 @@ def draw_card(page: Page, card: Card, progress: str, height: int) -> None:
 
 def _kind(card: Card) -> Piece:
     proposal = card.proposal
+    if proposal.kind == "story" and not card.entity:
+        return "new event, with the game's recap and scenes", "green"
     if proposal.kind not in ("fact", "name"):
         return _ABOUT[proposal.kind], "green"
     if card.entity:

@@ -41,6 +41,15 @@ class Page:
         line.truncate(self.width, overflow="ellipsis")
         self.lines.append(line)
 
+    def add_at_most(self, rows: int, *pieces: Piece, indent: Piece = "") -> None:
+        end = len(self.lines) + rows
+        self.add(*pieces, indent=indent)
+        if len(self.lines) > end:
+            del self.lines[end:]
+            self.lines[-1].rstrip()
+            self.lines[-1].truncate(self.width - 1)
+            self.lines[-1].append("…", "dim")
+
     def add_title(self, left: Text, right: str) -> None:
         left.truncate(max(self.width - len(right) - 2, 10), overflow="ellipsis", pad=True)
         self.add_cut(left, "  ", (right, "dim"))

@@ -1,4 +1,4 @@
-"""Review by keyboard: turns each key into a decision for the session."""
+"""One proposal's card by keyboard: turns each key into a decision for the session."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -18,6 +18,7 @@ from auto_lorebook.lore.entity import CATEGORIES, SECTIONS, STATUSES, Category, 
 from auto_lorebook.lore.proposal import STORY
 from auto_lorebook.review import decisions as d
 from auto_lorebook.review.card import Card
+from auto_lorebook.review.links import linked_names
 from auto_lorebook.review.session import Session
 
 _PAST = {
@@ -28,7 +29,16 @@ _PAST = {
     "Edit": "Edited",
     "Swap": "Swapped",
     "Decline": "Declined",
+    "reject": "rejected",
+    "drop": "dropped",
+    "Keep": "Kept",
+    "Unlink": "Unlinked",
 }
+
+
+def in_the_past(label: str) -> str:
+    label = re.sub(r", and (reject|drop) (\d+)$", lambda m: f", and {_PAST[m[1]]} {m[2]}", label)
+    return re.sub(r"^\w+", lambda verb: _PAST.get(verb[0], verb[0]), label)
 
 
 class ReviewScreen(Screen):
@@ -38,14 +48,19 @@ class ReviewScreen(Screen):
         self._card = session.card()
         self._citer = Citer(self, work.wiki, session, self._then)
 
-    def draw(self, page: Page, height: int) -> None:
+    def _progress(self, shown: int = 1) -> str:
         session = self._session
         approved, rejected = session.tally["approved"], session.tally["rejected"]
         done = approved + rejected + len(session.put_off)
+        here = f"{done + 1}-{done + shown}" if shown > 1 else done + 1
+        return f"{here} of {done + len(session.queue)}   ✓ {approved}  ✗ {rejected}"
+
+    def draw(self, page: Page, height: int) -> None:
         if self._card:
-            progress = f"{done + 1} of {done + len(session.queue)}   ✓ {approved}  ✗ {rejected}"
-            draw_card(page, self._card, progress, height)
+            draw_card(page, self._card, self._progress(), height)
             return
+        session = self._session
+        approved, rejected = session.tally["approved"], session.tally["rejected"]
         page.add(("That was the last one.", "bold"))
         page.add()
         page.add(
@@ -55,9 +70,7 @@ class ReviewScreen(Screen):
     def keys(self) -> Sequence[Key]:
         last = [
             *self._citer.keys(self._card.proposal if self._card else None),
-            Key(
-                "u", "undo", "Undo the last thing you did.", lambda: self._then(self._session.undo)
-            ),
+            Key("u", "undo", "Undo the last thing you did.", self._undo),
             Key("q", "quit", "Quit. What is undecided waits for next time.", self.close),
         ]
         if not self._card:
@@ -69,7 +82,10 @@ class ReviewScreen(Screen):
         before, scroll = self._card, self.scroll
         super().attempt(act)
         if before and self._card and before.proposal.id == self._card.proposal.id:
-            self.scroll = scroll
+            self.scroll = self.scroll or scroll
+
+    def _undo(self) -> str:
+        return self._then(self._session.undo)
 
     def _key(self, key: str, label: str, help: str, decision: d.Decision) -> Key:
         return Key(key, label, help, lambda: self._decide(decision))
@@ -165,6 +181,8 @@ class ReviewScreen(Screen):
                 ),
                 Key("y", "alias", "Give it another name.", lambda: self._alias(card)),
             ]
+        if kind == "fact" and linked_names(proposal):
+            keys.append(Key("-", "unlink", "Remove a link.", lambda: self._unlink(card)))
         if card.suggested_aliases:
             keys.append(
                 Key("d", "decline alias", "Decline suggested aliases.", lambda: self._decline(card))
@@ -205,8 +223,16 @@ class ReviewScreen(Screen):
             prompt, lambda name: self._decide(d.Reroute(name, rest)), "", [*dict.fromkeys(names)]
         )
 
+    def _unlink(self, card: Card) -> str | None:
+        names = linked_names(card.proposal)
+        return self.pick("Unlink", names, lambda at: self._decide(d.Unlink(at)))
+
     def _correct(self, card: Card) -> None:
-        def fix(wrong: str, right: str) -> str:
+        name = "" if card.proposal.stage else card.proposal.entity
+        self.ask("The misheard name", self._ask_spelling, name)
+
+    def _ask_spelling(self, wrong: str) -> None:
+        def fix(right: str) -> str:
             correction = NameFix(self._wiki, [wrong], right)
             label = f"Correct {wrong} to {right}"
             self._then(lambda: self._session.alongside(label, correction.remember))
@@ -221,14 +247,7 @@ class ReviewScreen(Screen):
                 )
             return f"Corrected {wrong} to {right}, here and in later sources"
 
-        def ask_right(wrong: str) -> None:
-            self.ask(
-                f'"{wrong}" should be', partial(fix, wrong), wrong, self._wiki.index.all_names()
-            )
-
-        self.ask(
-            "The misheard name", ask_right, "" if card.proposal.stage else card.proposal.entity
-        )
+        self.ask(f'"{wrong}" should be', fix, wrong, self._wiki.index.all_names())
 
     def _category(self) -> None:
         self.choose(
@@ -259,8 +278,7 @@ class ReviewScreen(Screen):
         )
 
     def _decide(self, decision: d.Decision) -> str:
-        label = self._then(lambda: self._session.decide(decision))
-        return re.sub(r"^\w+", lambda verb: _PAST.get(verb[0], verb[0]), label)
+        return in_the_past(self._then(lambda: self._session.decide(decision)))
 
     def _then(self, act: Callable[[], str]) -> str:
         """Whatever comes of `act`, the pages and the card afterwards show how things stand."""

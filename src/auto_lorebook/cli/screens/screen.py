@@ -256,9 +256,9 @@ class Screen:
         typed = len(self._buffer.text) // max(size.columns - 3, 1) + 1 if self._typing() else 0
         height = max(size.rows - len(self._foot_page().lines) - typed, 2)
         if self._helping:
-            for key in self._keys():
+            for key in (key for key in self._keys() if key.help):
                 page.add(key.help, indent=(f"{key.key}  ", "bold cyan"))
-            page.add("Scroll. Ctrl-C leaves; what you have decided is saved.", indent="↑↓ ")
+            page.add("Move. Ctrl-C leaves; what you have decided is saved.", indent="↑↓ ")
         elif not self._closed:
             (self.cover or self).draw(page, height)
         self.scroll = min(self.scroll, max(len(page.lines) - height, 0))
