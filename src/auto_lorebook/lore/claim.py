@@ -58,6 +58,9 @@ class Name(Record):
     summary: str | None = None  # what it lastingly is, in a few words
     played_by: str | None = None  # a speaker's label, for a player character
     weight: float = 0  # orders subjects in review, highest first
+    quote: str = ""  # words of the source that help a person to judge it
+    # Doubts about the name or its category. They hold back the claims about it too.
+    flags: list[str] = Field(default_factory=list)
 
     @classmethod
     def of(cls, entity: Entity) -> "Name":

@@ -6,6 +6,7 @@ Only the dash and the claim are needed. Any line that is not a bullet is a note,
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from auto_lorebook.lore.claim import Claim, Name
@@ -22,6 +23,7 @@ _HEAD = re.compile(
 )
 _LOCATOR = re.compile(r"(?<!\\)\[([^\[\]]+)\]$")
 _SUMMARY = " — "  # parts a name's aliases from what it is
+_UNSURE = "The reading marks this as unsure."
 _EARLIER_DOUBT = re.compile(r"\[[\d:]+\] uncertain ")
 
 
@@ -51,6 +53,10 @@ class Bullet:
         """Tells this bullet from any edit of it."""
         return digest(self.markdown(), length=6)
 
+    def flags(self, drafted: list[str]) -> list[str]:
+        """An engine's doubts last for as long as the tag does."""
+        return (drafted or [_UNSURE]) if "unsure" in self.tags else []
+
     def markdown(self) -> str:
         tags = f" ({', '.join(self.tags)})" if self.tags else ""
         head = f"**{escape(self.subject)}**{tags}: " if self.subject else ""
@@ -76,16 +82,21 @@ def _bullet(line: str) -> Bullet:
 def name_bullet(name: Name) -> str:
     aliases = f": {'; '.join(map(escape, name.aliases))}" if name.aliases else ""
     summary = f"{aliases or ':'}{_SUMMARY}{escape(name.summary)}" if name.summary else aliases
-    return f"- **{escape(name.name)}** ({name.category}){summary}"
+    tags = f"{name.category}, unsure" if name.flags else name.category
+    return f"- **{escape(name.name)}** ({tags}){summary}"
 
 
 def player_bullet(name: Name) -> str:
     return f"- **{escape(name.name)}**: {escape(name.played_by or '')}"
 
 
-def parse_names(body: str) -> list[Name]:
-    """The names in a list of `name_bullet`s, whose order gives their weight."""
+def parse_names(body: str, drafted: Sequence[Name] = ()) -> list[Name]:
+    """The names in a list of `name_bullet`s, whose order gives their weight.
+
+    The bullets rule. What an engine `drafted` lends each its quote, and its reason to be unsure.
+    """
     bullets = [bullet for bullet in parse_bullets(body) if bullet.subject]
+    quotes, flags = {n.name: n.quote for n in drafted}, {n.name: n.flags for n in drafted}
     return [
         Name(
             name=bullet.subject,
@@ -93,6 +104,8 @@ def parse_names(body: str) -> list[Name]:
             aliases=[alias.strip() for alias in aliases.split(";") if alias.strip()],
             summary=summary.strip() or None,
             weight=len(bullets) - position,
+            quote=quotes.get(bullet.subject, ""),
+            flags=bullet.flags(flags.get(bullet.subject, [])),
         )
         for position, bullet in enumerate(bullets)
         for aliases, _, summary in [f" {bullet.text}".partition(_SUMMARY)]

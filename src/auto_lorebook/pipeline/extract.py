@@ -131,7 +131,8 @@ class Extractor:
 
     def _name(self, name: str) -> Proposal:
         route = self._route(name)
-        places = (q for said in (name, *route.aliases) for q in self._quotes.everywhere(said))
+        wanted = (route.quote, name, *route.aliases)
+        places = (q for said in wanted for q in self._quotes.everywhere(said))
         quote = next(map(self._quotes.sentence_around, places), None)
         return Proposal(
             id=fact_id(self._info.source_id, f"name {name}"),

@@ -66,15 +66,19 @@ def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine, keep_all: bool =
 
 
 def _unused_names(reading: Reading, router: Router, claims: Sequence[Claim]) -> list[str]:
-    """Those that a model listed and made no claim about; not those whose claims a person struck."""
+    """Those that an engine listed and made no claim about; not those whose claims were struck."""
     drafted = (claim for some in reading.claims.values() for claim in some)
-    used = {
-        name_key(name)
-        for claim in (*claims, *drafted)
-        for name in (claim.subject, *claim.about, claim.relation.to if claim.relation else "")
-    }
-    listed = (name.name for name in reading.names if name.summary or reading.engine == "llm")
+    used = set(map(name_key, _brought_by([*claims, *drafted], router)))
+    listed = (name.name for name in reading.names if name.summary or reading.engine)
     return [name for name in listed if name_key(name) in router.routes.keys() - used]
+
+
+def _brought_by(claims: Sequence[Claim], router: Router) -> set[str]:
+    """The names that need no proposal of their own. A mere link never brings in a doubtful one."""
+    doubtful = {key for key, route in router.routes.items() if route.flags}
+    linked = [name for claim in claims for name in claim.about]
+    linked += [claim.relation.to for claim in claims if claim.relation]
+    return {claim.subject for claim in claims} | {n for n in linked if name_key(n) not in doubtful}
 
 
 def plan_of(
@@ -99,7 +103,8 @@ def plan_of(
     settled = comparer.settle(asked, answers.verdicts)
     claims = with_threads_closed(router, without_slight(router, settled, slight))
     used = {name for claim in claims for name in (claim.subject, *claim.about)}
-    unused = (route for route in map(router.route, offered) if route.name not in used)
+    brought = _brought_by(claims, router)
+    unused = (route for route in map(router.route, offered) if route.name not in brought)
     plan = Plan(engine=engine.name, claims=claims, party=newcomers(router) if scenes else [])
     plan.names = [*{r.name: None for r in unused if not r.entity_id and r.name not in plan.party}]
     if scenes:

@@ -15,8 +15,6 @@ from auto_lorebook.pipeline.bullets import Bullet
 from auto_lorebook.pipeline.read_stage import claim_bullet
 from auto_lorebook.pipeline.reading_file import Reading
 
-_UNSURE = "The reading marks this as unsure."
-
 
 class ReadClaim(Claim):
     id: str = ""
@@ -73,7 +71,7 @@ def _claim(bullet: Bullet, nearby: list[Claim]) -> ReadClaim:
     if bullet.status != claim.status:
         claim.status, claim.status_reason = bullet.status, None
     claim.text, claim.subject, claim.secret = bullet.text, bullet.subject, bullet.is_secret
-    claim.flags = (claim.flags or [_UNSURE]) if "unsure" in bullet.tags else []
+    claim.flags = bullet.flags(claim.flags)
     return claim
 
 

@@ -157,13 +157,13 @@ def load_approved(folder: Folder, source_id: str) -> Reading | None:
     if data is None:
         return None
     front, body = split_page(ReadingFront, data, paths.reading)
-    claims = folder.record(Bullets, paths.bullets).segments
+    drafted = folder.record(Bullets, paths.bullets)
     preface, *pieces = _HEADING.split(body)
-    reading = Reading([], [], claims, front.engine, front.source_digest, preface)
+    reading = Reading([], [], drafted.segments, front.engine, front.source_digest, preface)
     players: dict[str, str] = {}
     for locator, title, text in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         if locator is None and title.strip() == "Names":
-            reading.names += parse_names(text)
+            reading.names += parse_names(text, drafted.names)
         elif locator is None and title.strip() == _PLAYERS:
             players |= {bullet.subject: bullet.text for bullet in parse_bullets(text)}
         else:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pydantic import Field
 from rapidfuzz import fuzz, process
 
 from auto_lorebook.engines.protocol import Candidate, UnmatchedName
@@ -22,7 +21,6 @@ class Route(Name):
     """An entity that claims go to. `aliases` are the ones that it does not have yet."""
 
     entity_id: str | None = None  # None while it is new
-    flags: list[str] = Field(default_factory=list)
 
 
 @dataclass

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from auto_lorebook.engines.offline import matching
 from auto_lorebook.engines.offline.claims.proposer import Proposer, mishearing
+from auto_lorebook.engines.offline.names.capitals import shortness
 from auto_lorebook.engines.offline.names.name_finder import SourceNames
 from auto_lorebook.engines.offline.names.subjects import Subject
 from auto_lorebook.engines.offline.text.lexicon import (
@@ -28,6 +29,9 @@ from auto_lorebook.lore.claim import RECAP, Claim, Name, Segment
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.sounds import SoundIndex
 
+OFTEN = 10  # namings in a long game that earn a page for a name with no fact
+SELDOM = "It is only mentioned in passing."
+
 
 class OfflineEngine:
     name = "offline"
@@ -38,10 +42,12 @@ class OfflineEngine:
         speakers = [*assignment.speakers, *assignment.context.recurring_speakers]
         table = Speakers(script, speakers, lexicon)
         source_names = SourceNames(assignment, script, table, lexicon)
-        claims = Proposer(assignment, script, table, source_names, lexicon).claims()
+        proposer = Proposer(assignment, script, table, source_names, lexicon)
+        claims = proposer.claims()
         topics = Topics(script, table, source_names, lexicon)
         segments = _segments(assignment, topics, claims, _doubts(script, source_names))
-        names = _names(source_names.subjects, claims, assignment.ignored)
+        often = OFTEN * (1 - shortness(script))
+        names = _names(source_names.subjects, claims, proposer, often, assignment.ignored)
         if topics.is_a_game:
             _make_scenes(segments, topics, {name.name for name in names})
         return Findings(segments, names, unknown_lists(assignment.context.word_lists))
@@ -96,22 +102,33 @@ def _twins(subjects: list[Subject]) -> Iterator[tuple[Subject, Subject]]:
             index.add(key)
 
 
-def _names(subjects: list[Subject], claims: list[Claim], ignored: frozenset[str]) -> list[Name]:
-    """The names that the claims use. Those with most to say come first, not the most mentioned."""
+def _names(
+    subjects: list[Subject],
+    claims: list[Claim],
+    proposer: Proposer,
+    often: float,
+    ignored: frozenset[str],
+) -> list[Name]:
+    """The claims' names, and every new one. Those with most to say come first."""
     weights: dict[str, list[float]] = defaultdict(list)
     for claim in claims:
         weights[claim.subject].append(max(claim.weight, 0))
     used = {name for claim in claims for name in (claim.subject, *claim.about)}
-    names = [
-        Name(
+    names = []
+    for subject in (s for s in subjects if s.name in used or not s.known):
+        name = Name(
             name=subject.name,
             category=subject.category,
             aliases=_aliases(subject, ignored),
             weight=_importance(weights[subject.name], len(subject.uses)),
+            flags=[subject.doubt] if subject.doubt else [],
         )
-        for subject in subjects
-        if subject.name in used
-    ]
+        if not subject.known and (sentence := proposer.telling(subject)):
+            name.quote = sentence.text
+        if subject.name not in used and len(subject.uses) < often:
+            name.flags = name.flags or [SELDOM]
+        if name.quote or subject.name in used:
+            names.append(name)
     return sorted(names, key=lambda name: -name.weight)
 
 

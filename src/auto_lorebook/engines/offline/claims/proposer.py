@@ -1,6 +1,5 @@
 """Words the chosen passages as claims, each under one subject."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import capwords
 
@@ -8,7 +7,7 @@ from auto_lorebook.engines.offline.claims import clauses, scoring, stance
 from auto_lorebook.engines.offline.claims.excerpts import Excerpt, Excerpts
 from auto_lorebook.engines.offline.claims.pronouns import Pronouns
 from auto_lorebook.engines.offline.claims.relations import relation
-from auto_lorebook.engines.offline.claims.shortlist import Shortlist, names_in
+from auto_lorebook.engines.offline.claims.shortlist import shortlist
 from auto_lorebook.engines.offline.claims.surroundings import Surroundings
 from auto_lorebook.engines.offline.names.capitals import shortness
 from auto_lorebook.engines.offline.names.name_finder import SourceNames
@@ -19,16 +18,11 @@ from auto_lorebook.engines.offline.text.speakers import Speakers
 from auto_lorebook.engines.offline.text.tidying import finished, tidy, with_name
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.lore.claim import Claim
-from auto_lorebook.lore.names import name_key
 
 WORDS_PER_CLAIM = 330  # of play; a four-hour game has 25,000 to 45,000 words
 WORDS_PER_CLAIM_IN_NOTES = 40
 FEWEST_ALLOWED = 60
 TINY_SOURCE = 500  # words; anything said of a name in so few was meant to be kept
-PASSING = 2.0  # the score under which a passage does no more than name its subject
-FEWEST_UNFLAGGED = 20  # subjects
-OFTEN = 3  # uses of a spelling that make it worth offering as an alias
-PASSING_FLAG = "Only a passing mention."
 
 
 class Proposer:
@@ -42,14 +36,10 @@ class Proposer:
     ) -> None:
         self._job, self._script, self._table = job, script, table
         self._source_names, self._lexicon = source_names, lexicon
+        self._scene = Surroundings(script, table, lexicon)
         advice = fold(f"{job.hint or ''} {job.focus or ''}").split()
         self._hinted = {word for word in advice if word not in lexicon.common_words}
         self._turns = {turn for passage in job.passages for turn in passage}
-        known = {name_key(said) for name in job.known for said in (name.name, *name.aliases)}
-        said = Counter(
-            use.key for s in source_names.subjects for use in s.uses if use.key not in known
-        )
-        self._new_names = {key for key, times in said.items() if times >= OFTEN}
         effort = min(job.attempt + bool(job.hint or job.focus), 3)
         self._slack = 0.8 * effort + 0.7 * shortness(script) + script.is_notes
         self._slack += 1.5 * (script.size < TINY_SOURCE)
@@ -57,31 +47,20 @@ class Proposer:
     def claims(self) -> list[Claim]:
         """The claims, in the order of the source."""
         ranked = sorted(self._passages(), key=lambda passage: -passage.score)
-        chosen = self._chosen(ranked)
-        bar = self._passing_bar(chosen)
-        if len(news := list(filter(self._is_news, ranked))) < len(ranked):
-            chosen = self._chosen(news)
+        chosen = shortlist(ranked, self._script, self._slack)[: self._allowance()]
         covered = {passage.use.subject for passage in chosen}
-        return [self._claim(passage, covered, bar) for passage in sorted(chosen, key=self._quoted)]
+        return [self._claim(passage, covered) for passage in sorted(chosen, key=self._quoted)]
 
-    def _chosen(self, ranked: Sequence[Excerpt]) -> list[Excerpt]:
-        return Shortlist(self._script, self._source_names, self._slack).make(
-            ranked, self._allowance()
-        )
+    def telling(self, subject: Subject) -> Sentence | None:
+        """The sentence that best shows what a name is. A whisper would make a secret of it."""
 
-    def _is_news(self, passage: Excerpt) -> bool:
-        """A passing mention is only there to give a name its page, or its page another name."""
-        is_idle = passage.use.subject.known and passage.score < PASSING - self._slack
-        return not is_idle or passage.use.key in self._new_names or bool(shortness(self._script))
+        def merit(use: Use) -> tuple[bool, float]:
+            sentence = self._script.sentences[use.sentence]
+            score = self._scene.value(use, sentence, scoring.link(use, self._lexicon))
+            return not self._script.turns[sentence.turn].secret, score
 
-    def _passing_bar(self, chosen: Sequence[Excerpt]) -> float:
-        """A long game that is thin on lore still gives its best subjects a page under `--yes`."""
-        best = {
-            p.use.subject: p.score for p in sorted(chosen, key=lambda p: p.score) if not p.doubt
-        }
-        scores = sorted(best.values(), reverse=True)[:FEWEST_UNFLAGGED]
-        thin = scores[-1:] if not shortness(self._script) else []
-        return min([PASSING - self._slack, *thin])
+        uses = [u for u in subject.uses if self._is_assigned(self._script.sentences[u.sentence])]
+        return self._script.sentences[max(uses, key=merit).sentence] if uses else None
 
     def _allowance(self) -> int:
         size = sum(len(s.words) for s in self._script.sentences if self._is_assigned(s))
@@ -92,15 +71,9 @@ class Proposer:
         return not self._job.passages or sentence.turn in self._turns
 
     def _passages(self) -> Iterator[Excerpt]:
-        script, table, source_names, lexicon = (
-            self._script,
-            self._table,
-            self._source_names,
-            self._lexicon,
-        )
-        scene = Surroundings(script, table, lexicon)
-        named = Excerpts(script, scene, source_names, lexicon)
-        for passage in (*named, *Pronouns(script, table, scene, source_names, lexicon)):
+        script, scene, names, lexicon = self._script, self._scene, self._source_names, self._lexicon
+        named = Excerpts(script, scene, names, lexicon)
+        for passage in (*named, *Pronouns(script, self._table, scene, names, lexicon)):
             sentences = [script.sentences[number] for number in passage.sentences]
             if self._is_assigned(sentences[0]):
                 hits = self._hinted.intersection(word for s in sentences for word in s.words)
@@ -113,13 +86,13 @@ class Proposer:
         sentences = self._script.sentences
         return sentences[passage.sentences[0]].start, sentences[passage.sentences[-1]].end
 
-    def _claim(self, passage: Excerpt, covered: set[Subject], bar: float) -> Claim:
+    def _claim(self, passage: Excerpt, covered: set[Subject]) -> Claim:
         script, lexicon, use = self._script, self._lexicon, passage.use
         sentence = script.sentences[use.sentence]
         start, end = self._quoted(passage)
         first, last = script.turn_at(start), script.turn_at(end - 1)
         turns = script.turns[first : last + 1]
-        uses = list(names_in(passage, script, self._source_names))
+        uses = list(self._names_in(passage))
         beside = [other for other in uses if other.sentence == use.sentence]
         tie = relation(use, beside, sentence, lexicon)
         about = [
@@ -132,7 +105,7 @@ class Proposer:
         status, reason = stance.status(use, sentence, self._table, lexicon)
         label = self._table.label(sentence)
         doubts = [*map(mishearing, [passage.naming or use, *about]), *(t.doubt for t in turns)]
-        doubts += [passage.doubt, PASSING_FLAG if passage.score < bar else None]
+        doubts.append(passage.doubt)
         return Claim(
             text=self._text(passage, uses),
             subject=use.subject.name,
@@ -149,6 +122,14 @@ class Proposer:
             flags=[doubt for doubt in dict.fromkeys(doubts) if doubt],
             weight=round(passage.score, 2),
         )
+
+    def _names_in(self, passage: Excerpt) -> Iterator[Use]:
+        """The namings in the words that a passage keeps."""
+        for number in passage.sentences:
+            for use in self._source_names.uses.get(number, ()):
+                start = self._script.sentences[number].start + use.start
+                if any(low <= start < high for low, high in passage.kept):
+                    yield use
 
     def _text(self, passage: Excerpt, uses: Sequence[Use]) -> str:
         kept = "".join(self._recased(low, high, uses) for low, high in passage.kept)

@@ -49,6 +49,17 @@ _SURNAMES = frozenset({"bell", "dale", "hill", "marsh", "moor", "stone", "vale",
 
 
 def categorise(subject: Subject, lexicon: Lexicon) -> Category:
+    votes = _votes(subject, lexicon)
+    return max(CATEGORIES, key=lambda category: votes[category])
+
+
+def lead(subject: Subject, lexicon: Lexicon) -> float:
+    """How far the winning category is ahead; 0 if the runner-up has more than half its votes."""
+    best, second = sorted(_votes(subject, lexicon).values(), reverse=True)[:2]
+    return best - second if best >= 2 * second else 0
+
+
+def _votes(subject: Subject, lexicon: Lexicon) -> dict[Category, float]:
     votes: dict[Category, float] = dict.fromkeys(CATEGORIES, 0)
     for category, weight in filter(None, [_by_name(subject, lexicon), _by_article(subject)]):
         votes[category] += weight
@@ -56,7 +67,7 @@ def categorise(subject: Subject, lexicon: Lexicon) -> Category:
     seen = Counter(vote for use in subject.uses for vote in _by_use(use, lexicon))
     for (category, weight), count in seen.items():
         votes[category] += weight * count**0.7
-    return max(CATEGORIES, key=lambda category: votes[category])
+    return votes
 
 
 def takes_article(subject: Subject) -> bool:

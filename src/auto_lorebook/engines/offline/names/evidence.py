@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from auto_lorebook.engines.offline.claims import scoring
 from auto_lorebook.engines.offline.names.capitals import Capitals, shortness
+from auto_lorebook.engines.offline.names.categories import lead
 from auto_lorebook.engines.offline.names.subjects import Subject, Use
 from auto_lorebook.engines.offline.text import phrases
 from auto_lorebook.engines.offline.text.lexicon import Lexicon, commonness, is_given_name
@@ -13,7 +14,11 @@ from auto_lorebook.engines.offline.text.speakers import Speakers
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.lore.names import name_key, words
 
-ENOUGH = 2.0
+ENOUGH = 2.0  # the evidence at which a name is offered
+SURE = 3.0  # the evidence at which it needs no flag
+CLEAR_LEAD = 2.0  # in votes, for its category to need none
+UNSURE_NAME = "This may not be a name in the story."
+UNSURE_CATEGORY = "Its category is a guess."
 
 _NOT_A_NAME_AFTER = re.compile(r"\b(?:cast|casts|casting|use|using|a|an|like|my|your)$")
 _PLACED = re.compile(r"\b(?:from|in|near|back to)$")
@@ -45,13 +50,28 @@ class Judge:
         hinted = self._hinted.issuperset(self._lexicon.untitled(key).split())
         if hinted or not self._characters.isdisjoint(subject.spellings):
             return True
-        uses = [use for use in subject.uses if use.sentence not in self._table.asides]
+        uses = self._in_play(subject)
         recalled = any(use.sentence in self._table.recap for use in uses)
         if len(uses) * 2 <= len(subject.uses) and len(uses) < 8 and not recalled:
             return False
         if self._only_opens_sentences(key, uses):
             return False
-        return self._from_uses(uses) + self._from_spelling(key) >= self._bar
+        return self._evidence(subject) >= self._bar
+
+    def doubt(self, subject: Subject) -> str | None:
+        """A short source has little idle talk to guard against, and little evidence to give."""
+        if subject.known or not self._characters.isdisjoint(subject.spellings):
+            return None
+        short = shortness(self._script)
+        if not self._in_play(subject) or self._evidence(subject) < SURE - 2.5 * short:
+            return UNSURE_NAME
+        return UNSURE_CATEGORY if lead(subject, self._lexicon) < CLEAR_LEAD - short else None
+
+    def _in_play(self, subject: Subject) -> list[Use]:
+        return [use for use in subject.uses if use.sentence not in self._table.asides]
+
+    def _evidence(self, subject: Subject) -> float:
+        return self._from_uses(self._in_play(subject)) + self._from_spelling(name_key(subject.name))
 
     def _from_uses(self, uses: Sequence[Use]) -> float:
         sentences = [self._script.sentences[use.sentence] for use in uses]

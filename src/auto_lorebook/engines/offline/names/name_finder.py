@@ -40,6 +40,8 @@ class SourceNames:
         judge = Judge(job, script, table, capitals, lexicon)
         self.subjects = [subject for subject in subjects if judge.wants(subject)]
         self.uses = _by_sentence(self.subjects)
+        for subject in self.subjects:
+            subject.doubt = judge.doubt(subject)
 
     def _collect(self, sightings: Iterable[str]) -> None:
         for written in sightings:

@@ -20,6 +20,7 @@ class Subject:
     known: bool = False  # whether the wiki has it
     spellings: dict[str, str] = field(default_factory=dict)  # as written, by key
     misheard: set[str] = field(default_factory=set)  # keys that only sound like the wiki's name
+    doubt: str | None = None  # why a person must look before it gets a page
     uses: list["Use"] = field(default_factory=list)
 
 
