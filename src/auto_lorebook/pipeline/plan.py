@@ -74,11 +74,20 @@ def _unused_names(reading: Reading, router: Router, claims: Sequence[Claim]) -> 
 
 
 def _brought_by(claims: Sequence[Claim], router: Router) -> set[str]:
-    """The names that need no proposal of their own. A mere link never brings in a doubtful one."""
-    doubtful = {key for key, route in router.routes.items() if route.flags}
-    linked = [name for claim in claims for name in claim.about]
-    linked += [claim.relation.to for claim in claims if claim.relation]
-    return {claim.subject for claim in claims} | {n for n in linked if name_key(n) not in doubtful}
+    """The names that need no proposal of their own.
+
+    One that an engine doubts does. So does one that it quotes, if only flagged claims would give
+    that a page.
+    """
+    brought = set()
+    for claim in claims:
+        subject = router.routes.get(name_key(claim.subject))
+        is_flagged = claim.flags or (subject and subject.flags)
+        for name in (claim.subject, *claim.about, *([claim.relation.to] if claim.relation else [])):
+            route = router.routes.get(name_key(name))
+            if not route or not (route.flags or (route.quote and is_flagged)):
+                brought.add(name)
+    return brought
 
 
 def plan_of(

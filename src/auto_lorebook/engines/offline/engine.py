@@ -114,6 +114,9 @@ def _names(
     for claim in claims:
         weights[claim.subject].append(max(claim.weight, 0))
     used = {name for claim in claims for name in (claim.subject, *claim.about)}
+    doubted = {subject.name for subject in subjects if subject.doubt}
+    sound = (claim for claim in claims if not claim.flags and claim.subject not in doubted)
+    vouched = {name for claim in sound for name in (claim.subject, *claim.about)}
     names = []
     for subject in (s for s in subjects if s.name in used or not s.known):
         name = Name(
@@ -125,7 +128,7 @@ def _names(
         )
         if not subject.known and (sentence := proposer.telling(subject)):
             name.quote = sentence.text
-        if subject.name not in used and len(subject.uses) < often:
+        if not subject.known and subject.name not in vouched and len(subject.uses) < often:
             name.flags = name.flags or [SELDOM]
         if name.quote or subject.name in used:
             names.append(name)

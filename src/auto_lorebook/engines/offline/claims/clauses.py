@@ -42,12 +42,6 @@ _LEAD_IN = re.compile(
     r"(?:(?:And|So|Now),? )?(?:As|After|Upon|When|While|With|Once) (?:you|we|all|your|\w+ing)\b"
     r"[^,\"“]*, (?=(?:you|there|they|the|a|an|[A-Z]\w+)\b)"
 )
-_SETS_SCENE = re.compile(
-    r"(?:(?:And|So|Now),? )?"
-    r"(?:(?:[Aa]s you|[Ww]hen you|[Oo]n the (?:in|out)side)[^,]{0,40}?(?:, | (?=you )))?"
-    r"(?:[Yy]ou (?:guys |all |can |do |also |now |already )*(?:see|notice),?(?: that)? )?"
-    r"(?=(?:it|there are|the (?:interior|building|walls))\b)"
-)
 
 
 def excerpts(use: Use, text: str, lexicon: Lexicon) -> Iterator[tuple[Span, ...]]:
@@ -83,14 +77,6 @@ def _stands_alone(use: Use, earlier: str) -> bool:
 def name_start(use: Use, text: str) -> int:
     article = _ARTICLE.search(text, max(0, use.start - 4), use.start)
     return article.start() if article else use.start
-
-
-def description(text: str) -> Span:
-    """A sentence without the "As you enter, you see" before it, or what the party does after."""
-    found = _SETS_SCENE.match(text)
-    start = found.end() if found else 0
-    whole = _SUBORDINATE.match(text, start)
-    return start, len(text) if whole else statement_end(text, min(start + 25, len(text)))
 
 
 def statement_end(text: str, at: int) -> int:

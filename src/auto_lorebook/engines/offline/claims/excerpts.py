@@ -101,32 +101,17 @@ class Excerpts:
         return scoring.substance(self._sentences[number], self._lexicon)
 
     def _extended(self, passage: Excerpt) -> Excerpt:
-        """A passage with the sentence that it leans on and those that go on about its subject."""
+        """A passage with the sentences that go on about its subject."""
         if not self._script.punctuated:
             return passage
         use, kept = passage.use, list(passage.kept)
         own = self._sentences[use.sentence]
-        first, gains = use.sentence, []
-        if kept[0][0] == own.start and self._leans_back(use):
-            first -= 1
-            kept.insert(0, (self._sentences[first].start, own.start))
-            gains.append(self._substance(first))
         more = list(self._sequel(use)) if kept[-1][1] == own.end else []
         kept += [(self._sentences[n - 1].end, self._sentences[n].end) for n in more]
-        gains += [self._substance(n) + scoring.brevity(self._sentences[n].words) for n in more]
+        gains = [self._substance(n) + scoring.brevity(self._sentences[n].words) for n in more]
         score = passage.score + min(sum(0.7 + 0.5 * max(gain, 0) for gain in gains), 2.5)
         score += self._scene.lack(use, own) * bool(gains)
-        return Excerpt(score, use, range(first, use.sentence + len(more) + 1), tuple(kept))
-
-    def _leans_back(self, use: Use) -> bool:
-        """Whether "Maren." or "She runs the inn in Gullwick" needs the sentence before."""
-        sentence, before = self._sentences[use.sentence], self._sentences[use.sentence - 1]
-        if not use.sentence or before.speech != sentence.speech or scoring.is_question(before):
-            return False
-        if len(before.words) + len(sentence.words) > LONGEST_PASSAGE or scoring.leans(before):
-            return False
-        alone = len(sentence.words) <= len(use.key.split()) + 2
-        return (alone or scoring.leans(sentence)) and self._substance(use.sentence - 1) >= 0.5
+        return Excerpt(score, use, range(use.sentence, use.sentence + len(more) + 1), tuple(kept))
 
     def _sequel(self, use: Use) -> Iterator[int]:
         size = len(self._sentences[use.sentence].words)

@@ -19,14 +19,9 @@ from auto_lorebook.engines.offline.text.speakers import Speakers
 from auto_lorebook.lore.names import name_key
 
 PRONOUN_REACH = 5  # sentences from a name to a pronoun for it
-LOOK_REACH = 12  # sentences from a place's name to its description
+THREAD_REACH = 12  # sentences from a name to the last of them
 PORTRAIT_REACH = 70  # sentences from a stranger's description to their name
 
-_PART_OF_PLACE = re.compile(
-    r"(?:and )?(?:it (?:s|is|has|looks like an?)|this is|(?:looks like )?there are|(?:the|this)"
-    r" (?:\w+ )?(?:interior|exterior|inside|building|structure|walls?|roof|streets?|city|town))\b"
-)
-_LEAVES = re.compile(r"\b(?:from|of|than|like|past|leave|left)(?: the)?$")
 _OWN_PAST = re.compile(
     r"(?:well |so |yeah |and )?(?:i (?:grew up|was (?:born|raised|trained)|used to (?:live|work)"
     r"|(?:come|came|hail)(?: up| down)? from|(?:am|m) from|served|trained)"
@@ -62,18 +57,12 @@ class Pronouns:
                 yield from self._thread(use)
 
     def _thread(self, use: Use) -> Iterator[Excerpt]:
-        place = use.subject.category == "locations"
         last = use.sentence
-        for number in self._following(use.sentence, LOOK_REACH):
-            near = number - last <= PRONOUN_REACH
-            if place and self._shows_place(number) and _arrives(use):
-                yield self._passage(use, self._run(number, self._shows_place), 2.9)
-            elif near and self._refers(use.subject, number):
+        for number in self._following(use.sentence, THREAD_REACH):
+            if number - last <= PRONOUN_REACH and self._refers(use.subject, number):
                 run = self._run(number, lambda n: self._refers(use.subject, n))
                 yield self._passage(use, run, 2.65 - 0.25 * (number - last))
                 last = number
-            elif near and use.subject.category == "characters" and self._shows_person(number):
-                yield self._passage(use, self._run(number, self._shows_person), 2.2)
             if self._changes_topic(use.subject, number):
                 return
 
@@ -83,11 +72,6 @@ class Pronouns:
             return True
         person = subject.category == "characters"
         return person and self._is_narration(number) and self._has_stranger(number)
-
-    def _shows_person(self, number: int) -> bool:
-        sentence = self._sentences[number]
-        opens = sentence.words[0] in ("he", "she", "his", "her")
-        return opens and self._looks(number) >= 2 and scoring.is_state(sentence, self._lexicon)
 
     def _following(self, number: int, reach: int) -> Iterator[int]:
         for later in range(number + 1, min(number + reach + 1, len(self._sentences))):
@@ -113,16 +97,6 @@ class Pronouns:
     def _has_stranger(self, number: int) -> bool:
         return phrases.stranger(self._sentences[number].text, self._lexicon) is not None
 
-    def _shows_place(self, number: int) -> bool:
-        sentence = self._sentences[number]
-        if not self._is_narration(number) or self._has_stranger(number):
-            return False
-        part = sentence.reduced_to(sentence.text[slice(*clauses.description(sentence.text))])
-        if len(part.words) < 7 or scoring.noise(part, self._lexicon) > 0.9:
-            return False
-        looks = set(self._lexicon.place_looks.found(part.words))
-        return len(looks) >= 2 and bool(_PART_OF_PLACE.match(" ".join(part.words[:6])))
-
     def _is_narration(self, number: int) -> bool:
         sentence = self._sentences[number]
         spoken = sentence.quoted_at(1) or scoring.is_question(sentence)
@@ -142,10 +116,9 @@ class Pronouns:
         first, last = self._sentences[run[0]], self._sentences[run[-1]]
         lore = max(scoring.substance(self._sentences[n], self._lexicon) for n in run)
         score = self._scene.voice(run[0]) + bonus + min(lore, 1.5) + 0.4 * (len(run) - 1)
-        start = first.start + clauses.description(first.text)[0]
-        end = last.start + clauses.description(last.text)[1]
+        end = last.start + clauses.statement_end(last.text, min(25, len(last.text)))
         use = implied(naming.subject, run[0], first)
-        return Excerpt(score, use, range(naming.sentence, run.stop), ((start, end),), naming)
+        return Excerpt(score, use, range(naming.sentence, run.stop), ((first.start, end),), naming)
 
     def _portrait(self, subject: Subject) -> Excerpt | None:
         """How the narrator describes a stranger just before they give their name."""
@@ -208,10 +181,6 @@ class Pronouns:
                 if subject and scoring.noise(sentence, self._lexicon) < 1:
                     use, span = implied(subject, number, sentence), (sentence.start, sentence.end)
                     yield Excerpt(3.5, use, range(number, number + 1), (span,))
-
-
-def _arrives(use: Use) -> bool:
-    return not _LEAVES.search(use.before.replace("outside of", "at").replace("exterior of", "at"))
 
 
 def _is_topic(use: Use) -> bool:

@@ -7,11 +7,12 @@ from auto_lorebook.engines.offline.claims import clauses, scoring, stance
 from auto_lorebook.engines.offline.claims.excerpts import Excerpt, Excerpts
 from auto_lorebook.engines.offline.claims.pronouns import Pronouns
 from auto_lorebook.engines.offline.claims.relations import relation
-from auto_lorebook.engines.offline.claims.shortlist import shortlist
+from auto_lorebook.engines.offline.claims.shortlist import GOOD, shortlist
 from auto_lorebook.engines.offline.claims.surroundings import Surroundings
 from auto_lorebook.engines.offline.names.capitals import shortness
 from auto_lorebook.engines.offline.names.name_finder import SourceNames
 from auto_lorebook.engines.offline.names.subjects import Subject, Use
+from auto_lorebook.engines.offline.text import phrases
 from auto_lorebook.engines.offline.text.lexicon import Lexicon, fold
 from auto_lorebook.engines.offline.text.sentences import Script, Sentence
 from auto_lorebook.engines.offline.text.speakers import Speakers
@@ -23,6 +24,8 @@ WORDS_PER_CLAIM = 330  # of play; a four-hour game has 25,000 to 45,000 words
 WORDS_PER_CLAIM_IN_NOTES = 40
 FEWEST_ALLOWED = 60
 TINY_SOURCE = 500  # words; anything said of a name in so few was meant to be kept
+OPENING = 4  # words that may stand before a name in a sentence that is about it
+SLIGHT = "This may be only a passing remark."
 
 
 class Proposer:
@@ -105,7 +108,7 @@ class Proposer:
         status, reason = stance.status(use, sentence, self._table, lexicon)
         label = self._table.label(sentence)
         doubts = [*map(mishearing, [passage.naming or use, *about]), *(t.doubt for t in turns)]
-        doubts.append(passage.doubt)
+        doubts.append(passage.doubt or self._slightness(passage))
         return Claim(
             text=self._text(passage, uses),
             subject=use.subject.name,
@@ -122,6 +125,15 @@ class Proposer:
             flags=[doubt for doubt in dict.fromkeys(doubts) if doubt],
             weight=round(passage.score, 2),
         )
+
+    def _slightness(self, passage: Excerpt) -> str | None:
+        """In a long game, a sentence that does not say what its subject is must prove more."""
+        use, talk = passage.use, self._scene.talk
+        named_at = self._script.sentences[use.sentence].start + use.start
+        is_buried = len(self._script.text[passage.kept[0][0] : named_at].split()) > OPENING
+        bar = GOOD if phrases.defined_as(use, self._lexicon) is not None else GOOD + 1.5 * talk
+        is_slight = passage.score < bar - 1.5 * self._slack or (is_buried and talk > 0.5)
+        return SLIGHT if is_slight else None
 
     def _names_in(self, passage: Excerpt) -> Iterator[Use]:
         """The namings in the words that a passage keeps."""

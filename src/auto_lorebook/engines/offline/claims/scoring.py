@@ -22,7 +22,6 @@ _PRESENTED = re.compile(
     r"\b(?:this is|i am|i m|introduces? \w+ as|call (?:me|him|her|it))(?: the)?$"
 )
 _HABIT = re.compile(r"\w{2,}(?:s|ed) \w+")
-_EXISTS = re.compile(r"\bthere (?:s|is)(?: also)? the$")
 _FLEETING = re.compile(
     r"\b(?:going to|gonna|wants? to|wanna|let s|right now|at the moment|as you|i ll|we ll|we should"
     r"|we can|we could|we need|can i|can we|try to|trying to|you guys|you see|you watch|you hear"
@@ -52,7 +51,6 @@ _IS_SO = re.compile(
     r"(?! (?:\w+ly |just |still |now )?"
     r"(?:\w+ing|not|t|like|up|here|there|right|now|in the process)\b)"
 )
-_COARSE = frozenset({"fuck", "fucking", "shit", "oh", "like", "yeah", "okay", "just"})
 
 
 def link(use: Use, lexicon: Lexicon) -> float:
@@ -76,7 +74,6 @@ def link(use: Use, lexicon: Lexicon) -> float:
         3 * (leads and use.subject.category == "locations" and is_placed(use.after)),
         2.2 * (use.before in ("", "the") and _is_history(use, verb, lexicon)),
         1.5 * bool(leads and _STATE.match(use.after)),
-        1.5 * bool(_EXISTS.search(use.before)),
         1.5 * _is_object(use, lexicon),
         1.3 * (use.before in ("", "the") and bool(_HABIT.match(use.after))),
         0.3 * leads,
@@ -153,7 +150,6 @@ def substance(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 0.25 * min(len({word for word in parts if lexicon.kind(word)}), 4)
     score += 0.5 * any(word in lexicon.kinship for word in parts)
     score += 1.0 * bool(lexicon.rumour_cues.found(parts))
-    score += 0.35 * min(sum(map(is_past, parts)), 3)
     return score - noise(sentence, lexicon) - brevity(parts) - 0.02 * max(0, len(parts) - 45)
 
 
@@ -165,12 +161,9 @@ def noise(sentence: Sentence, lexicon: Lexicon) -> float:
     score += 0.6 * min(len(_FLEETING.findall(" ".join(parts))), 3)
     score += 0.5 * min(len(lexicon.passing_verbs.found(parts)), 3)
     score += 0.4 * min(len(lexicon.passing_words.found(parts)), 4)
-    score += 0.2 * min(sum(len(word) > 5 and word.endswith("ing") for word in parts[8:]), 4)
     score += 0.3 * min(sum(word in _PERSONAL for word in parts), 4)
-    score += 0.4 * min(sum(word in _COARSE for word in parts), 3)
     score += 3 * is_question(sentence) + 0.5 * ending.endswith("!")
-    score += 2.5 * (ending[-1:].isalpha() and ending[:1].isupper() and parts[-1] in _UNFINISHED)
-    score += 2.5 * (ending.endswith("--") and parts[-1] in _UNFINISHED)
+    score += 2.5 * (ending[-1:] not in ".!?" and ending[:1].isupper() and parts[-1] in _UNFINISHED)
     return score + 1.5 * ending.endswith("--") + 0.5 * min(ending.count("-- "), 2)
 
 

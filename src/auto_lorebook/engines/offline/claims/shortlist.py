@@ -19,7 +19,7 @@ def shortlist(ranked: Sequence[Excerpt], script: Script, slack: float) -> list[E
     said: set[str] = set()
     for passage in ranked:
         subject = passage.use.subject
-        if passage.score < (GOOD if subject in firsts else FAIR) - slack:
+        if passage.score < (GOOD - slack if subject in firsts else FAIR - 1.5 * slack):
             continue
         wording = " ".join(words(script.text[slice(*passage.kept[0])]))
         places = [at for low, high in passage.kept for at in range(low, high)]

@@ -7,7 +7,7 @@ from auto_lorebook.engines.offline.claims import scoring
 from auto_lorebook.engines.offline.names.capitals import shortness
 from auto_lorebook.engines.offline.names.subjects import Subject, Use
 from auto_lorebook.engines.offline.text import phrases
-from auto_lorebook.engines.offline.text.lexicon import Lexicon, TermList, commonness, is_past
+from auto_lorebook.engines.offline.text.lexicon import Lexicon, commonness
 from auto_lorebook.engines.offline.text.sentences import Script, Sentence
 from auto_lorebook.engines.offline.text.speakers import Speakers
 
@@ -24,15 +24,9 @@ class Surroundings:
         self._sentences, self._table, self._lexicon = script.sentences, table, lexicon
         self.talk = (1 - shortness(script)) * (not script.is_notes)
         self.cost_of_trimming = 2.0 - 1.8 * self.talk
-        self._dice = self._running_count(lexicon.dice_talk)
-        self._chatter = self._running_count(lexicon.table_talk)
+        dice = (bool(lexicon.dice_talk.found(s.words)) for s in self._sentences)
+        self._dice = [0, *accumulate(dice)]
         self._regulars: dict[Subject, bool] = {}
-
-    def _running_count(self, terms: TermList) -> list[int]:
-        return [0, *accumulate(bool(terms.found(s.words)) for s in self._sentences)]
-
-    def _near(self, counts: list[int], number: int) -> int:
-        return counts[min(number + NEARBY, len(counts) - 1)] - counts[max(number - NEARBY, 0)]
 
     def is_regular(self, subject: Subject) -> bool:
         """Whether a character is one of the party, who act all evening and are seldom described."""
@@ -52,41 +46,25 @@ class Surroundings:
         score = 1.0 if table.narrates(self._sentences[number]) else -0.3 - self.talk
         if number in table.recap:
             return score
-        distraction = 0.3 * max(self._near(self._dice, number) - 2, 0)
-        distraction += 0.7 * max(self._near(self._chatter, number) - 1, 0)
+        last = min(number + NEARBY, len(self._sentences))
+        distraction = 0.3 * max(self._dice[last] - self._dice[max(number - NEARBY, 0)] - 2, 0)
         return score - self.talk * min(distraction, 2) - 5 * (number in table.asides)
 
     def value(self, use: Use, sentence: Sentence, link: float) -> float:
         """The score of a sentence, or a part of one, as a claim about the name that it uses."""
         score = self.voice(use.sentence) + scoring.substance(sentence, self._lexicon) + link
-        recalled = self._recalls(use.sentence)
         # A player who says what someone is has mostly just been told so.
-        score += 1.2 * recalled + self.talk * (link >= 4 and self.voice(use.sentence) < 0)
-        leaning = scoring.leans(sentence) and not phrases.introduces_self(use)
-        doubts = 1.5 * (leaning and not recalled) + 1.0 * (link < 1.5 and not recalled)
-        doubts += (1.5 if recalled else 3) * bool(self._lexicon.opinions.found(sentence.words))
-        doubts += 2 * (self.is_regular(use.subject) and not recalled)
-        doubts += 1.2 * (self._is_own_talk(sentence) and not phrases.introduces_self(use))
-        doubts += self._bias(use, link) * (not recalled)
+        score += self.talk * (link >= 4 and self.voice(use.sentence) < 0)
+        doubts = 1.5 * (scoring.leans(sentence) and not phrases.introduces_self(use))
+        doubts += 3 * bool(self._lexicon.opinions.found(sentence.words))
+        doubts += 2 * self.is_regular(use.subject)
+        # A person who opens a sentence is mostly doing something.
+        doubts += 0.9 * (use.subject.category == "characters" and link < 2.5)
+        # In a long game, a sentence that only mentions a name is no fact about it.
+        doubts += 5 * (link < 1.5)
         return (
             score - self.talk * doubts - self.lack(use, sentence) + scoring.brevity(sentence.words)
         )
-
-    def _is_own_talk(self, sentence: Sentence) -> bool:
-        personal = not {"i", "me", "my", "let"}.isdisjoint(sentence.words)
-        return personal and (not self._table.narrates(sentence) or "let" in sentence.words)
-
-    def _bias(self, use: Use, link: float) -> float:
-        """A person who opens a sentence is mostly doing something; a place is being described."""
-        if use.subject.category == "characters":
-            return 0.9 * (link < 2.5)
-        return -0.6 * (link >= 1.5 and use.before in ("", "the"))
-
-    def _recalls(self, number: int) -> bool:
-        sentence = self._sentences[number]
-        told = number in self._table.recap and self._table.narrates(sentence)
-        present = sum(word in ("is", "are", "still", "now") for word in sentence.words)
-        return told and len(sentence.words) > 8 and sum(map(is_past, sentence.words)) > present
 
     def lack(self, use: Use, sentence: Sentence) -> float:
         """What a sentence loses for saying next to nothing besides the name."""

@@ -14,7 +14,7 @@ from auto_lorebook.engines.offline.text.speakers import Speakers
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.lore.names import name_key, words
 
-ENOUGH = 2.0  # the evidence at which a name is offered
+ENOUGH = 2.15  # the evidence at which a name is offered
 SURE = 3.0  # the evidence at which it needs no flag
 CLEAR_LEAD = 2.0  # in votes, for its category to need none
 UNSURE_NAME = "This may not be a name in the story."
@@ -37,7 +37,7 @@ class Judge:
         self._capitals, self._lexicon = capitals, lexicon
         self._characters = set(map(name_key, table.characters))
         self._hinted = set(words(f"{job.hint or ''} {job.focus or ''}"))
-        self._bar = ENOUGH - 1.5 * shortness(script) - 0.5 * min(job.attempt, 2)
+        self._bar = ENOUGH - 1.65 * shortness(script) - 0.5 * min(job.attempt, 2)
 
     def wants(self, subject: Subject) -> bool:
         key = name_key(subject.name)
@@ -77,19 +77,19 @@ class Judge:
         sentences = [self._script.sentences[use.sentence] for use in uses]
         told = sum(map(self._table.narrates, sentences))
         evidence = 0.5 * min(len(uses) - 1, 4) + 0.5 * min(told, 2) + 0.7 * bool(told)
-        evidence += any(map(self._introduces, uses))
+        evidence += max(map(self._introduction, uses))
         evidence += 0.5 * any(use.sentence in self._table.recap for use in uses)
         evidence += 0.4 * any(scoring.link(use, self._lexicon) >= 1.5 for use in uses[:10])
         evidence += 0.3 * any(_PLACED.search(use.before) for use in uses)
-        evidence += 0.5 * (sum(use.before.endswith("the") for use in uses) >= max(4, len(uses) / 2))
         chatter = sum(bool(self._lexicon.table_talk.found(s.words)) for s in sentences)
         misused = sum(bool(_NOT_A_NAME_AFTER.search(use.before)) for use in uses)
         return evidence - (2 * chatter + 3 * misused) / len(uses)
 
-    def _introduces(self, use: Use) -> bool:
+    def _introduction(self, use: Use) -> int:
+        if phrases.defined_as(use, self._lexicon):
+            return 2
         named = phrases.named_as(use, self._lexicon) is not None
-        noun = phrases.described_as(use, self._lexicon) or phrases.defined_as(use, self._lexicon)
-        return named or bool(noun)
+        return int(named or bool(phrases.described_as(use, self._lexicon)))
 
     def _only_opens_sentences(self, key: str, uses: Sequence[Use]) -> bool:
         """Whether a word owes its capital to a full stop, as a rare noun in a list may."""

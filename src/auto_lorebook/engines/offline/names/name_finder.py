@@ -90,18 +90,28 @@ class SourceNames:
                 finder.add(findable(key, self._script), key)
                 by_key[key] = subject
         for number, sentence in enumerate(self._script.sentences):
-            last = -2
-            for start, end, key in finder.find(sentence.text):
-                # In "Uncle Tam Holt", once "Uncle Tam" is found, "Holt" is no second name.
-                trails = self._script.cased and last == start - 1 and sentence.text[last] == " "
-                last = end
-                if not (trails and " " not in key) and self._is_use(key, sentence.text, start, end):
-                    around = surroundings(sentence, start, end)
-                    by_key[key].uses.append(Use(by_key[key], number, start, end, key, *around))
+            for start, end, key in self._namings(finder, sentence.text):
+                around = surroundings(sentence, start, end)
+                by_key[key].uses.append(Use(by_key[key], number, start, end, key, *around))
         for subject in subjects:
             if not subject.known:
                 subject.category = categorise(subject, self._lexicon)
         return [subject for subject in subjects if subject.uses]
+
+    def _namings(self, finder: NameFinder, text: str) -> list[tuple[int, int, str]]:
+        found: list[tuple[int, int, str]] = []
+        for start, end, key in finder.find(text):
+            # In "Uncle Tam Holt", once "Uncle Tam" is found, "Holt" is the rest of that name.
+            if (
+                found
+                and self._script.cased
+                and text[found[-1][1] : start] == " "
+                and " " not in key
+            ):
+                found[-1] = found[-1][0], end, found[-1][2]
+            elif self._is_use(key, text, start, end):
+                found.append((start, end, key))
+        return found
 
     def _is_use(self, key: str, text: str, start: int, end: int) -> bool:
         if key in self._lexicon.common_words:

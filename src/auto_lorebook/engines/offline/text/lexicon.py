@@ -89,7 +89,6 @@ class Lexicon:
         self.passing_words = terms("passing_words")
         self.opinions = terms("opinions")
         self.looks = terms("looks")
-        self.place_looks = terms("place_looks")
         self.rumour_cues = terms("rumour_cues")
         self.guess_cues = terms("guess_cues")
         self.recap_cues = terms("recap_cues")

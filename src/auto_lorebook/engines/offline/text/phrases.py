@@ -10,7 +10,7 @@ from auto_lorebook.engines.offline.text.lexicon import Lexicon, fold
 _ARTICLE = "(?:a|an|the|this|your|my|his|her|their|our|one of the|one of)"
 _ADVERB = r"(?:(?:also|still|now|once|itself|\w+ly) )?"
 _DEFINED = re.compile(
-    rf"(?:, )?(?:who |which |that )?(?:is|was|are|were|s) {_ADVERB}{_ARTICLE} (.*)"
+    rf"(?:, )?(?:who |which |that |it |he |she )?(?:is|was|are|were|s) {_ADVERB}{_ARTICLE} (.*)"
 )
 _APPOSED = re.compile(rf", {_ARTICLE} (.*)")
 _PLACED = re.compile(r"\b(?:at|in|from|of|near)(?: the)?$")
