@@ -6,7 +6,7 @@ import pytest
 
 from auto_lorebook.engines.offline.engine import OfflineEngine
 from auto_lorebook.engines.protocol import Assignment, Findings
-from auto_lorebook.lore.claim import Claim
+from auto_lorebook.lore.claim import Claim, Name
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.source import Speaker
 from auto_lorebook.lore.transcript import Turn
@@ -30,6 +30,10 @@ SCENES = [
     "GM: At the desk you see a stout woman with grey hair and a leather apron.\nANNA: Hello.\n"
     'GM: "I am Ysmay Corrow."',
     "GM: Zarathel shrugs. You pass Zarathel on the stairs. Zarathel waves.",
+    *(10 * ["GM: You turn, and Brannoch nods."]),
+    *(4 * ["GM: You think about Vessary again."]),
+    "GM: You pick up some Plastirex there.",
+    "GM: In the town of Marrowgate it rains.\nGM: Marrowgate is a little bigger than this valley.",
     "ANNA: Dunmere is a nice town!",
     "ANNA: I grew up in a lighthouse on the northern coast.\nGM: Wrenna, you wake first.",
     *(
@@ -65,15 +69,19 @@ def about(name: str) -> dict[str, Claim]:
     return {claim.text: claim for claim in claims(evening()) if claim.subject == name}
 
 
+def name(wanted: str) -> Name:
+    return next(name for name in evening().names if name.name == wanted)
+
+
 @pytest.mark.parametrize(
-    ("name", "text"),
+    ("subject", "text"),
     [
         ("Orsolya", "Orsolya, the harbour's oldest smuggler."),
         ("Kestrelmoor", "Kestrelmoor is the capital of the north."),
     ],
 )
-def test_the_action_around_a_description_leaves_the_text_only(name: str, text: str) -> None:
-    assert " you " in about(name)[text].quote
+def test_the_action_around_a_description_leaves_the_text_only(subject: str, text: str) -> None:
+    assert " you " in about(subject)[text].quote
 
 
 def test_a_condition_is_never_trimmed_into_a_fact() -> None:
@@ -105,9 +113,44 @@ def test_an_opinion_is_not_proposed() -> None:
     assert about("Dunmere") and not any("nice" in text for text in about("Dunmere"))
 
 
-def test_a_passing_mention_is_flagged_and_comes_last() -> None:
-    assert [claim.flags for claim in about("Zarathel").values()] == [["Only a passing mention."]]
-    assert "Zarathel" in [name.name for name in evening().names[-2:]]
+def test_a_passing_mention_gives_a_flagged_name_and_no_fact() -> None:
+    assert not about("Zarathel")
+    assert name("Zarathel").flags == ["Little is said of Zarathel."]
+    assert "Zarathel" in name("Zarathel").quote
+
+
+def test_a_name_that_is_said_all_evening_needs_no_fact_to_be_trusted() -> None:
+    assert not about("Brannoch")
+    assert (name("Brannoch").category, name("Brannoch").flags) == ("characters", [])
+
+
+def test_a_category_with_nothing_to_show_it_is_flagged() -> None:
+    assert name("Vessary").flags == ["The category of Vessary is a guess."]
+
+
+def test_a_word_that_is_said_once_may_be_no_name() -> None:
+    assert name("Plastirex").flags == ['"Plastirex" may not be a name in the story.']
+
+
+def test_only_a_sentence_that_tells_of_its_subject_goes_unflagged() -> None:
+    assert not about("Kestrelmoor")["Kestrelmoor is the capital of the north."].flags
+    assert [claim.flags for claim in about("Marrowgate").values()] == [
+        ["This may be only a passing remark."]
+    ]
+
+
+def test_a_name_is_not_quoted_from_a_whisper_if_it_is_said_aloud() -> None:
+    turns = [Turn("Hadrek is a spy.", "GM", secret=True), Turn("You wave at Hadrek.", "GM")]
+    assert OfflineEngine().read(Assignment(turns)).names[0].quote == "You wave at Hadrek."
+
+
+def test_a_surname_after_a_title_and_first_name_is_part_of_the_name() -> None:
+    said = (
+        "You greet Uncle Tam. Uncle Tam nods. You pass Mira Holt and Holt waves. "
+        "You wave to uncle Tam Holt, who is the father of the mayor."
+    )
+    found = claims(OfflineEngine().read(Assignment([Turn(said, "GM")])))
+    assert any(claim.text.endswith("Tam Holt is the father of the mayor.") for claim in found)
 
 
 def test_no_word_is_invented() -> None:

@@ -30,7 +30,6 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.sounds import SoundIndex
 
 OFTEN = 10  # namings in a long game that earn a page for a name with no fact
-SELDOM = "It is only mentioned in passing."
 
 
 class OfflineEngine:
@@ -129,7 +128,7 @@ def _names(
         if not subject.known and (sentence := proposer.telling(subject)):
             name.quote = sentence.text
         if not subject.known and subject.name not in vouched and len(subject.uses) < often:
-            name.flags = name.flags or [SELDOM]
+            name.flags = name.flags or [f"Little is said of {subject.name}."]
         if name.quote or subject.name in used:
             names.append(name)
     return sorted(names, key=lambda name: -name.weight)

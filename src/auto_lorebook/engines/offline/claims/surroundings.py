@@ -43,7 +43,7 @@ class Surroundings:
 
     def voice(self, number: int) -> float:
         table = self._table
-        score = 1.0 if table.narrates(self._sentences[number]) else -0.3 - self.talk
+        score = 1.0 if table.narrates(self._sentences[number]) else -0.3 - 1.5 * self.talk
         if number in table.recap:
             return score
         last = min(number + NEARBY, len(self._sentences))
@@ -54,7 +54,7 @@ class Surroundings:
         """The score of a sentence, or a part of one, as a claim about the name that it uses."""
         score = self.voice(use.sentence) + scoring.substance(sentence, self._lexicon) + link
         # A player who says what someone is has mostly just been told so.
-        score += self.talk * (link >= 4 and self.voice(use.sentence) < 0)
+        score += 1.5 * self.talk * (link >= 4 and self.voice(use.sentence) < 0)
         doubts = 1.5 * (scoring.leans(sentence) and not phrases.introduces_self(use))
         doubts += 3 * bool(self._lexicon.opinions.found(sentence.words))
         doubts += 2 * self.is_regular(use.subject)

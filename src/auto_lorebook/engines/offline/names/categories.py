@@ -53,10 +53,11 @@ def categorise(subject: Subject, lexicon: Lexicon) -> Category:
     return max(CATEGORIES, key=lambda category: votes[category])
 
 
-def lead(subject: Subject, lexicon: Lexicon) -> float:
-    """How far the winning category is ahead; 0 if the runner-up has more than half its votes."""
+def is_clear(subject: Subject, lexicon: Lexicon, shortness: float) -> bool:
+    """Whether the winning category is well ahead. A long game gives many stray votes."""
     best, second = sorted(_votes(subject, lexicon).values(), reverse=True)[:2]
-    return best - second if best >= 2 * second else 0
+    # Every name has about one vote for taking an article, or for taking none.
+    return best > max(1, second * (2 - shortness), second + 2.5 - 1.8 * shortness)
 
 
 def _votes(subject: Subject, lexicon: Lexicon) -> dict[Category, float]:
@@ -88,7 +89,7 @@ def _by_name(subject: Subject, lexicon: Lexicon) -> Vote | None:
     # "The Old Mill" has no title.
     if titled and not (article and (kind or not lexicon.kind(parts[0]))):
         return "characters", 6
-    if article or "of" in parts:
+    if article or "of" in parts or head.endswith("guards"):
         if head.endswith(("guard", "guards", "men")):
             return "factions", 6
         if kind:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from auto_lorebook.engines.offline.claims import scoring
 from auto_lorebook.engines.offline.names.capitals import Capitals, shortness
-from auto_lorebook.engines.offline.names.categories import lead
+from auto_lorebook.engines.offline.names.categories import is_clear
 from auto_lorebook.engines.offline.names.subjects import Subject, Use
 from auto_lorebook.engines.offline.text import phrases
 from auto_lorebook.engines.offline.text.lexicon import Lexicon, commonness, is_given_name
@@ -16,9 +16,6 @@ from auto_lorebook.lore.names import name_key, words
 
 ENOUGH = 2.15  # the evidence at which a name is offered
 SURE = 3.0  # the evidence at which it needs no flag
-CLEAR_LEAD = 2.0  # in votes, for its category to need none
-UNSURE_NAME = "This may not be a name in the story."
-UNSURE_CATEGORY = "Its category is a guess."
 
 _NOT_A_NAME_AFTER = re.compile(r"\b(?:cast|casts|casting|use|using|a|an|like|my|your)$")
 _PLACED = re.compile(r"\b(?:from|in|near|back to)$")
@@ -64,8 +61,10 @@ class Judge:
             return None
         short = shortness(self._script)
         if not self._in_play(subject) or self._evidence(subject) < SURE - 2.5 * short:
-            return UNSURE_NAME
-        return UNSURE_CATEGORY if lead(subject, self._lexicon) < CLEAR_LEAD - short else None
+            return f'"{subject.name}" may not be a name in the story.'
+        if not is_clear(subject, self._lexicon, short):
+            return f"The category of {subject.name} is a guess."
+        return None
 
     def _in_play(self, subject: Subject) -> list[Use]:
         return [use for use in subject.uses if use.sentence not in self._table.asides]

@@ -40,7 +40,9 @@ def defined_as(use: Use, lexicon: Lexicon) -> str | None:
     # In "the man at Gullwick is a spy", the spy is the man.
     if found and _PLACED.search(use.before) and not use.after.startswith((",", "which", "who")):
         return None
-    return _head(found[1], lexicon) if found else None
+    noun = _head(found[1], lexicon) if found else None
+    # "Gullwick is a little colder" does not say what Gullwick is.
+    return None if found and not noun and found[1].startswith(("little ", "bit ")) else noun
 
 
 def described_as(use: Use, lexicon: Lexicon) -> str | None:
