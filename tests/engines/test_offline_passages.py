@@ -32,8 +32,10 @@ SCENES = [
     "GM: Zarathel shrugs. You pass Zarathel on the stairs. Zarathel waves.",
     *(10 * ["GM: You turn, and Brannoch nods."]),
     *(4 * ["GM: You think about Vessary again."]),
-    "GM: You pick up some Plastirex there.",
-    "GM: In the town of Marrowgate it rains.\nGM: Marrowgate is a little bigger than this valley.",
+    "GM: You pick up some Plastirex there.\nANNA: I drop the Plastirex.",
+    "GM: Marrowgate is slightly bigger than the old mining town.",
+    "GM: Uncle Ogmund waves. You greet Uncle Ogmund, and Pell Tarbuck, and old Tarbuck's dog.\n"
+    "GM: You recognise that this is your uncle Ogmund Tarbuck, who is the father of the mayor.",
     "ANNA: Dunmere is a nice town!",
     "ANNA: I grew up in a lighthouse on the northern coast.\nGM: Wrenna, you wake first.",
     *(
@@ -128,7 +130,7 @@ def test_a_category_with_nothing_to_show_it_is_flagged() -> None:
     assert name("Vessary").flags == ["The category of Vessary is a guess."]
 
 
-def test_a_word_that_is_said_once_may_be_no_name() -> None:
+def test_a_word_that_is_seldom_said_may_be_no_name() -> None:
     assert name("Plastirex").flags == ['"Plastirex" may not be a name in the story.']
 
 
@@ -145,12 +147,8 @@ def test_a_name_is_not_quoted_from_a_whisper_if_it_is_said_aloud() -> None:
 
 
 def test_a_surname_after_a_title_and_first_name_is_part_of_the_name() -> None:
-    said = (
-        "You greet Uncle Tam. Uncle Tam nods. You pass Mira Holt and Holt waves. "
-        "You wave to uncle Tam Holt, who is the father of the mayor."
-    )
-    found = claims(OfflineEngine().read(Assignment([Turn(said, "GM")])))
-    assert any(claim.text.endswith("Tam Holt is the father of the mayor.") for claim in found)
+    texts = [claim.text for claim in claims(evening())]
+    assert "Uncle Ogmund Tarbuck is the father of the mayor." in texts
 
 
 def test_no_word_is_invented() -> None:

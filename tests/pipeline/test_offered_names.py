@@ -16,7 +16,7 @@ def proposals():
 
 
 def read(table):
-    table.ingest(GAME)
+    table.ingest("one", GAME)
     cli("read", "one", "--yes")
 
 
@@ -37,11 +37,11 @@ def test_yes_gives_a_page_to_a_sure_name_and_none_to_a_doubtful_link(table):
     assert "Vessary" not in table.names()
     assert list(proposals()) == [("name", "Vessary")]
     cli("proposals", "approve", found["name", "Vessary"]["id"])
-    assert any("trades" in text for text in table.said("Vessary"))
+    assert "characters/vessary" in table.text("locations/dunmere.yaml")
 
 
 def test_a_doubt_about_a_name_holds_back_its_facts(table):
-    table.ingest("GM: Vessary is dead.\nANNA: Oh no.\n")
+    table.ingest("one", "GM: Vessary is dead.\nANNA: Oh no.\n")
     cli("run", "one", "--yes")
     assert {kind for kind, entity in proposals() if entity == "Vessary"} == {"fact", "name"}
     assert "Vessary" not in table.names()
@@ -49,7 +49,7 @@ def test_a_doubt_about_a_name_holds_back_its_facts(table):
 
 def test_a_person_settles_a_name_by_taking_its_tag_away(table):
     read(table)
-    text = table.read(READING)
+    text = table.text(READING)
     table.write(
         READING, text.replace("**Vessary** (characters, unsure)", "**Vessary** (locations)")
     )

@@ -108,7 +108,7 @@ def _names(
     often: float,
     ignored: frozenset[str],
 ) -> list[Name]:
-    """The claims' names, and every new one. Those with most to say come first."""
+    """The claims' names, and the new ones worth offering. Those with most to say come first."""
     weights: dict[str, list[float]] = defaultdict(list)
     for claim in claims:
         weights[claim.subject].append(max(claim.weight, 0))
@@ -117,7 +117,7 @@ def _names(
     sound = (claim for claim in claims if not claim.flags and claim.subject not in doubted)
     vouched = {name for claim in sound for name in (claim.subject, *claim.about)}
     names = []
-    for subject in (s for s in subjects if s.name in used or not s.known):
+    for subject in (s for s in subjects if s.name in used or s.stands_alone):
         name = Name(
             name=subject.name,
             category=subject.category,

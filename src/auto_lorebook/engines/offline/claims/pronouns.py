@@ -180,7 +180,7 @@ class Pronouns:
                 subject = by_key.get(name_key(self._table.character(label) or ""))
                 if subject and scoring.noise(sentence, self._lexicon) < 1:
                     use, span = implied(subject, number, sentence), (sentence.start, sentence.end)
-                    yield Excerpt(3.5, use, range(number, number + 1), (span,))
+                    yield Excerpt(4.5, use, range(number, number + 1), (span,))
 
 
 def _is_topic(use: Use) -> bool:

@@ -14,7 +14,8 @@ from auto_lorebook.engines.offline.text.speakers import Speakers
 from auto_lorebook.engines.protocol import Assignment
 from auto_lorebook.lore.names import name_key, words
 
-ENOUGH = 2.15  # the evidence at which a name is offered
+ENOUGH = 2.0  # the evidence at which a name counts
+ALONE = 0.15  # how much more it needs in a long game, to be offered with no fact
 SURE = 3.0  # the evidence at which it needs no flag
 
 _NOT_A_NAME_AFTER = re.compile(r"\b(?:cast|casts|casting|use|using|a|an|like|my|your)$")
@@ -34,9 +35,9 @@ class Judge:
         self._capitals, self._lexicon = capitals, lexicon
         self._characters = set(map(name_key, table.characters))
         self._hinted = set(words(f"{job.hint or ''} {job.focus or ''}"))
-        self._bar = ENOUGH - 1.65 * shortness(script) - 0.5 * min(job.attempt, 2)
+        self._bar = ENOUGH - 1.5 * shortness(script) - 0.5 * min(job.attempt, 2)
 
-    def wants(self, subject: Subject) -> bool:
+    def wants(self, subject: Subject, alone: bool = False) -> bool:
         key = name_key(subject.name)
         if key in self._ignored:
             return False
@@ -53,7 +54,8 @@ class Judge:
             return False
         if self._only_opens_sentences(key, uses):
             return False
-        return self._evidence(subject) >= self._bar
+        margin = ALONE * (1 - shortness(self._script)) if alone else 0
+        return self._evidence(subject) >= self._bar + margin
 
     def doubt(self, subject: Subject) -> str | None:
         """A short source has little idle talk to guard against, and little evidence to give."""

@@ -42,6 +42,7 @@ class SourceNames:
         self.uses = _by_sentence(self.subjects)
         for subject in self.subjects:
             subject.doubt = judge.doubt(subject)
+            subject.stands_alone = not subject.known and judge.wants(subject, alone=True)
 
     def _collect(self, sightings: Iterable[str]) -> None:
         for written in sightings:

@@ -21,6 +21,7 @@ class Subject:
     spellings: dict[str, str] = field(default_factory=dict)  # as written, by key
     misheard: set[str] = field(default_factory=set)  # keys that only sound like the wiki's name
     doubt: str | None = None  # why a person must look before it gets a page
+    stands_alone: bool = False  # whether it is worth offering with no fact
     uses: list["Use"] = field(default_factory=list)
 
 
