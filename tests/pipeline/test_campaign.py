@@ -44,8 +44,8 @@ def test_real_games_propose_no_passing_mention_of_a_name_that_has_its_page(table
     for name in ("C2E002", "C2E004"):
         known = set(table.names())
         cli("run", samples / f"crd3/episodes/{name}.txt", "--source-id", name, "--yes")
-    idle = [p for p in table.proposals("C2E004") if p["entity"] in known and not p["aliases"]]
-    assert known and [p for p in idle if "Only a passing mention." in p["flags"]] == []
+    names = {p["entity"] for p in table.proposals("C2E004") if p["kind"] == "name"}
+    assert known and names and known.isdisjoint(names)
 
 
 def test_a_correction_that_has_mended_the_proposals_leaves_nothing_stale(table):
