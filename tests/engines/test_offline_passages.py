@@ -117,17 +117,20 @@ def test_an_opinion_is_not_proposed() -> None:
 
 def test_a_passing_mention_gives_a_flagged_name_and_no_fact() -> None:
     assert not about("Zarathel")
-    assert name("Zarathel").flags == ["Little is said of Zarathel."]
+    assert name("Zarathel").flags == ["Nothing sure is said of this name."]
     assert "Zarathel" in name("Zarathel").quote
 
 
-def test_a_name_that_is_said_all_evening_needs_no_fact_to_be_trusted() -> None:
+def test_a_name_that_is_said_all_evening_is_offered_without_a_fact() -> None:
     assert not about("Brannoch")
-    assert (name("Brannoch").category, name("Brannoch").flags) == ("characters", [])
+    assert (name("Brannoch").category, name("Brannoch").flags) == (
+        "characters",
+        name("Zarathel").flags,
+    )
 
 
 def test_a_category_with_nothing_to_show_it_is_flagged() -> None:
-    assert name("Vessary").flags == ["The category of Vessary is a guess."]
+    assert name("Vessary").flags == ["This name's category is a guess."]
 
 
 def test_a_word_that_is_seldom_said_may_be_no_name() -> None:

@@ -30,7 +30,7 @@ def test_yes_gives_a_page_to_a_sure_name_and_none_to_a_doubtful_link(table):
     extract()
     found = proposals()
     assert found["fact", "Dunmere"]["about"] == ["Vessary"]
-    assert found["name", "Vessary"]["flags"] == ["The category of Vessary is a guess."]
+    assert found["name", "Vessary"]["flags"] == ["This name's category is a guess."]
     assert found["name", "Vessary"]["quote"].endswith("trades with Vessary.")
     cli("review", "one", "--yes")
     assert {"Dunmere", "Captain Orsolya"} <= set(table.names())

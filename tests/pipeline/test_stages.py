@@ -171,7 +171,8 @@ def test_a_real_game_gives_a_wiki_whose_quotes_are_all_in_the_source(table, samp
     cli("run", game, "--yes")
     before, source = table.files(), game.read_text("utf-8")
     entities = cli("entities", "list", "--json").json
-    assert len(entities) >= 15
+    assert len(entities) >= 5
+    assert len({proposal["entity"] for proposal in table.proposals()}) >= 30
     for entity in entities:
         assert table.has(f"{entity['id']}.md")
         for fact in table.yaml(f"{entity['id']}.yaml").get("facts", []):

@@ -17,7 +17,7 @@ facts:
     locator: "0:16:06-0:16:14"
     speaker: Alex
     raw_transcript_span: Brother Anselm Pike lives there alone and keeps the town's burial records.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-8946f95468
@@ -30,6 +30,6 @@ facts:
     locator: "0:17:30-0:17:41"
     speaker: Alex
     raw_transcript_span: Brother Anselm Pike is a tall, stooped half-elf with ink on his sleeves, and he is the last monk of his order.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -16,7 +16,7 @@ facts:
     locator: "0:09:53-0:10:01"
     speaker: Alex
     raw_transcript_span: Corvin Rusk is a wax merchant from the coast who has been trying to break the guild's monopoly for years.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-9755d9913c
@@ -30,7 +30,7 @@ facts:
     locator: "0:13:42-0:13:49"
     speaker: Alex
     raw_transcript_span: They say Corbin Rusk paid a man fifty gold to steal that bell.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-110e5a99a9
@@ -45,6 +45,6 @@ facts:
     locator: "0:14:37-0:14:46"
     speaker: Alex
     raw_transcript_span: I offered to buy it. Nine hundred gold, in writing, like a civilized person. And the old man laughed at me. He said it wasn't for the bees.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

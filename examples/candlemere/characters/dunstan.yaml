@@ -14,7 +14,7 @@ facts:
       type: member
     section: relationships
     source_id: demo-session
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-f0069f90a8
@@ -24,6 +24,6 @@ facts:
     locator: "0:10:34-0:10:42"
     speaker: Tom
     raw_transcript_span: Dunstan was a river guard for ten years, he's pulled a few people out.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -22,7 +22,7 @@ facts:
     locator: "0:06:06-0:06:21"
     speaker: Alex
     raw_transcript_span: Edric Thole was the guild's bellkeeper for forty years. Edric Thole died two nights ago, drowned in the Stillglass. They found him at dawn by the boat stairs, with his coat buttoned and his boots on.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-17c6052d79
@@ -34,7 +34,7 @@ facts:
     locator: "0:09:13-0:09:21"
     speaker: Alex
     raw_transcript_span: Never at night. He couldn't swim. He hated that lake, he only went out on it once a year because he had to.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-a1acae6072
@@ -50,6 +50,6 @@ facts:
     locator: "0:18:50-0:19:02"
     speaker: Alex
     raw_transcript_span: He came here that night because he'd been followed home twice, and he wanted the bell somewhere safe. I told him to leave it with me. He said that was the first place they'd look.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -20,6 +20,6 @@ facts:
     locator: "0:12:31-0:12:41"
     speaker: Alex
     raw_transcript_span: Behind the bar there's a dwarf with his beard in a net. Hob Garrity owns the Smoker's Rest, and he brews the strongest mead in the valley.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

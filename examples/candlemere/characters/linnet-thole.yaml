@@ -21,6 +21,6 @@ facts:
     locator: "0:09:22-0:09:29"
     speaker: Alex
     raw_transcript_span: Linnet Thole was her father's apprentice, and she is the only person alive who knows how to ring the bell properly.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

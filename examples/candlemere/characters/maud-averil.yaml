@@ -20,6 +20,6 @@ facts:
     locator: "0:05:26-0:05:41"
     speaker: Alex
     raw_transcript_span: Maud Averil is the head of the Wickwardens, and she has led the guild for thirty-one years. Maud Averil is blind, and she can tell one hive from another by its hum.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -22,6 +22,6 @@ facts:
     locator: "0:17:52-0:18:06"
     speaker: Alex
     raw_transcript_span: Saint Orrin founded Candlemere three hundred years ago, and he cast the bell with his own hands. Everybody knows that. What nobody asks is why he cast it nine years before the first hive was built.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

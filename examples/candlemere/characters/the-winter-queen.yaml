@@ -19,6 +19,6 @@ facts:
     locator: "0:18:27-0:18:41"
     speaker: Alex
     raw_transcript_span: The Winter Queen is the mother of all bees, and she sleeps at the bottom of the Stillglass. It's her warmth that keeps the ice off. Every year we ring, and every year she turns over and sleeps a little longer.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -13,6 +13,6 @@ facts:
       type: member
     section: relationships
     source_id: demo-session
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -17,6 +17,6 @@ facts:
     locator: "0:02:24-0:02:36"
     speaker: Alex
     raw_transcript_span: Big shoulders, gray braid. This is Captain Ysolt Brannock. She commands the town watch, which is six men and a dog.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

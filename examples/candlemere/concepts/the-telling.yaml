@@ -14,6 +14,6 @@ facts:
     locator: "0:04:03-0:04:16"
     speaker: Alex
     raw_transcript_span: "The Telling is the valley's funeral custom: when someone dies, every hive must be told by name before the third sunset. People here believe that a hive left untold will swarm and never come home."
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -17,6 +17,6 @@ facts:
     locator: "0:07:25-0:07:38"
     speaker: Alex
     raw_transcript_span: Longwick is the midwinter festival, when every household floats a candle on the lake for each of its dead. It ends with the bell being rung from a boat at midnight.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

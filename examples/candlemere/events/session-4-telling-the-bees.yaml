@@ -62,6 +62,6 @@ facts:
       - s-4387f9680c
       - s-738fc70322
     source_id: demo-session
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -17,7 +17,7 @@ facts:
     locator: "0:01:16-0:01:30"
     speaker: Alex
     raw_transcript_span: You come down out of the pines, and you smell the place before you see it. Woodsmoke and honey. Candlemere is a town of beekeepers
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-91f85eb65e
@@ -33,6 +33,6 @@ facts:
     raw_transcript_span: |-
       I hand it over. I apologize for the boot smell.
       GM: She reads it, frowns, and turns it around so you can see. It's one line. "Do not let them skip a year." No signature.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

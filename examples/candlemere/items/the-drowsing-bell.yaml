@@ -16,7 +16,7 @@ facts:
     locator: "0:06:51-0:07:05"
     speaker: Alex
     raw_transcript_span: The Drowsing Bell is a bronze handbell that puts any bee that hears it to sleep. It's about the size of a pear. It's how they take the honey without smoke, and that's why their wax is so white.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session
   - id: f-47b1cf6cce
@@ -29,6 +29,6 @@ facts:
     locator: "0:07:06-0:07:11"
     speaker: Alex
     raw_transcript_span: the Drowsing Bell has been missing since the night Edric Thole died.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

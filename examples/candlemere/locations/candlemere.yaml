@@ -15,6 +15,6 @@ facts:
     locator: "0:01:25-0:01:43"
     speaker: Alex
     raw_transcript_span: Candlemere is a town of beekeepers, built on terraces above a black lake. About two thousand people, and maybe ten times that many hives, all wrapped up in straw for the winter. Candlemere makes its living from wax, and every temple on the coast burns its candles.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -14,6 +14,6 @@ facts:
     locator: "0:00:48-0:00:56"
     speaker: Alex
     raw_transcript_span: Harrow Pass is the only road into the valley, and snow closes it for five months of the year.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

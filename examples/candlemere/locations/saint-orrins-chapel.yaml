@@ -18,6 +18,6 @@ facts:
     locator: "0:15:53-0:16:05"
     speaker: Alex
     raw_transcript_span: Saint Orrin's Chapel is a half-sunken ruin on an island in the middle of the lake. You reach it by a stone causeway, about a foot wide, with no rail.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -19,6 +19,6 @@ facts:
     locator: "0:04:36-0:04:49"
     speaker: Alex
     raw_transcript_span: At the very top of the town you come to Tallow Hall. Tallow Hall is the seat of the Wickwardens, a long timber house with a hundred candles burning in its windows.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

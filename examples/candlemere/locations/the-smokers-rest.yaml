@@ -18,6 +18,6 @@ facts:
     locator: "0:12:15-0:12:24"
     speaker: Alex
     raw_transcript_span: There's just the one inn. The Smoker's Rest is a tavern on the lowest terrace, built half on stilts over the water.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -13,6 +13,6 @@ facts:
     locator: "0:01:55-0:02:10"
     speaker: Alex
     raw_transcript_span: The lake is called the Stillglass, and it has never frozen, not even in the hardest winter. There's snow right up to the edge, and then just flat black water, steaming a little.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -20,6 +20,6 @@ facts:
       The steps are bone dry, and they've been sanded. But on the wall, about shoulder height, there's a long smear of wax. Like somebody in a waxy glove leaned there, hard.
       PRIYA: What color?
       GM: White. Very, very white.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

@@ -18,6 +18,6 @@ facts:
     locator: "0:07:14-0:07:19"
     speaker: Alex
     raw_transcript_span: I need it back by Longwick. That gives you four days.
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

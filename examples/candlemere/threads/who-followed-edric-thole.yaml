@@ -20,6 +20,6 @@ facts:
     locator: "0:19:06-0:19:21"
     speaker: Alex
     raw_transcript_span: "\"Edric tore this off one of them.\" It's a glove. It's a guild glove, yellow, except somebody has stitched an open eye on the palm, in black thread."
-    approved_at: "2026-12-25T17:32:09Z"
+    approved_at: "2026-12-25T17:53:44Z"
     approved_by: auto
     created_by_ingest: demo-session

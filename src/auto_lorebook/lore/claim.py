@@ -18,6 +18,10 @@ from auto_lorebook.lore.record import Record
 PARTY = "The Party"  # what engines call the player characters together
 RECAP = "Recap"  # opens the title of a segment that retells earlier games
 
+# Flags on a name that is not itself in doubt. They keep it from `--yes`, but not from a person.
+ONLY_A_NAME = "Nothing sure is said of this name."
+GUESSED_CATEGORY = "This name's category is a guess."
+
 
 class Claim(Record):
     """Standing knowledge about the world, in words that make sense alone."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from auto_lorebook.lore.claim import GUESSED_CATEGORY, ONLY_A_NAME
 from auto_lorebook.lore.entity import Category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
@@ -46,7 +47,8 @@ class NewName:
     @property
     def is_doubtful(self) -> bool:
         """Whether to drop it unless a person says otherwise. To edit it is to want it."""
-        return any(p.kind == "name" and p.flags and not p.adjusted for p in self.own)
+        names = (p for p in self.own if p.kind == "name" and not p.adjusted)
+        return any(set(p.flags) - {ONLY_A_NAME, GUESSED_CATEGORY} for p in names)
 
 
 def _creating_links(canon: DraftedCanon, proposal: Proposal) -> Iterator[Linked]:

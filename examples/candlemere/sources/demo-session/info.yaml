@@ -4,7 +4,7 @@ source_type: srt
 title: 'Session 4: Telling the Bees'
 session_date: "2026-01-17"
 duration_seconds: 1201.0
-fetched_at: "2026-12-25T17:32:07Z"
+fetched_at: "2026-12-25T17:53:43Z"
 transcript_filename: transcript.en.srt
 context:
   speakers:

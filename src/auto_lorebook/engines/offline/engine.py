@@ -25,11 +25,11 @@ from auto_lorebook.engines.protocol import (
     PlanAnswers,
     PlanJob,
 )
-from auto_lorebook.lore.claim import RECAP, Claim, Name, Segment
+from auto_lorebook.lore.claim import ONLY_A_NAME, RECAP, Claim, Name, Segment
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.sounds import SoundIndex
 
-OFTEN = 10  # namings in a long game that earn a page for a name with no fact
+SHORT = 0.5  # a source is this short, or shorter, if it has no room for idle mentions
 
 
 class OfflineEngine:
@@ -45,8 +45,8 @@ class OfflineEngine:
         claims = proposer.claims()
         topics = Topics(script, table, source_names, lexicon)
         segments = _segments(assignment, topics, claims, _doubts(script, source_names))
-        often = OFTEN * (1 - shortness(script))
-        names = _names(source_names.subjects, claims, proposer, often, assignment.ignored)
+        is_long = shortness(script) < SHORT
+        names = _names(source_names.subjects, claims, proposer, is_long, assignment.ignored)
         if topics.is_a_game:
             _make_scenes(segments, topics, {name.name for name in names})
         return Findings(segments, names, unknown_lists(assignment.context.word_lists))
@@ -105,7 +105,7 @@ def _names(
     subjects: list[Subject],
     claims: list[Claim],
     proposer: Proposer,
-    often: float,
+    is_long: bool,
     ignored: frozenset[str],
 ) -> list[Name]:
     """The claims' names, and the new ones worth offering. Those with most to say come first."""
@@ -127,8 +127,8 @@ def _names(
         )
         if not subject.known and (sentence := proposer.telling(subject)):
             name.quote = sentence.text
-        if not subject.known and subject.name not in vouched and len(subject.uses) < often:
-            name.flags = name.flags or [f"Little is said of {subject.name}."]
+        if not subject.known and subject.name not in vouched and is_long:
+            name.flags = name.flags or [ONLY_A_NAME]
         if name.quote or subject.name in used:
             names.append(name)
     return sorted(names, key=lambda name: -name.weight)

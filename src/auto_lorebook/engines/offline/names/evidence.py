@@ -12,6 +12,7 @@ from auto_lorebook.engines.offline.text.lexicon import Lexicon, commonness, is_g
 from auto_lorebook.engines.offline.text.sentences import Script
 from auto_lorebook.engines.offline.text.speakers import Speakers
 from auto_lorebook.engines.protocol import Assignment
+from auto_lorebook.lore.claim import GUESSED_CATEGORY
 from auto_lorebook.lore.names import name_key, words
 
 ENOUGH = 2.0  # the evidence at which a name counts
@@ -65,7 +66,7 @@ class Judge:
         if not self._in_play(subject) or self._evidence(subject) < SURE - 2.5 * short:
             return f'"{subject.name}" may not be a name in the story.'
         if not is_clear(subject, self._lexicon, short):
-            return f"The category of {subject.name} is a guess."
+            return GUESSED_CATEGORY
         return None
 
     def _in_play(self, subject: Subject) -> list[Use]:
