@@ -181,7 +181,6 @@ def test_the_best_captions_are_chosen(table, video, manual, auto, flags, chosen)
 @pytest.mark.parametrize(
     ("state", "cause"),
     [
-        ({"manual": ["live_chat"]}, "has no captions"),
         ({"warning": "Some subtitles are missing, as a PO token was not provided"}, "PO token"),
         ({"warning": "Private video. Sign in if you have access"}, "Private video"),
         ({"error": "ERROR: HTTP Error 429: Too Many Requests"}, "limiting requests"),

@@ -41,7 +41,8 @@ def long_game(turns):
 
 
 def test_every_command_that_calls_a_model_takes_it():
-    assert commands_with("--by-hand") >= commands_with("--max-cost") | commands_with("--director")
+    spending = commands_with("--max-cost") - {"ingest"}  # which can pay only to transcribe
+    assert commands_with("--by-hand") >= spending | commands_with("--director")
 
 
 def test_a_long_game_takes_four_prompts_and_two_rounds(table):

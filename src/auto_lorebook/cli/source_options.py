@@ -16,6 +16,7 @@ from auto_lorebook.pipeline.ingest import (
     parse_speaker,
     parse_url,
 )
+from auto_lorebook.pipeline.inputs.evening import Evening
 from auto_lorebook.pipeline.inputs.gather import gather
 from auto_lorebook.pipeline.inputs.offsets import parse_offset
 from auto_lorebook.pipeline.inputs.upload import Offset, Upload
@@ -63,9 +64,13 @@ Offsets = Annotated[
 ]
 Chapters = Annotated[bool, flag("--chapters", "Split a book into one source for each chapter.")]
 Language = Annotated[
-    str | None, option("--language", metavar="CODE", help="Which YouTube captions, such as de.")
+    str | None, option("--language", metavar="CODE", help="What is spoken, or which captions: de.")
 ]
 AllowPrivate = Annotated[bool, flag("--allow-private", "Let a link reach a private address.")]
+Parts = Annotated[bool, flag("--parts", "Join recordings of one evening, in the order given.")]
+Transcribe = Annotated[
+    bool, flag("--transcribe", "Transcribe a recording even if it has captions or a transcript.")
+]
 
 
 def stated(
@@ -87,7 +92,9 @@ def stated(
     )
 
 
-def uploads(names: list[str], how: ReadOptions, source_id: str | None = None) -> list[Upload]:
+def uploads(
+    names: list[str], how: ReadOptions, source_id: str | None = None
+) -> list[Upload | Evening]:
     """Reads every file before any is stored, so that one bad file means nothing is written."""
     if how.offsets and not how.tracks:
         raise typer.BadParameter("--offset places a track, so it needs --tracks.")
@@ -100,6 +107,13 @@ def uploads(names: list[str], how: ReadOptions, source_id: str | None = None) ->
     if source_id and len({upload.position for upload in found}) > 1:
         raise typer.BadParameter("--source-id names one source. Ingest the files one at a time.")
     return found
+
+
+def texts(name: str, how: ReadOptions) -> list[Upload]:
+    found = uploads([name], how)
+    if not all(isinstance(each, Upload) for each in found):
+        raise LoreError(f"{name} is a recording. Only `run` and `ingest` transcribe one.")
+    return [each for each in found if isinstance(each, Upload)]
 
 
 def _matches(name: str) -> list[str]:

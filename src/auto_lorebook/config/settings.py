@@ -89,6 +89,18 @@ class Models(Record):
     output_price: float | None = Field(default=None, ge=0, description="The same, for replies")
 
 
+class Speech(Record):
+    model: Filled | None = Field(
+        default=None,
+        description="A Whisper model or its folder: if unset, small, or on a server whisper-1",
+    )
+    base_url: WebAddress | None = Field(
+        default=None, description="An OpenAI-compatible server to send recordings to"
+    )
+    price: float | None = Field(default=None, ge=0, description="That server's dollars a minute")
+    upload_limit: float = Field(default=25, ge=1, description="The most MB that it takes at once")
+
+
 class Preamble(Record):
     budget_fraction: float = Field(
         default=0.8, gt=0, le=1, description="The share of the context that a prompt may fill"
@@ -112,6 +124,7 @@ class Settings(Record):
     wikis: list[Registered] = Field(default_factory=list)
     openrouter: OpenRouter = OpenRouter()
     models: Models = Models()
+    speech: Speech = Speech()
     preamble: Preamble = Preamble()
     search: Search = Search()
 

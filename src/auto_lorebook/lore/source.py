@@ -60,6 +60,17 @@ class Track(Record):
     encoding: str | None = None
 
 
+class Recording(Record):
+    """An audio or video file that a source was transcribed from. It stays where it was."""
+
+    name: str = ""  # in a zip, its path there
+    sha256: str = ""
+    place: str = ""  # the file, the zip that holds it, or a link
+    speaker: str | None = None
+    offset: float = 0.0  # when it starts, in seconds on the source's clock
+    length: float = 0.0
+
+
 class Chapter(Record):
     """The part of a book that a source is. In a PDF, the lines are pages."""
 
@@ -106,6 +117,7 @@ class SourceInfo(Record):
     encoding: str | None = None  # kept where it was guessed or given, so that quotes stay put
     chapter: Chapter | None = None
     tracks: Many[Track] = Field(default_factory=list)
+    recordings: Many[Recording] = Field(default_factory=list)
     renumbered: dict[int, int] = Field(default_factory=dict)  # a book's bindings, to ours
     shared: bool = False  # players may read its own words
     context: SourceContext = Field(default_factory=SourceContext)

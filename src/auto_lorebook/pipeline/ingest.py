@@ -129,6 +129,7 @@ def _described(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo:
         "encoding": document.encoding,
         "chapter": upload.chapter,
         "tracks": list(upload.tracks),
+        "recordings": list(upload.recordings),
     }
     return given.model_copy(update=found | _shared_with_book(wiki, upload, given))
 

@@ -92,7 +92,10 @@ def unset(key: Key) -> None:
 
 
 @app.command("key")
-def set_key(forget: Annotated[bool, flag("--forget", "Delete the stored key.")] = False) -> None:
+def set_key(
+    forget: Annotated[bool, flag("--forget", "Delete the stored key.")] = False,
+    speech: Annotated[bool, flag("--speech", "For the server that speech.base_url names.")] = False,
+) -> None:
     """Store the key for the model's server, from a prompt or standard input.
 
     The key is sent only to the server that is configured now.
@@ -101,13 +104,15 @@ def set_key(forget: Annotated[bool, flag("--forget", "Delete the stored key.")] 
     """
     home = Home()
     url, key = home.settings().models.base_url or OPENROUTER_URL, None
+    if speech and not (url := home.settings().speech.base_url or ""):
+        raise LoreError("Name the server first: `auto-lorebook config set speech.base_url URL`.")
     if not forget:
         key = ask(f"Key for {origin(url)}", hidden=True) if has_terminal() else sys.stdin.readline()
         if not (key := (key or "").strip()):
             raise LoreError("No key was given. Type it at the prompt, or pipe it in.")
     store_key(home, url, key)
     say(f"{'Stored' if key else 'Forgot'} the key for {origin(url)}.")
-    if key:
+    if key and not speech:
         _mention_program(home)
 
 

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.app.intake import take_in
+from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.recordings import take_in_all
 from auto_lorebook.cli import source_options
-from auto_lorebook.cli.options import Json, Yes, new_app
+from auto_lorebook.cli.options import Json, MaxCost, Yes, new_app
 from auto_lorebook.cli.terminal.output import say, show, show_json
 from auto_lorebook.cli.workspace import opened, suggestion
 
@@ -17,7 +18,9 @@ app = new_app()
 def ingest(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Files, folders, links, or - for standard input."),
+        typer.Argument(
+            metavar="FILE...", help="Files, recordings, folders, links, or - for standard input."
+        ),
     ],
     title: source_options.Title = None,
     date: source_options.Date = None,
@@ -33,20 +36,26 @@ def ingest(
     chapters: source_options.Chapters = False,
     language: source_options.Language = None,
     allow_private: source_options.AllowPrivate = False,
+    parts: source_options.Parts = False,
+    transcribe: source_options.Transcribe = False,
+    max_cost: MaxCost = None,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Store files as sources, byte for byte, and print their ids.
 
+    A recording is transcribed, and stays where it is.
+
     Example: auto-lorebook ingest session-01.srt --date 2026-03-11
     """
     given = source_options.stated(title, date, url, perspective, nature, speakers, source_id)
     how = source_options.ReadOptions(
-        format, encoding, tracks, offsets, chapters, language, allow_private
+        format, encoding, tracks, offsets, chapters, language, allow_private, parts, transcribe
     )
     uploads = source_options.uploads(files, how, source_id)
     with opened(yes, may_start=True) as work:
-        infos = [take_in(work, upload, given, interview=not as_json) for upload in uploads]
+        options = ModelOptions(max_cost=max_cost)
+        infos, _ = take_in_all(work, uploads, given, options, interview=not as_json)
     if as_json:
         show_json([{"source_id": info.source_id, "title": info.title} for info in infos])
         return

@@ -213,7 +213,7 @@ def import_log(
     Example: auto-lorebook memory import maren.jsonl --agent "Maren Vale"
     """
 
-    uploads = source_options.uploads([file], source_options.ReadOptions(format, encoding))
+    uploads = source_options.texts(file, source_options.ReadOptions(format, encoding))
     with _remembering(agent, audience, until) as memory:
         before = {note.id for note in _notes(memory)}
         options = ModelOptions(engine, estimate, max_cost, by_hand)

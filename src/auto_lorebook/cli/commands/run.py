@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from auto_lorebook.app.git import one_commit
-from auto_lorebook.app.intake import source_named, take_in
+from auto_lorebook.app.intake import source_named
 from auto_lorebook.app.models import ModelOptions
+from auto_lorebook.app.recordings import take_in_all
 from auto_lorebook.app.stages import Stages, chosen_sources
 from auto_lorebook.cli import source_options
 from auto_lorebook.cli.completion import source_ids
@@ -33,7 +34,7 @@ def run(
         list[str] | None,
         typer.Argument(
             metavar="FILE|SOURCE...",
-            help="Files, folders, links or sources. Left out: every unfinished source.",
+            help="Files, recordings, folders, links or sources. Left out: every unfinished source.",
             autocompletion=source_ids,
         ),
     ] = None,
@@ -51,6 +52,8 @@ def run(
     chapters: source_options.Chapters = False,
     language: source_options.Language = None,
     allow_private: source_options.AllowPrivate = False,
+    parts: source_options.Parts = False,
+    transcribe: source_options.Transcribe = False,
     again: Annotated[bool, flag("--again", "Read afresh. Your edits and decisions stand.")] = False,
     engine: EngineName = None,
     estimate: Estimate = False,
@@ -69,26 +72,20 @@ def run(
         raise typer.BadParameter("name the SOURCE to read again.")
     given = source_options.stated(title, date, url, perspective, nature, speakers, source_id)
     how = source_options.ReadOptions(
-        format, encoding, tracks, offsets, chapters, language, allow_private
+        format, encoding, tracks, offsets, chapters, language, allow_private, parts, transcribe
     )
     options = ModelOptions(engine, estimate, max_cost, by_hand)
-    with (
-        opened(yes, may_start=True) as work,
-        one_commit(work, commit),
-        Stages(work, options) as stages,
-    ):
+    with opened(yes, may_start=True) as work, one_commit(work, commit):
         wiki = work.wiki
         known = {target: source_named(wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
         uploads = source_options.uploads(files, how, source_id) if files else []
         infos = [info for info in known.values() if info] if targets else chosen_sources(work, None)
-        infos += [
-            take_in(work, upload, given, interview=not estimate, options=options)
-            for upload in uploads
-        ]
-        stages.introduce_engine(infos)
-        for info in infos:
-            stages.run(info, again=again)
+        new, options = take_in_all(work, uploads, given, options, interview=not estimate)
+        with Stages(work, options) as stages:
+            stages.introduce_engine([*infos, *new])
+            for info in (*infos, *new):
+                stages.run(info, again=again)
         if wiki.last_change and not estimate:
             entities, facts = wiki.index.counts()
             say(f"{wiki.root} holds {counted(entities, 'entity')} and {counted(facts, 'fact')}.")

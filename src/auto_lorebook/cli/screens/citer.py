@@ -1,10 +1,10 @@
-"""The keys of review that pick a passage: to add a missed fact, and to move a quote."""
+"""The keys of review that go to the source: to add a missed fact, move a quote or hear one."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import cast
 
-from auto_lorebook.app import citing
+from auto_lorebook.app import citing, playing
 from auto_lorebook.cli.screens.finder import Finder
 from auto_lorebook.cli.screens.screen import Key, Screen
 from auto_lorebook.lore.entity import CATEGORIES, Category
@@ -28,6 +28,7 @@ class Citer:
         """`then` runs a change, and brings the screen up to date with it."""
         self._screen, self._wiki, self._session, self._then = screen, wiki, session, then
         self._source_id: str | None = None  # the last one reviewed, for when no proposal is left
+        self.player = playing.Player()
         self._unsaved = ""  # a fact that was typed and refused
 
     def keys(self, proposal: Proposal | None) -> list[Key]:
@@ -37,6 +38,9 @@ class Citer:
         if proposal and proposal.kind == "fact":
             help = "Move its quote to another passage."
             keys.append(Key("Q", "quote", help, partial(self._move_quote, proposal)))
+        if proposal and playing.can_play(self._wiki, proposal.citation):
+            hear = partial(playing.play, self._wiki, proposal.citation, self.player)
+            keys.append(Key("p", "play", "Play the moment that it quotes.", hear))
         if self._source_id:
             help = "Add a fact that was missed, with a passage to cite."
             keys.append(Key("+", "add fact", help, partial(self._add, self._source_id, proposal)))

@@ -48,6 +48,12 @@ class ReviewScreen(Screen):
         self._card = session.card()
         self._citer = Citer(self, work.wiki, session, self._then)
 
+    def run(self) -> None:
+        try:
+            super().run()
+        finally:
+            self._citer.player.stop()
+
     def _progress(self, shown: int = 1) -> str:
         session = self._session
         approved, rejected = session.tally["approved"], session.tally["rejected"]

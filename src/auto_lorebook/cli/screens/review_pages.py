@@ -88,8 +88,9 @@ class ReviewPages(ReviewScreen):
             is_opened = self._card and not needs_its_card(self._card)
             return [*self._enter(), *on_card, *([back] if is_opened else [])]
         own = self._sheet_keys() if self._list is self._sheet else self._name_keys()
-        near = self._sheet.pointed or self._session.queue[0]
-        common = [key for key in self._citer.keys(near) if key.key == "+"]
+        name = self._name_list.pointed if self._list is self._name_list else None
+        near = name.proposals[0] if name else self._sheet.pointed or self._session.queue[0]
+        common = [key for key in self._citer.keys(near) if key.key in ("p", "+")]
         common += (key for key in on_card if key.key in ("u", "q"))
         # The bar is kept to one line, which leaves the page more room.
         unlisted = () if self._list is self._sheet else ("+", "u")

@@ -5,8 +5,9 @@ import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
+from auto_lorebook.audio.media import is_media
 from auto_lorebook.files.prompt_files import is_prompt_or_reply
 from auto_lorebook.lore.errors import FileError, did_you_mean
 from auto_lorebook.pipeline.inputs.upload import Notify
@@ -17,6 +18,7 @@ from auto_lorebook.store import layout
 _SUFFIXES = {"", "markdown", "text", *(suffix for each in FORMATS.values() for suffix in each)}
 _TOOL_FOLDERS = ("node_modules", "__pycache__", "__MACOSX")
 _NAMES_SHOWN = 8
+_A_RECORDING = "a recording among files to read; name it to transcribe it"
 
 
 def natural_key(name: str) -> tuple[str, str]:
@@ -38,17 +40,17 @@ def read_file(path: Path) -> bytes:
         raise FileError(str(path), f"cannot be read ({error.strerror}).") from None
 
 
-def read_stream(stream: BinaryIO) -> bytes:
+def read_stream(stream: IO[bytes]) -> bytes:
     """One byte past the limit is enough for the reader to refuse it."""
     return stream.read(MAX_SOURCE_BYTES + 1)
 
 
-def files_in(folder: Path, notify: Notify) -> list[Path]:
+def files_in(folder: Path, notify: Notify, *, recordings: bool = False) -> list[Path]:
     """Those that may be sources, at any depth. `notify` hears of the rest."""
     skipped: dict[str, list[str]] = {}
     found = []
     for path, reason in _entries(folder):
-        if reason:
+        if reason and not (recordings and reason == _A_RECORDING):
             skipped.setdefault(reason, []).append(path.relative_to(folder).as_posix())
         else:
             found.append(path)
@@ -85,5 +87,7 @@ def _reason_to_skip(path: Path) -> str | None:
         return "not readable"
     if path.is_dir():
         return "a wiki" if (path / layout.STATE).is_dir() else None
+    if is_media(path.name):
+        return _A_RECORDING
     known = path.is_file() and path.suffix.lower().removeprefix(".") in _SUFFIXES
     return None if known else "not a kind of file that can be read"

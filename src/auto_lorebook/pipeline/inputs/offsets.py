@@ -86,9 +86,15 @@ def _craig_offsets(folders: Sequence[Path]) -> dict[Path, float]:
 
 
 def _start_time(folder: Path) -> datetime | None:
-    with suppress(FileError, ValueError):
-        text = decode(read_file(folder / RECORDING_INFO), RECORDING_INFO).text
-        if found := _START_TIME.search(text):
+    with suppress(FileError):
+        return start_time(decode(read_file(folder / RECORDING_INFO), RECORDING_INFO).text)
+    return None
+
+
+def start_time(info: str) -> datetime | None:
+    """From the text of Craig's `info.txt`."""
+    with suppress(ValueError):
+        if found := _START_TIME.search(info):
             start = datetime.fromisoformat(found[1])
             return start if start.tzinfo else start.replace(tzinfo=UTC)
     return None

@@ -46,11 +46,11 @@ def merged_tracks(paths: Sequence[Path], how: ReadOptions, notify: Notify) -> Up
         raise LoreError(
             "No text was found in any track. Transcribe each to SRT, VTT or JSON first."
         )
-    recorded = [Recorded(each.path, _speaker(each.path), _length(each.turns)) for each in heard]
+    recorded = [Recorded(each.path, speaker_of(each.path), _length(each.turns)) for each in heard]
     offsets = track_offsets(recorded, how.offsets or (), notify)
     names = _stored_names(files)
     tracks = [
-        Track(file=names[t.path], speaker=_speaker(t.path), offset=offset, encoding=t.encoding)
+        Track(file=names[t.path], speaker=speaker_of(t.path), offset=offset, encoding=t.encoding)
         for t, offset in zip(heard, offsets, strict=True)
     ]
     data = _merged(heard, tracks).encode()
@@ -69,7 +69,7 @@ def _stem(path: Path) -> str:
     return _SUFFIXES.sub("", path.name) or path.name
 
 
-def _speaker(path: Path) -> str:
+def speaker_of(path: Path) -> str:
     craig = _CRAIG.fullmatch(_stem(path))
     return " ".join((craig[1] if craig else _stem(path)).split())
 
@@ -103,7 +103,7 @@ def _hear(path: Path, how: ReadOptions) -> _Heard:
         raise FileError(str(path), problem)
     timed = [turn for turn in document.turns if turn.start is not None]
     if document.format in ("srt", "vtt") and b"<v" not in data:
-        timed = list(_labels_restored(timed, _speaker(path)))
+        timed = list(_labels_restored(timed, speaker_of(path)))
     return _Heard(path, data, timed, document.warnings, document.encoding)
 
 
@@ -141,16 +141,18 @@ def _stored_names(files: Sequence[Path]) -> dict[Path, str]:
 
 
 def _merged(heard: Sequence[_Heard], tracks: Sequence[Track]) -> str:
-    turns = [
-        replace(
-            turn,
-            speaker=track.speaker,
-            start=(turn.start or 0.0) + track.offset,
-            end=(turn.end or turn.start or 0.0) + track.offset,
-        )
-        for each, track in zip(heard, tracks, strict=True)
-        for turn in each.turns
-    ]
+    pairs = zip(heard, tracks, strict=True)
+    return as_captions(
+        [placed(t, track.offset, track.speaker) for h, track in pairs for t in h.turns]
+    )
+
+
+def placed(turn: Turn, offset: float, speaker: str | None) -> Turn:
+    start = turn.start or 0.0
+    return replace(turn, speaker=speaker, start=start + offset, end=(turn.end or start) + offset)
+
+
+def as_captions(turns: Sequence[Turn]) -> str:
     return "\n".join(["WEBVTT\n", *map(_cue, sorted(turns, key=lambda turn: turn.start or 0.0))])
 
 

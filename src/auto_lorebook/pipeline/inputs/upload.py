@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from auto_lorebook.lore.names import digest
-from auto_lorebook.lore.source import Chapter, Track
+from auto_lorebook.lore.source import Chapter, Recording, Track
 from auto_lorebook.readers.detect import read_document
 from auto_lorebook.readers.document import Document
 
@@ -32,6 +32,8 @@ class ReadOptions:
     chapters: bool = False
     language: str | None = None
     allow_private: bool = False
+    parts: bool = False  # the recordings are one evening's, in order
+    transcribe: bool = False  # even where a recording comes with captions or a transcript
 
     def read(self, data: bytes, name: str) -> Document:
         return read_document(data, name, format=self.format, encoding=self.encoding)
@@ -47,6 +49,7 @@ class Upload:
     caption_type: str | None = None
     chapter: Chapter | None = None
     tracks: Sequence[Track] = ()
+    recordings: Sequence[Recording] = ()
     originals: Mapping[str, bytes] = field(default_factory=dict)  # by path in the source's folder
     position: int = 0  # among those given together
     in_bulk: bool = False  # one of too many to ask about

@@ -6,15 +6,18 @@ import ssl
 import threading
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from email.message import Message
-from pathlib import PurePosixPath
+from functools import partial
+from pathlib import Path, PurePosixPath
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
+from auto_lorebook.audio.media import is_media
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.pipeline.inputs.addresses import connect
+from auto_lorebook.pipeline.inputs.evening import MAX_RECORDING_BYTES, Evening, Link
 from auto_lorebook.pipeline.inputs.upload import ReadOptions, Upload
 from auto_lorebook.readers.decoding import web_encoding
 from auto_lorebook.readers.detect import read_document
@@ -23,6 +26,7 @@ from auto_lorebook.readers.limits import MAX_SOURCE_BYTES, TOO_LARGE
 MAX_REDIRECTS = 5
 SILENCE_SECONDS = 20.0
 TOTAL_SECONDS = 120.0
+RECORDING_SECONDS = 3 * 3600.0
 _PORTS = {"http": 80, "https": 443}
 _REDIRECTS = (301, 302, 303, 307, 308)
 _HEADERS = {"User-Agent": "auto-lorebook", "Accept": "*/*", "Connection": "close"}
@@ -43,8 +47,11 @@ class _Reply:
     moved_to: str | None = None
 
 
+_Read = Callable[[str, http.client.HTTPResponse], _Reply]
+
+
 def web_page(url: str, how: ReadOptions) -> Upload:
-    reply, address = _fetch(url, how.allow_private)
+    reply, address = _fetch(url, how.allow_private, _reply, TOTAL_SECONDS)
     parts = urlsplit(address)
     name = PurePosixPath(unquote(parts.path)).name or parts.hostname or "page"
     name += (
@@ -62,6 +69,36 @@ def web_page(url: str, how: ReadOptions) -> Upload:
     return Upload(url, reply.data, document, url=quote(url, safe=f"{_URL_MARKS}#"))
 
 
+def web_recording(url: str, how: ReadOptions) -> Evening | None:
+    """None unless the link is to an audio or video file."""
+    name = PurePosixPath(unquote(url.partition("?")[0].partition("#")[0]))
+    if how.format or not is_media(name.name) or len(name.parts) < 3:
+        return None
+
+    def download(folder: Path) -> Path:
+        if not (target := folder / f"sound{name.suffix}").exists():
+            _fetch(url, how.allow_private, partial(_save, target), RECORDING_SECONDS)
+        return target
+
+    link = Link(quote(url, safe=f"{_URL_MARKS}#"), download)
+    return Evening(url, name.stem, link=link, language=how.language)
+
+
+def _save(target: Path, url: str, response: http.client.HTTPResponse) -> _Reply:
+    size = response.length or 0
+    with (partly := target.with_suffix(".part")).open("wb") as file:
+        while max(size, file.tell()) <= MAX_RECORDING_BYTES and (data := response.read(1 << 20)):
+            file.write(data)
+        if max(size, file.tell()) > MAX_RECORDING_BYTES:
+            raise FileError(
+                url, f"it has over {MAX_RECORDING_BYTES // 10**9} GB. Download it yourself."
+            )
+    if response.length:
+        raise http.client.IncompleteRead(b"")
+    partly.replace(target)
+    return _Reply(response.headers)
+
+
 def _declared_encoding(reply: _Reply) -> str | None:
     """Servers claim Latin-1 for everything, so valid UTF-8 and a byte-order mark outrank them."""
     try:
@@ -72,11 +109,11 @@ def _declared_encoding(reply: _Reply) -> str | None:
     return None
 
 
-def _fetch(url: str, allow_private: bool) -> tuple[_Reply, str]:
-    deadline, address = time.monotonic() + TOTAL_SECONDS, url
+def _fetch(url: str, allow_private: bool, read: _Read, seconds: float) -> tuple[_Reply, str]:
+    deadline, address = time.monotonic() + seconds, url
     for _ in range(MAX_REDIRECTS + 1):
         try:
-            reply = _request(address, deadline, allow_private)
+            reply = _request(address, deadline, allow_private, read)
             if reply.moved_to is None:
                 return reply, address
             address = urljoin(address, reply.moved_to)
@@ -90,7 +127,7 @@ def _fetch(url: str, allow_private: bool) -> tuple[_Reply, str]:
     raise FileError(url, f"it redirects more than {MAX_REDIRECTS} times. Save the page instead.")
 
 
-def _request(url: str, deadline: float, allow_private: bool) -> _Reply:
+def _request(url: str, deadline: float, allow_private: bool, read: _Read) -> _Reply:
     parts = urlsplit(url)
     host, port = _host_and_port(url, parts)
     target = quote(f"{parts.path or '/'}?{parts.query}".removesuffix("?"), safe=_URL_MARKS)
@@ -103,7 +140,7 @@ def _request(url: str, deadline: float, allow_private: bool) -> _Reply:
         connection.sock = _secured(channel, host) if parts.scheme == "https" else channel
         connection.request("GET", target, headers=_HEADERS)
         with connection.getresponse() as response:
-            return _reply(url, response)
+            return _moved(url, response) or read(url, response)
 
 
 def _host_and_port(url: str, parts: SplitResult) -> tuple[str, int]:
@@ -139,12 +176,16 @@ def _cut_off(channel: socket.socket, deadline: float) -> Iterator[None]:
         raise TimeoutError
 
 
-def _reply(url: str, response: http.client.HTTPResponse) -> _Reply:
+def _moved(url: str, response: http.client.HTTPResponse) -> _Reply | None:
     if response.status in _REDIRECTS and (location := response.getheader("Location")):
         return _Reply(response.headers, moved_to=quote(location, _URL_MARKS + "#", "latin-1"))
     if response.status != 200:
         answer = f"the server answered {response.status} {response.reason}".strip()
         raise FileError(url, f"{answer}. Check the link, or save the page and ingest that.")
+    return None
+
+
+def _reply(url: str, response: http.client.HTTPResponse) -> _Reply:
     if (response.length or 0) > MAX_SOURCE_BYTES:
         raise FileError(url, TOO_LARGE)
     data = response.read(MAX_SOURCE_BYTES + 1)

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from auto_lorebook.audio.media import is_media
 from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.pipeline.inputs.evening import MAX_RECORDING_BYTES, Evening, Link
 from auto_lorebook.pipeline.inputs.files import read_file
 from auto_lorebook.pipeline.inputs.upload import ReadOptions, Upload
 
@@ -57,13 +60,17 @@ def video_id(link: str) -> str | None:
     return found[1]
 
 
-def captions(video: str, how: ReadOptions) -> Upload:
+def captions(video: str, how: ReadOptions) -> Upload | Evening:
+    """Or the video itself, to be transcribed, if it has none."""
     url, log = f"https://www.youtube.com/watch?v={video}", _Log()
     with TemporaryDirectory() as folder:
-        listing = _extract(url, folder, log, None)
-        if not (choice := _choose(listing, how.language)):
-            raise FileError(url, _why_none(listing, how.language, log))
-        fetched = _extract(url, folder, log, choice.key)
+        listing = _extract(url, folder, log, _for_captions("en"), download=False)
+        if how.transcribe or not (choice := _choose(listing, how.language)):
+            if not how.transcribe and (why := _why_none(listing, how.language, log)):
+                raise FileError(url, why)
+            link = Link(url, partial(_sound, url), f"yt-{video}")
+            return Evening(url, listing.get("title") or video, link=link, language=how.language)
+        fetched = _extract(url, folder, log, _for_captions(choice.key), download=True)
         track = (fetched.get("requested_subtitles") or {}).get(choice.key) or {}
         data, suffix = _downloaded(url, track, log)
     document = how.read(data, f"yt-{video}.{suffix}")
@@ -75,8 +82,36 @@ def captions(video: str, how: ReadOptions) -> Upload:
     return Upload(url, data, document, own_id=f"yt-{video}", url=url, caption_type=choice.kind)
 
 
-def _extract(url: str, folder: str, log: _Log, key: str | None) -> Mapping[str, Any]:
-    """Without a `key`, lists the captions. With one, downloads it."""
+def _sound(url: str, folder: Path) -> Path:
+    wanted = {
+        "format": "bestaudio/worst",
+        "outtmpl": "sound.%(ext)s",
+        "max_filesize": MAX_RECORDING_BYTES,
+    }
+    _extract(url, str(folder), _Log(), wanted, download=True)
+    if not (found := [path for path in folder.iterdir() if is_media(path.name)]):
+        raise FileError(
+            url, "its sound was not delivered. Download it yourself, and give that file."
+        )
+    return found[0]
+
+
+def _for_captions(key: str) -> dict[str, Any]:
+    return {
+        "skip_download": True,
+        "writesubtitles": True,
+        "writeautomaticsub": True,
+        # Each is a regular expression.
+        "subtitleslangs": [re.escape(key).replace("\\-", "-")],
+        "subtitlesformat": "json3/vtt",
+        "outtmpl": "captions.%(ext)s",
+        "ignore_no_formats_error": True,
+    }
+
+
+def _extract(
+    url: str, folder: str, log: _Log, wanted: dict[str, Any], *, download: bool
+) -> Mapping[str, Any]:
     try:
         import yt_dlp
     except ImportError:
@@ -84,24 +119,16 @@ def _extract(url: str, folder: str, log: _Log, key: str | None) -> Mapping[str, 
             'Fetching captions needs yt-dlp. Install it with `pip install ".[youtube]"` in a clone '
             "of auto-lorebook, or download the captions yourself and ingest that file."
         ) from None
-    options = {
-        "skip_download": True,
-        "writesubtitles": True,
-        "writeautomaticsub": True,
+    options = wanted | {
         "noplaylist": True,
-        # Each is a regular expression.
-        "subtitleslangs": [re.escape(key or "en").replace("\\-", "-")],
-        "subtitlesformat": "json3/vtt",
-        "outtmpl": "captions.%(ext)s",
         "paths": {"home": folder},
-        "ignore_no_formats_error": True,
         "socket_timeout": 30,
         "noprogress": True,
         "logger": log,
     }
     try:
         with yt_dlp.YoutubeDL(options) as downloader:
-            return downloader.extract_info(url, download=key is not None) or {}
+            return downloader.extract_info(url, download=download) or {}
     except yt_dlp.utils.DownloadError as error:
         cause = _NOISE.sub("", str(error)).rstrip(".")
         if re.search(r"\b429\b", cause):
@@ -141,16 +168,18 @@ def _in(language: str, keys: Iterable[str]) -> list[str]:
     return sorted(found, key=lambda key: key.lower().removesuffix(_ORIGINAL) != language.lower())
 
 
-def _why_none(listing: Mapping[str, Any], asked: str | None, log: _Log) -> str:
+def _why_none(listing: Mapping[str, Any], asked: str | None, log: _Log) -> str | None:
+    """None if it simply has no captions."""
     if log.saying(_TOKEN):
         return f"YouTube withheld the captions, because yt-dlp has no PO token. {_REMEDY}"
     automatic = _keys(listing, "automatic_captions")
     originals = [key.removesuffix(_ORIGINAL) for key in automatic if key.endswith(_ORIGINAL)]
     if offered := ", ".join([*_keys(listing, "subtitles"), *(originals or automatic[:10])]):
-        return f'it has no captions in "{asked or "en"}". Give --language with one of: {offered}.'
+        remedy = f"Give --transcribe, or --language with one of: {offered}."
+        return f'it has no captions in "{asked or "en"}". {remedy}'
     if obstacle := log.saying(_OBSTACLE):
         return f"YouTube would not show the video: {obstacle.rstrip('.')}. {_REMEDY}"
-    return "this video has no captions. Transcribe it, with Whisper for one, and ingest that."
+    return None
 
 
 def _downloaded(url: str, track: Mapping[str, Any], log: _Log) -> tuple[bytes, str]:

@@ -66,7 +66,7 @@ class Connection:
                 raise TransientError(f"{self.server.host} dropped the connection.") from None
             raise UnreachableError(
                 f"Cannot reach {self.server.url}. Check that the server is running and that "
-                "models.base_url is right, or use --engine offline."
+                f"{self.server.advice.url} is right, or {self.server.advice.way_out}."
             ) from None
         except openai.APIError as error:
             raise fault(self.server, 200, error.body or error.message) from None
@@ -81,7 +81,8 @@ class Connection:
             body = None
         if not isinstance(body, dict):
             raise TransientError(
-                f"{self.server.host} did not answer in JSON. Does models.base_url end in /v1?"
+                f"{self.server.host} did not answer in JSON. "
+                f"Does {self.server.advice.url} end in /v1?"
             )
         return body
 
@@ -117,6 +118,13 @@ class Connection:
         if len(vectors) != len(texts) or len(set(map(len, vectors))) != 1:
             raise TransientError(f"{self.server.host} did not send one vector for each text.")
         return vectors
+
+    def transcription(self, request: dict[str, Any]) -> dict[str, Any]:
+        create = self._client.audio.transcriptions.with_raw_response.create
+        body = self._body(lambda: create(model=self.server.model, **request))
+        if body.get("error"):
+            raise fault(self.server, 200, body)
+        return body
 
     def listing(self) -> ModelListing:
         fetch, seconds = self._client.models.with_raw_response.list, min(self.server.timeout, 15)

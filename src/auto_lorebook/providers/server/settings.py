@@ -8,6 +8,26 @@ from auto_lorebook.providers.meter import Price
 
 
 @dataclass(frozen=True)
+class Advice:
+    """What an error tells a person to change."""
+
+    url: str = "models.base_url"
+    model: str = "models.primary"
+    size: str = "models.primary_context_window"
+    key: str = "`auto-lorebook config key`"
+    way_out: str = "use --engine offline"
+
+
+SPEECH_ADVICE = Advice(
+    "speech.base_url",
+    "speech.model",
+    "speech.upload_limit",
+    "`auto-lorebook config key --speech`",
+    "unset speech.base_url to transcribe on this machine",
+)
+
+
+@dataclass(frozen=True)
 class Server:
     url: str
     model: str
@@ -17,6 +37,7 @@ class Server:
     concurrency: int | None = None
     price: Price | None = None  # overrides what the server lists
     timeout: float = 600
+    advice: Advice = Advice()
 
     @property
     def host(self) -> str:

@@ -69,19 +69,20 @@ def fault(server: Server, status: int, error: Any, wait: float | None = None) ->
     told = (
         f"{server.host} answered {status}: {one_line(said)[:300].rstrip('.') or 'no reason given'}."
     )
+    advice = server.advice
     if status == 401:
         problem = "The key was refused" if server.key else "The server needs a key"
-        return StopError(f"{problem}. {told} Set one with `auto-lorebook config key`.")
+        return StopError(f"{problem}. {told} Set one with {advice.key}.")
     if (status == 402 and wait is None) or (status != 402 and _NO_CREDIT.search(whole)):
-        return StopError(f"There is no credit left. {told} Add some, or use --engine offline.")
+        return StopError(f"There is no credit left. {told} Add some, or {advice.way_out}.")
     if wait and wait > LONGEST_WAIT:
         return StopError(f"{told} It asks for a wait of {wait:.0f} seconds. Run this again then.")
     if status == 413 or (status not in (402, 429) and _OVERFLOW.search(whole)):
-        return TooLongError(f"{told} Lower models.primary_context_window to the server's own.")
+        return TooLongError(f"{told} Lower {advice.size} to the server's own.")
     if _NO_SCHEMA.search(whole) and status in (200, 400, 404, 422, 500, 501):
         return RefusedError(told)
     if status == 404 or 300 <= status < 400 or _NO_MODEL.search(whole):
-        return StopError(f'{told} Check models.primary ("{server.model}") and models.base_url.')
+        return StopError(f'{told} Check {advice.model} ("{server.model}") and {advice.url}.')
     if status in (200, 402, 408, 409, 429) or status >= 500:
         return TransientError(told, wait)
     return RefusedError(told) if status in (400, 422) else CallError(told)
