@@ -24,6 +24,8 @@ PENDING = f"{STATE}/pending"
 STORY_DRAFTS = f"{PENDING}/.story"
 PROSE = f"{STATE}/prose"
 RECOVERED = f"{STATE}/recovered"
+ASSETS = "assets"  # where pictures go, unless a person has put them elsewhere
+NOTES = ".notes.md"  # ends the name of a person's own writing about an entity
 ASIDE = ".old.md"  # ends the name of what a person wrote where a page belongs
 
 _SOURCE_ID = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.-]{0,78}[\w-])?")
@@ -50,6 +52,10 @@ def is_entity_file(path: str) -> bool:
 def game_page(source_id: str) -> str:
     """Like an entity's id, it is the page's path without `.md`."""
     return f"{GAMES}/{source_id}"
+
+
+def notes_path(entity_id: str) -> str:
+    return f"{entity_id}{NOTES}"
 
 
 def prose_path(entity_id: str) -> str:
