@@ -32,6 +32,7 @@ def test_a_few_are_chosen_from_many_by_what_was_nearly_heard():
         ("Is the window still glass?", None),
         ("Ask Martin for a candle.", None),
         ("The Wickwardens wait.", None),
+        ("They are my wardens now.", None),
         ("It is Osindrax, I think.", None),  # as like the one as the other
     ],
 )
@@ -45,3 +46,16 @@ def test_a_hint_cannot_put_in_a_name_that_was_not_heard_without_it():
         hinted, "Isold Brannick lights a candle for mother today."
     )
     assert text_of(kept) == "Ysolt Brannock lights a candle for mother today."
+
+
+def test_of_two_names_that_sound_the_same_only_one_in_play_is_written():
+    hinted, plain = heard("Ask Osendrax now."), "Ask Ossindracks now."
+    assert text_of(Names(Vocabulary(KNOWN)).borne_out(hinted, plain)) == plain
+    in_play = Names(Vocabulary(KNOWN, in_play=["Osendrax"]))
+    assert text_of(in_play.borne_out(hinted, plain)) == "Ask Osendrax now."
+
+
+def test_a_list_of_hints_that_is_read_back_is_not_kept():
+    plain = "This is Captain Bran and knock all over the place."
+    hinted = heard("This is Captain Brannock Marten Stillglass.")
+    assert text_of(Names(Vocabulary(KNOWN)).borne_out(hinted, plain)) == plain

@@ -91,7 +91,7 @@ def spread(sound, minutes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=Path(tempfile.mkdtemp()))
-    parser.add_argument("--seed", type=int, default=23)
+    parser.add_argument("--seed", type=int, default=37)
     parser.add_argument("--memory", action="store_true", help="Measure memory instead.")
     options = parser.parse_args()
     folder, craig = options.folder, options.folder / "craig"

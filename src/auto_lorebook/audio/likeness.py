@@ -34,7 +34,7 @@ def spelt_by_sound(letters: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _blurred(sounds: str) -> str:
+def blurred(sounds: str) -> str:
     """With one letter for all the sounds that are easily heard for each other."""
     return _DOUBLED.sub(r"\1", sounds.translate(_BLURS))
 
@@ -42,7 +42,7 @@ def _blurred(sounds: str) -> str:
 def likeness(ones: Sequence[str], others: Sequence[str]) -> NDArray[np.uint8]:
     """Of each with each, out of 100. All are spelt by sound."""
     scores: NDArray[np.uint8] = process.cdist(ones, others, scorer=fuzz.ratio, dtype=np.uint8)
-    blurred = ([*map(_blurred, side)] for side in (ones, others))
-    scores += process.cdist(*blurred, scorer=fuzz.ratio, dtype=np.uint8)
+    blurs = ([*map(blurred, side)] for side in (ones, others))
+    scores += process.cdist(*blurs, scorer=fuzz.ratio, dtype=np.uint8)
     scores //= 2
     return scores

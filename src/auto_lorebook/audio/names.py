@@ -8,13 +8,15 @@ from difflib import SequenceMatcher
 import numpy as np
 from wordfreq import available_languages, zipf_frequency
 
-from auto_lorebook.audio.likeness import likeness, spelt_by_sound
+from auto_lorebook.audio.likeness import blurred, likeness, spelt_by_sound
 from auto_lorebook.audio.listener import Vocabulary, Word
 from auto_lorebook.lore.names import words
 
 # How alike two spellings must sound, out of 100: to bear out a name that was hinted, to be worth
 # a hint, to be taken for the name unasked, and to be worth a hint though the words are ordinary.
 _BORNE_OUT, _NEAR, _SAME, _PLAINLY = 52, 62, 80, 88
+_WHOLE = 72  # how alike several names in a row must be to the words in their place
+_TWINS = 93  # two names that are this alike, syllable for syllable, cannot be told apart by ear
 _IN_PLAY = 8  # what a name gains by being in play
 _FEW = 40  # a wiki with no more names than this has room to give them all
 _RIVALS = 3  # names that are offered for one word
@@ -33,6 +35,23 @@ def _key(text: str) -> str:
 def _bare(word: str) -> str:
     found = _PARTS.fullmatch(word)
     return found[2] if found else word
+
+
+def _runs(said: Sequence[str]) -> list[range]:
+    return [
+        range(start, stop)
+        for start in range(len(said))
+        for stop in range(start + 1, min(start + _LONGEST_RUN, len(said)) + 1)
+    ]
+
+
+def _sounds_of(said: Sequence[str], runs: Sequence[range]) -> list[str]:
+    return [spelt_by_sound(_key("".join(_bare(said[at]) for at in run))) for run in runs]
+
+
+def _alike(one: Sequence[str], other: Sequence[str]) -> int:
+    sounds = (_sounds_of(side, [range(len(side))]) for side in (one, other))
+    return int(likeness(*sounds)[0, 0])
 
 
 @dataclass(frozen=True, order=True)
@@ -96,15 +115,9 @@ class Names:
 
     def _matches(self, said: Sequence[str], least: float) -> list[_Match]:
         """The names that each run of words sounds like, best first."""
-        runs = [
-            range(start, stop)
-            for start in range(len(said))
-            for stop in range(start + 1, min(start + _LONGEST_RUN, len(said)) + 1)
-        ]
-        if not runs or not self._names:
+        if not (runs := _runs(said)) or not self._names:
             return []
-        keys = (_key("".join(_bare(said[at]) for at in run)) for run in runs)
-        scores = likeness(list(map(spelt_by_sound, keys)), self._sounds)
+        scores = likeness(_sounds_of(said, runs), self._sounds)
         found = []
         for row, column in np.argwhere(scores >= least - _IN_PLAY):
             name = self._names[column]
@@ -124,7 +137,9 @@ class Names:
                 if not is_likely or match.score < _PLAINLY:
                     continue
             rivals = [offered[at] for at in match.run if offered[at]]
-            if any(len(r) >= _RIVALS or r[0] > match.score + _IN_REACH for r in rivals):
+            is_whole = " " in match.name and match.score >= _WHOLE
+            is_beaten = any(len(r) >= _RIVALS or r[0] > match.score + _IN_REACH for r in rivals)
+            if is_beaten and not is_whole:
                 continue
             for at in () if match.name in near and rivals else match.run:
                 offered[at].append(match.score)
@@ -142,8 +157,13 @@ class Names:
             part, instead = heard[low:high], plain[first:last]
             if kind == "equal":
                 is_kept = True
-            elif any(map(self._is_name, said[low:high])):
-                is_kept = self._fits(said[low:high], instead, was_odd=any(was_odd[first:last]))
+            elif named := list(filter(self._is_name, said[low:high])):
+                # A name of several words may be plain as a whole, where its parts are not.
+                whole = " ".join(map(_bare, said[low:high]))
+                fits = [self._fits(n, instead, was_odd[first:last]) for n in (*named, whole)]
+                is_kept = all(fits[:-1]) or (self._is_name(whole) and fits[-1])
+                # Whisper may read several hints back where it heard only one or two names.
+                is_kept &= len(named) < 2 or _alike(said[low:high], instead) >= _WHOLE
             else:  # half of a hint can turn up in a word that is none
                 is_kept = not any(is_odd[low:high])
             kept += (
@@ -151,13 +171,21 @@ class Names:
             )
         return kept
 
-    def _fits(self, named: Sequence[str], plain: Sequence[str], *, was_odd: bool) -> bool:
-        one, other = (spelt_by_sound(_key("".join(map(_bare, side)))) for side in (named, plain))
-        is_in_play = any(_bare(word) in self._in_play for word in named)
-        score = float(likeness([one], [other])[0, 0]) + (_IN_PLAY if is_in_play else 0)
-        if not was_odd:  # one ordinary word is likelier than a name that sounds like it
-            return score >= _SAME and (is_in_play or len(plain) > 1)
-        return score >= max(_BORNE_OUT, likeness([other], self._sounds).max() - _CLEAR)
+    def _fits(self, name: str, plain: Sequence[str], was_odd: Sequence[bool]) -> bool:
+        """Whether some of the plain words sound like it, and no more like another name."""
+        if not (runs := _runs(plain)):
+            return False
+        own, sounds = spelt_by_sound(_key(_bare(name))), _sounds_of(plain, runs)
+        best = int(np.argmax(scores := likeness(sounds, [own])[:, 0]))
+        is_in_play = _bare(name) in self._in_play
+        score = float(scores[best]) + (_IN_PLAY if is_in_play else 0)
+        if not any(was_odd):  # one ordinary word is likelier than a name that sounds like it
+            return score >= _SAME and (is_in_play or len(runs[best]) > 1)
+        rivals = likeness([sounds[best], own], self._sounds)
+        alike = np.flatnonzero(rivals[1] >= _TWINS)
+        twins = {self._names[at] for at in alike if blurred(self._sounds[at]) == blurred(own)}
+        is_ambiguous = len(twins) > 1 and not is_in_play
+        return score >= max(_BORNE_OUT, rivals[0].max() - _CLEAR) and not is_ambiguous
 
     def mended(self, heard: Sequence[Word]) -> list[Word]:
         """Spells as the wiki does whatever was written as a name, and sounds just like one."""
@@ -175,7 +203,9 @@ class Names:
             )
             is_unbroken = all(said[at][-1:].isalnum() for at in run[:-1])
             is_a_word = len(run) == 1 and self._frequency(was) >= _ORDINARY  # as "Martin" is
-            if is_free and is_unbroken and odd[run[0]] and (is_right or not is_a_word):
+            is_capital = was[:1].isupper() or self._frequency(was) == 0
+            is_namelike = odd[run[0]] and (is_right or (is_capital and not is_a_word))
+            if is_free and is_unbroken and is_namelike:
                 before, after = (_PARTS.fullmatch(said[at]) for at in (run[0], run[-1]))
                 assert before and after
                 text = f"{before[1]}{match.name}{after[3]}"
