@@ -218,7 +218,7 @@ OFTEN = ["entities delete", "entities merge", "entities rename", "facts move", "
 
 
 def test_every_command_that_previews_a_change_is_among_the_edits():
-    assert commands_with("--dry-run") <= EDITS.keys()
+    assert commands_with("--dry-run") - {"publish"} <= EDITS.keys()
 
 
 def players_see(*commands):

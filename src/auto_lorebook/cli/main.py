@@ -63,6 +63,7 @@ COMMANDS = {
     },
     "Exchange": {
         "import": "Bring in a lorebook, a card, notes or a lorepack.",
+        "publish": "Put the players' site on GitHub Pages.",
         "export": "Write a site, a lorebook, a document or a lorepack.",
     },
 }

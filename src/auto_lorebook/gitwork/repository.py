@@ -36,13 +36,27 @@ _RULES = (
 )
 
 
-def git(root: Path, *args: str, given: str = "", allow: Collection[int] = (0,)) -> str:
-    return _run(root, *args, given=given, allow=allow).decode(errors="replace")
+def git(
+    root: Path,
+    *args: str,
+    given: str = "",
+    allow: Collection[int] = (0,),
+    env: dict[str, str] | None = None,
+) -> str:
+    return _run(root, *args, given=given, allow=allow, env=env).decode(errors="replace")
 
 
-def _run(root: Path, *args: str, given: str, allow: Collection[int] = (0,)) -> bytes:
+def _run(
+    root: Path,
+    *args: str,
+    given: str,
+    allow: Collection[int] = (0,),
+    env: dict[str, str] | None = None,
+) -> bytes:
     try:
-        ran = subprocess.run(["git", *args], cwd=root, input=given.encode(), capture_output=True)
+        ran = subprocess.run(
+            ["git", *args], cwd=root, input=given.encode(), capture_output=True, env=env
+        )
     except FileNotFoundError:
         raise LoreError("git is not installed, or not on the PATH. Install it.") from None
     if ran.returncode not in allow:

@@ -34,7 +34,7 @@ def write_site(folder: Path, files: Mapping[str, str]) -> Written:
     """`files` are by their path from `folder`. A refusal comes before the first write."""
     if blocker := next((p for p in (folder, *folder.parents) if p.is_file()), None):
         raise FileError(str(blocker), "this is a file. Give --output a folder.")
-    listed = _listed(folder)
+    listed = listed_files(folder)
     for path in sorted({*files, *listed}):
         _refuse_links(folder, path)
     folded = {path.casefold() for path in listed}
@@ -54,7 +54,7 @@ def write_site(folder: Path, files: Mapping[str, str]) -> Written:
     return Written(changed, len(stale))
 
 
-def _listed(folder: Path) -> set[str]:
+def listed_files(folder: Path) -> set[str]:
     _refuse_links(folder, MANIFEST)
     data = read_if_there(folder / MANIFEST)
     if data is None:
