@@ -59,3 +59,10 @@ def test_a_list_of_hints_that_is_read_back_is_not_kept():
     plain = "This is Captain Bran and knock all over the place."
     hinted = heard("This is Captain Brannock Marten Stillglass.")
     assert text_of(Names(Vocabulary(KNOWN)).borne_out(hinted, plain)) == plain
+
+
+@pytest.mark.parametrize(("language", "written"), [("de", "Wirtshaus"), ("zh", "Wyrtshaus")])
+def test_an_ordinary_word_of_the_language_that_is_spoken_stays(language, written):
+    names = Names(Vocabulary(["Wyrtshaus"]))
+    names.expect(language)
+    assert text_of(names.mended(heard("Wir gehen ins Wirtshaus."))) == f"Wir gehen ins {written}."

@@ -140,7 +140,7 @@ class _Intake:
             known = vocabulary(
                 self._wiki, self._given.context.speakers, for_a_server=bool(speech.server)
             )
-            names = Names(known, listener.language)
+            names = Names(known)
             user.say(f"Transcribing {name}. If you stop it, the same command carries on.", "aside")
             with user.progress(f"Transcribing {name}") as advance:
                 total, before = round(sum(lengths)), 0.0

@@ -68,14 +68,19 @@ def _stands_out(match: _Match, among: Sequence[_Match]) -> bool:
 
 
 class Names:
-    def __init__(self, vocabulary: Vocabulary, language: str | None = None) -> None:
-        self._language = language if language in available_languages() else "en"
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._language = "en"
         self._in_play = dict.fromkeys(self._spellings(vocabulary.in_play))
         rights = [right for _, right in vocabulary.corrections]
         self._spelt = {_key(name): name for name in self._spellings([*rights, *vocabulary.names])}
         heard_as = {_key(wrong): right for wrong, right in vocabulary.corrections} | self._spelt
         self._sounds, self._names = list(map(spelt_by_sound, heard_as)), list(heard_as.values())
         self._public = None if vocabulary.public is None else {*self._spellings(vocabulary.public)}
+
+    def expect(self, language: str | None) -> None:
+        """Which words are ordinary depends on it. Three languages would need more libraries."""
+        if language in available_languages() and language not in ("ja", "ko", "zh"):
+            self._language = language
 
     def _spellings(self, names: Iterable[str]) -> Iterator[str]:
         """A name whole, and each part that people may say alone. Everyday words need no help."""

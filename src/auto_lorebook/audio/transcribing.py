@@ -87,6 +87,7 @@ def transcribe(
 
 def _heard(sound: Samples, listener: Listener, names: Names) -> list[Word]:
     skimmed = listener.skim(sound)
+    names.expect(listener.language)
     if skimmed is None:
         return listener.hear(sound, names.in_play())
     if not skimmed.strip():

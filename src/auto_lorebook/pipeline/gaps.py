@@ -13,14 +13,18 @@ LONG_STRETCH_WORDS = 3500
 def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment], source_id: str) -> list[str]:
     read = {n for s in segments for n in range(s.first_turn, s.last_turn + 1)}
     quiet = read - {n for segment in segments for claim in segment.claims for n in claim.turns}
-    warnings = []
+    gaps = []
     for is_quiet, run in groupby(range(len(turns)), quiet.__contains__):
         stretch = [turns[number] for number in run]
         said = sum(turn.text.count(" ") + 1 for turn in stretch)
         if is_quiet and said >= LONG_STRETCH_WORDS:
-            lines = f"{stretch[0].line}-{max(stretch[-1].line, stretch[-1].last_line)}"
-            warnings.append(
-                f"No claims in {locator(stretch)} ({said:,} words). If that is not a fight or a "
-                f"break, look again with `auto-lorebook read {source_id} --lines {lines}`."
-            )
-    return warnings
+            gaps.append((said, stretch))
+    if not gaps:
+        return []
+    places = ", ".join(f"{locator(stretch)} ({said:,} words)" for said, stretch in gaps)
+    longest = max(gaps, key=lambda gap: gap[0])[1]
+    lines = f"{longest[0].line}-{max(longest[-1].line, longest[-1].last_line)}"
+    return [
+        f"No claims in {places}. If that is not a fight or a break, look again, as with "
+        f"`auto-lorebook read {source_id} --lines {lines}`."
+    ]
