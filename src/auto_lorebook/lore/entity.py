@@ -78,6 +78,11 @@ def _ids(value: Any) -> Any:
     return [entry for entry in entries if isinstance(entry, str | int | float)]
 
 
+def _path(value: Any) -> str | None:
+    """As with `_ids`, anything else is ignored."""
+    return value.strip() or None if isinstance(value, str) else None
+
+
 def _importance(value: Any) -> int:
     return int(value) if str(value) in ("1", "2", "3") else ORDINARY
 
@@ -294,6 +299,8 @@ class Entity(Record):
     category: AnyCategory
     slug: str
     summary: str | None = None
+    # Its portrait or map, as a path from the wiki's root.
+    image: Annotated[str | None, BeforeValidator(_path)] = None
     aliases: Many[Alias] = Field(default_factory=list)
     tags: Many[str] = Field(default_factory=list)
     state: Annotated[str, BeforeValidator(one_of("state", STATES))] = "active"
@@ -346,7 +353,7 @@ class Entity(Record):
 
 
 # The fields that a person or a book may set. Nothing refers to them, as it does to a name.
-SETTABLE = "summary aliases tags state visibility secret binding date completed".split()
+SETTABLE = "summary image aliases tags state visibility secret binding date completed".split()
 
 
 def entity_path(entity_id: str) -> str:

@@ -27,7 +27,7 @@ _RIGHT_KEYS = {"entity": ("secret", "visibility"), "fact": ("secret", "known_to"
 _FREE = frozenset(
     "id entity name slug text summary speaker locator source_id raw_transcript_span text_source "
     "status_reason reason type to event about keywords secondary present mentioned approved_at "
-    "approved_by created_by_ingest added_by_ingest entry ends recap_of".split()
+    "approved_by created_by_ingest added_by_ingest entry ends recap_of image".split()
 )
 _GLUED_TO_TEXT = re.compile(r"(?:secret|hidden) ?[:=] ?(?:true|yes)\W*$", re.IGNORECASE)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from auto_lorebook.lore.privacy import is_secret_callout
 from auto_lorebook.readers.inline import plain_words
 from auto_lorebook.readers.lines import Line, collapse, outline
 from auto_lorebook.readers.source_file import SourceFile
@@ -14,7 +15,6 @@ _KEY = re.compile(r"[\w\"'][^:]{0,80}:(?: |$)")
 _QUOTES = re.compile(r"(?:(?:[-*+] )?> ?){0,20}")
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _CALLOUT = re.compile(r"\[!([\w-]{1,40})[^\]]{0,40}\][-+]? ?")
-_SECRET_KIND = re.compile(r"spoiler|secret|hidden|private|\b[gd]m", re.IGNORECASE)
 _COMMENT = re.compile(r"(`%%`|`<!--`|%%|<!--|-->)")
 _COMMENT_ENDS = {"%%": "%%", "<!--": "-->"}
 _HEADING = re.compile(r"#{1,6}(?: |$)")
@@ -25,7 +25,7 @@ _LINK_TARGET = re.compile(r"\[[^\]^]{1,100}\]: \S*[/.]\w\S*$")
 
 
 def looks_marked_up(lines: Sequence[str]) -> bool:
-    if _front_matter_length(lines) or any(map(_SURE_SIGN.search, lines)):
+    if front_matter_length(lines) or any(map(_SURE_SIGN.search, lines)):
         return True
     return sum(bool(_LIKELY_SIGN.search(line)) for line in lines) * 20 > len(lines)
 
@@ -47,13 +47,13 @@ def marked_up_lines(file: SourceFile) -> list[Line]:
 
 def scan(lines: Sequence[str]) -> "Scanner":
     scanner = Scanner()
-    skipped = _front_matter_length(lines)
+    skipped = front_matter_length(lines)
     for number, raw in enumerate(lines[skipped:], skipped + 1):
         scanner.feed(number, collapse(raw))
     return scanner
 
 
-def _front_matter_length(lines: Sequence[str]) -> int:
+def front_matter_length(lines: Sequence[str]) -> int:
     if len(lines) < 3 or lines[0].strip() != "---":
         return 0
     ends = (n for n, line in enumerate(lines, 1) if n > 1 and line.rstrip() in ("---", "..."))
@@ -63,7 +63,7 @@ def _front_matter_length(lines: Sequence[str]) -> int:
 
 
 def _front_matter_title(lines: Sequence[str]) -> str | None:
-    for line in lines[: _front_matter_length(lines)]:
+    for line in lines[: front_matter_length(lines)]:
         if line.lower().startswith("title:"):
             return collapse(line[6:]).strip("\"'|>") or None
     return None
@@ -115,7 +115,7 @@ class Scanner:
         return bool(fence)
 
     def _open_callout(self, number: int, kind: str, title: str) -> None:
-        if not self._secret_depth and _SECRET_KIND.search(kind):
+        if not self._secret_depth and is_secret_callout(kind):
             self._secret_depth = self._depth
         self._opens = True
         self._add(number, title)

@@ -7,6 +7,7 @@ from typing import Any
 
 from auto_lorebook.lore.entity import CATEGORIES, Entity, Fact
 from auto_lorebook.lore.names import digest, words
+from auto_lorebook.lore.privacy import is_private
 from auto_lorebook.lore.record import one_line
 
 Row = dict[str, Any]
@@ -36,8 +37,6 @@ _KINDS = {
     "concepts": "concept",
     "threads": "thread",
 }
-_PRIVATE = frozenset("secret secrets spoiler spoilers private hidden gm dm gmonly dmonly".split())
-_BESIDE = frozenset("s the for and only eyes note notes info information stuff lore".split())
 
 
 @dataclass
@@ -88,12 +87,6 @@ def category_named(label: object) -> str | None:
     said = {word.removesuffix("s") for word in words(label)} if isinstance(label, str) else set()
     found = [c for c in CATEGORIES if said & {k.removesuffix("s") for k in _KINDS[c].split()}]
     return found[0] if len(found) == 1 else None
-
-
-def is_private(label: object) -> bool:
-    """Whether a folder, heading or tag says that it is not for players, as "DM's Notes" does."""
-    said = set(words(label)) if isinstance(label, str) else set()
-    return bool(said & _PRIVATE) and all(w in _PRIVATE | _BESIDE or w.isdecimal() for w in said)
 
 
 def filed_under(label: object) -> dict[str, Any]:

@@ -7,12 +7,13 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
-from auto_lorebook.exchange.books.book import Book, Entry, category_named, is_private
+from auto_lorebook.exchange.books.book import Book, Entry, category_named
 from auto_lorebook.exchange.books.slots import keys, text, truth
 from auto_lorebook.files.yaml_read import load
 from auto_lorebook.lore.entity import DEFAULT_SECTION, MAX_SUMMARY, RELATIONSHIPS, Fact, Relation
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import name_key, words
+from auto_lorebook.lore.privacy import is_private
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.formats import markdown
 from auto_lorebook.readers.source_file import SourceFile

@@ -7,6 +7,7 @@ read, so make a new one after the wiki changes.
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from auto_lorebook.index.rows import EntityRow, OwnedFact
 from auto_lorebook.lore.attributes import STATE, STATES
@@ -19,6 +20,7 @@ from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import Setting, SourceInfo
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.view import PLAYERS, View
+from auto_lorebook.store.layout import notes_path
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets, removed_secrets
 from auto_lorebook.wiki.view.partial_names import by_part_of_name
 from auto_lorebook.wiki.view.present import attributes, value_of
@@ -34,6 +36,10 @@ from auto_lorebook.wiki.view.seen import (
 )
 from auto_lorebook.wiki.view.sources import SourcesInView
 from auto_lorebook.wiki.wiki import Wiki
+
+if TYPE_CHECKING:
+    from auto_lorebook.wiki.pictures import Pictures
+    from auto_lorebook.wiki.view.notes import NotesInView, SeenNotes
 
 _UNREADABLE = (
     "A file cannot be read, so what is secret is not known. Mend what `auto-lorebook check` names."
@@ -282,6 +288,32 @@ class Canon:
             if any(mention.target == entity_id for mention in self.mentions(fact.text)):
                 holders.add(holder)
         return sorted(((e, self.name_of(e) or "") for e in holders), key=lambda link: link[::-1])
+
+    @cached_property
+    def _notes(self) -> "NotesInView":
+        from auto_lorebook.wiki.view.notes import NotesInView
+
+        return NotesInView(self, self._secrecy)
+
+    def notes(self, entity_id: str) -> "SeenNotes | None":
+        """A person's own writing about an entity, if this view has any of it."""
+        has_file = self.wiki.folder.exists(notes_path(self.stored_id(entity_id)))
+        return self._notes.of(self.stored_id(entity_id)) if has_file else None
+
+    def image(self, entity_id: str) -> str | None:
+        """Its portrait or map, as a path from the root. To show it, pass that to `pictures`."""
+        entity_id = self.stored_id(entity_id)
+        listed = self._index.listed(entity_id)
+        written = listed.head.get("image") if listed else None
+        if not written or not self.shows(entity_id) or self._secrecy.is_veiled(entity_id):
+            return None
+        return self.pictures.portrait(written, entity_id)
+
+    @cached_property
+    def pictures(self) -> "Pictures":
+        from auto_lorebook.wiki.pictures import Pictures
+
+        return Pictures(self.wiki.folder, self.wiki.notices, anonymous=bool(self.view.audience))
 
     def gives_away(self, text: str | None) -> bool:
         """For text that is kept outside entities and facts."""

@@ -202,6 +202,13 @@ class Secrecy:
             self._presences[entity_id] = presence
         return self._presences[entity_id]
 
+    def is_hidden(self, entity_id: str) -> bool:
+        """Whether even its name must not be seen."""
+        if self._presence_by_marks(entity_id) in (Presence.SECRET, Presence.FUTURE):
+            return True
+        is_absent = self.presence(entity_id) is Presence.ABSENT
+        return is_absent and self.gives_away(self._index.name_of(entity_id))
+
     def _presence_by_marks(self, entity_id: str) -> Presence:
         if entity_id not in self._by_marks:
             entity = self.stored(entity_id)

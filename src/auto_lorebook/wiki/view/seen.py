@@ -75,7 +75,7 @@ FIELDS: dict[type[Record], Fields] = {
         safe="category visibility secret binding completed",
         judged="name slug summary aliases tags state date activation created_by_ingest origin "
         "scenes facts recap_of",
-        private="created_at",
+        private="created_at image",  # a picture's name may tell, so `Canon.image` gives it
     ),
     Fact: Fields(
         safe="secret approved_at approved_by claim_group_id importance",

@@ -1,0 +1,1 @@
+"""A person's own Markdown: its blocks, its links and its secrets."""
