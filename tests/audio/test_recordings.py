@@ -9,7 +9,7 @@ import yt_dlp
 from audio.sounds import ALEX, PRIYA, ingested, samples, saved, silence
 from support import cli
 
-from auto_lorebook.audio import models
+from auto_lorebook.audio import models, playing
 from auto_lorebook.lore.errors import LoreError
 
 
@@ -109,11 +109,13 @@ def test_each_fault_is_named_and_writes_nothing(table, transcriber):
     before = table.files()
     Path("junk.mp3").write_bytes(b"junk" * 999)
     Path("empty.wav").touch()
+    Path("tiny.mp3").write_bytes(b"ID3")
     Path("torn.m4a").write_bytes(Path(saved("whole.m4a", samples(ALEX))).read_bytes()[:9000])
     Path("list.mp3").write_text(f"ffconcat version 1.0\nfile {shutil.copy(ALEX, 'private.ogg')}\n")
     for name, cause in {
         "junk.mp3": "damaged",
-        "empty.wav": "damaged",
+        "empty.wav": "is empty",
+        "tiny.mp3": "damaged",
         "torn.m4a": "damaged",
         "list.mp3": "not a recording",
         video("mute.mp4", with_sound=False): "has no audio",
@@ -153,6 +155,24 @@ def test_a_link_to_a_recording_or_to_a_video_with_no_captions(table, transcriber
         assert ingested("https://youtu.be/abc-DEF_123")[0] == "yt-abc-DEF_123"
     assert len(transcriber.calls) == 2
     assert not list(table.root.rglob("sound.*"))
+
+
+def test_some_of_craigs_tracks_are_one_game_and_a_servers_silence_is_not_kept(transcriber):
+    tracks = [shutil.copy(track, ".") for track in (ALEX, PRIYA)]
+    Path("info.txt").write_text("Start time:\t2026-03-01T19:02:11Z\n")
+    transcriber.says = ""
+    assert "by 127.0.0.1" in cli("ingest", *tracks, code=1).err
+    transcriber.says = "Oda rows."
+    assert [turn["speaker"] for turn in ingested(*tracks)[1]] == ["alex", "priya"]
+
+
+def test_a_player_that_fails_says_so(tmp_path, monkeypatch):
+    (tmp_path / "mpv").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "mpv").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(playing, "_TIME_TO_FAIL", 30)
+    with pytest.raises(LoreError, match="mpv"):
+        playing.Player().play(b"")
 
 
 def test_a_models_size_is_told_before_it_is_fetched(tmp_path, monkeypatch):

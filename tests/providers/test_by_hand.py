@@ -216,3 +216,26 @@ def test_at_a_terminal_the_clipboard_carries_both_ways(table, tmp_path):
     assert len(answer_all()) == 1
     cli(*RUN)
     assert len(table.said("Maren Vale")) == 2
+
+
+@pytest.mark.parametrize("place", ["answer.txt", "the prompt's own file"])
+def test_a_reply_that_is_saved_elsewhere_is_found(table, place):
+    table.ingest()
+    cli(*RUN)
+    (prompt,) = due()
+    named = {"prompt": prompt.name.removesuffix(".prompt.md")} | json.loads(answer(prompt))
+    (DESK / place if "." in place else prompt).write_text(json.dumps(named))
+    said = cli("read", "one", "--by-hand", DESK, "--yes").err
+    assert f"Next: auto-lorebook plan one --by-hand {DESK}" in said
+
+
+def test_a_plan_that_the_wiki_has_outdated_is_named(table):
+    table.ingest()
+    for _ in range(2):
+        cli(*RUN)
+        (plan,) = answer_all()
+    table.write(
+        "characters/maren-vale.yaml", "entity: Maren Vale\nfacts: [She keeps a lighthouse.]\n"
+    )
+    assert f"{reply_to(plan)} is not used" in " ".join(cli(*RUN).err.split())
+    assert "not used" not in cli(*RUN).err

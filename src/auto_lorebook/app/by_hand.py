@@ -20,22 +20,29 @@ class Carrier:
 
     def __call__(self, hand: ByHand) -> None:
         """Returns once the first prompt that is due has a new reply."""
+        for path in hand.outdated:
+            self._user.warn(
+                f"{path} is not used, because its prompt has changed with the wiki or its size."
+            )
         if not self._user.is_present:
             self._leave_instructions(hand)
         if not self._has_begun:
             self._has_begun = True
-            self._user.say(f"The prompts are in {hand.folder}, which git ignores. {_SECRETS}")
+            self._user.say(f"The prompts are in {hand.folder.path}, which git ignores. {_SECRETS}")
         due = hand.due[0]
         self._user.say(f"\n{_news(due) or _next(hand)}")
         is_continued = due.kept is not None and not due.fault
         reply = self._user.carry(
-            hand.prompt_path(due.name), hand.reply_path(due.name), is_copied=not is_continued
+            hand.folder.prompt_path(due.name),
+            hand.folder.reply_path(due.name),
+            is_copied=not is_continued,
         )
         if reply is None:
             self._user.say("Your replies are saved. The same command carries on from here.")
-            raise PausedError
+            # A full screen that asked for something to be redone shows this instead.
+            raise PausedError("Save the reply, then press the same key and give the same hint.")
         if reply:
-            hand.save_reply(due.name, reply)
+            hand.folder.save_reply(due.name, reply)
 
     def _leave_instructions(self, hand: ByHand) -> None:
         user = self._user
@@ -45,15 +52,15 @@ class Carrier:
             elif due.kept is not None:
                 user.warn(
                     f"A reply was cut off, and its {counted(due.kept, 'whole item')} are kept. "
-                    f"{hand.prompt_path(due.name).name} asks for the rest. What the same chat "
-                    'gives after "continue" will do as its reply. To do without, reply {}.'
+                    f"{hand.folder.prompt_path(due.name).name} asks for the rest. What the same "
+                    'chat gives after "continue" will do as its reply. To do without, reply {}.'
                 )
         user.say(f"Waiting for the reply to {counted(len(hand.due), 'prompt')}:")
         for due in hand.due:
-            user.say(f"  {hand.prompt_path(due.name)}")
+            user.say(f"  {hand.folder.prompt_path(due.name)}")
         user.say(
             f"Paste each into a new chat, save its reply beside it as NAME{REPLY} "
-            f"(the first is {hand.reply_path(hand.due[0].name).name}), "
+            f"(the first is {hand.folder.reply_path(hand.due[0].name).name}), "
             "then run the same command again."
         )
         user.say(f"{_SECRETS} Git ignores these files.", "aside")
@@ -62,8 +69,8 @@ class Carrier:
 
 def _refusal(hand: ByHand, due: Due) -> str:
     return (
-        f"{hand.reply_path(due.name)} cannot be used, because {due.fault}. "
-        f"Replace its text with a reply to {hand.prompt_path(due.name).name}."
+        f"{hand.folder.reply_path(due.name)} cannot be used, because {due.fault}. "
+        f"Replace its text with a reply to {hand.folder.prompt_path(due.name).name}."
     )
 
 

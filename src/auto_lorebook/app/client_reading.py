@@ -61,7 +61,7 @@ class ClientReading:
                 raise LoreError("No such prompt is waiting. get_prompt gives the one that is.")
             if not reply.strip():
                 raise LoreError("The reply is empty. Give the JSON that the prompt asks for.")
-            _transport(work.wiki, []).save_reply(prompt, reply)
+            _transport(work.wiki, []).folder.save_reply(prompt, reply)
             return _advance(work, info)
 
 

@@ -73,7 +73,8 @@ def take_in(
     context.perspective = context.perspective or last.perspective
     context.source_nature = context.source_nature or last.source_nature
     info = ingest(wiki, upload, given, [] if is_sample else context.speakers, unnamed)
-    size = f"{counted(len(upload.document.turns), 'turn')} of {upload.document.format}"
+    kind = "speech" if upload.recordings else upload.document.format
+    size = f"{counted(len(upload.document.turns), 'turn')} of {kind}"
     user.say(f"Ingested {info.title} as {info.source_id}: {size}.", "done")
     work.tell_notices()
     return info

@@ -87,9 +87,12 @@ class _Intake:
             update={"session_date": self._given.session_date or evening.date}
         )
         info = take_in(self._work, upload, given, interview=interview, options=self._options)
+        self._forget()
+        return info
+
+    def _forget(self) -> None:
         for folder in self._scratch:
             shutil.rmtree(folder, ignore_errors=True)
-        return info
 
     def _folder(self, *key: str) -> Path:
         folder = self._wiki.folder.inside(f"{CACHE}/speech/{digest(*key, length=20)}")
@@ -113,12 +116,16 @@ class _Intake:
         )
         if not by_hash or not (info := next(same, None)):
             return None
-        self._user.say(f"{self._evening.name} is in the wiki already, as {info.source_id}.")
+        self._user.say(
+            f"{self._evening.name} is in the wiki already, as {info.source_id}. To transcribe it "
+            f"afresh, first run: {self._work.command('sources', 'remove', info.source_id)}"
+        )
         if not (self._evening.link or all(Path(r.place).is_file() for r in info.recordings)):
             with wiki.changing(f"Note where the recording of {info.title} is") as draft:
                 for stored in draft.edit(SourcePaths(info.source_id).info)["recordings"]:
                     now = by_hash[stored["sha256"]]
                     stored.update(name=now.name, place=now.place)
+            self._user.say("Noted where the recording is now.", "done")
         return info
 
     def _transcribed(self, due: Sequence[tuple[Media, Recording]]) -> list[Turn]:
@@ -159,8 +166,10 @@ class _Intake:
                 user.warn(f"Nothing is said in {media}.")
             turns += [placed(turn, recording.offset, recording.speaker) for turn in hearing.turns]
         if not turns:
+            self._forget()
+            by = f" by {speech.server.host}" if speech.server else ""
             raise FileError(
-                name, "no speech was heard in it. Check that it plays, and is the right file."
+                name, f"no speech was heard in it{by}. Check that it plays, and is the right file."
             )
         if not any(turn.speaker for turn in turns):
             user.say(

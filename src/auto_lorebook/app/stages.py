@@ -139,7 +139,7 @@ class Stages:
             self._user.say("The rest is saved. The same command tries only what failed.")
 
     def _pass_gate(self, gate: Gate, *, overview: bool) -> bool:
-        resume = self._work.command("run", gate.info.source_id)
+        resume = self._command("run", gate.info)
         if self._user.yes or not any(part.is_open for part in gate.parts()):
             gate.accept_all()
         elif self._user.is_present:
@@ -193,6 +193,12 @@ class Stages:
         self._user.say(message, "done")
         self._work.tell_notices()
 
+    def _command(self, step: str, info: SourceInfo) -> str:
+        """Without `--by-hand`, it would go to whatever model is set up, and perhaps cost money."""
+        folder = self._guard.options.by_hand
+        route = ("--by-hand", str(folder)) if folder and step != "extract" else ()
+        return self._work.command(*step.split(), info.source_id, *route)
+
     def say_next(self, info: SourceInfo) -> None:
         if not self._guard.options.estimate and (step := source_status(self._wiki, info).step):
-            self._user.say(f"Next: {self._work.command(*step.split(), info.source_id)}")
+            self._user.say(f"Next: {self._command(step, info)}")

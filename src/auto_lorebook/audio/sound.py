@@ -26,9 +26,13 @@ _DAMAGED = "it is damaged, or is not a recording. Check that it plays, and expor
 @contextmanager
 def _audio_of(media: Media) -> Iterator[tuple[Any, Any]]:
     with media.opened() as file:
+        if not file.read(1) or file.seek(0):
+            raise FileError(str(media), "the file is empty. Check that its download finished.")
+        # By its name where it has one, since PyAV prints whatever error a Python file raises.
+        source = file if media.member else f"file:{media.path.absolute()}"
         try:
             with av.open(
-                file, "r", options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
+                source, "r", options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
             ) as container:
                 if not container.streams.audio:
                     raise FileError(str(media), "it has no audio. Export it again with its sound.")

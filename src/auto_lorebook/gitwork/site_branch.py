@@ -91,8 +91,13 @@ class SiteBranch:
         try:
             return self._git(*args)
         except LoreError as error:
-            said = str(error).removeprefix(f"git failed in {self._scratch}: ").rstrip(".")
-            if "stale info" in said:
+            said = (
+                str(error)
+                .removeprefix(f"git failed in {self._scratch}: ")
+                .partition("\n\n")[0]
+                .rstrip(".")
+            )
+            if "stale info" in str(error):
                 raise LoreError("Someone else has just published. Run this again.") from None
             advice = "Check that the repository exists, and that `git push` to it works."
             raise LoreError(

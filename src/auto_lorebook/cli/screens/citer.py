@@ -1,5 +1,6 @@
 """The keys of review that go to the source: to add a missed fact, move a quote or hear one."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import cast
@@ -12,6 +13,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import NameFinder, name_key
 from auto_lorebook.lore.proposal import STORY, Proposal
 from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.wording import is_common
 from auto_lorebook.review.session import Session
 from auto_lorebook.wiki.passages import Passage, Passages
 from auto_lorebook.wiki.wiki import Wiki
@@ -102,6 +104,10 @@ class Citer:
         names, finder = self._names(), NameFinder()
         for name in names:
             finder.add(name, name)
+        parts = Counter(part for name in names for part in name.split())
+        for part, name in {part: name for name in names for part in name.split()}.items():
+            if parts[part] == 1 and part != name and part.istitle() and not is_common(part.lower()):
+                finder.add(part, name)
         first = next((mention.target for mention in finder.find(text)), fallback)
         self._screen.ask("Whose fact is it?", partial(self._file, passage, text), first, names)
 

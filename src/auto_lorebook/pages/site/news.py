@@ -63,6 +63,8 @@ def _lines(main: html.HtmlElement) -> list[str]:
             opening = ": " if element.tag == "dd" else _BREAK
             element.text = opening + (element.text or "")
             element.tail = ("" if element.tag == "dt" else _BREAK) + (element.tail or "")
+        elif element.get("class", "").startswith("label "):
+            element.text = f"({element.text})"
         elif element.tag in ("td", "th"):
             element.tail = f" {element.tail or ''}"
     blocks = (one_line(block) for block in main.text_content().split(_BREAK))

@@ -10,7 +10,13 @@ from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.pipeline.inputs.chapters import chapters_of
 from auto_lorebook.pipeline.inputs.evening import Evening
 from auto_lorebook.pipeline.inputs.files import files_in, read_file, read_stream
-from auto_lorebook.pipeline.inputs.recordings import belong_together, evenings, joined, of_tracks
+from auto_lorebook.pipeline.inputs.recordings import (
+    belong_together,
+    evenings,
+    joined,
+    loose_tracks,
+    of_tracks,
+)
 from auto_lorebook.pipeline.inputs.tracks import merged_tracks
 from auto_lorebook.pipeline.inputs.upload import Notify, ReadOptions, Upload
 from auto_lorebook.pipeline.inputs.youtube import captions, video_id
@@ -24,6 +30,7 @@ def gather(
 ) -> list[Upload | Evening]:
     """`notify` hears of each file in a folder that is passed over."""
     found = _tracks(names, how, notify) if how.tracks and names else []
+    found = found or [*loose_tracks([Path(name).expanduser() for name in names], how)]
     if not found:
         found = [each for name in dict.fromkeys(names) for each in _given(name, how, notify, stdin)]
     found = _parts_joined(found, how, notify)

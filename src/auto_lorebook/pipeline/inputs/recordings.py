@@ -56,6 +56,15 @@ def _of_folder(folder: Path, sounds: Sequence[Path], how: ReadOptions) -> list[E
     return [_of_craig(name, name, part, how)]
 
 
+def loose_tracks(paths: Sequence[Path], how: ReadOptions) -> list[Evening]:
+    """Some of the tracks in Craig's folder, as one who leaves out a music bot gives them."""
+    are_tracks = all(TRACK.fullmatch(p.name) and is_media(p.name) and p.is_file() for p in paths)
+    if not (are_tracks and len({path.parent for path in paths}) == 1) or how.parts or how.format:
+        return []
+    found = _of_folder(paths[0].parent, paths, replace(how, transcribe=True))
+    return found if found[0].parts[0].tapes[0].speaker else []
+
+
 def _of_zip(path: Path, how: ReadOptions) -> list[Evening]:
     files = sorted(in_zip(path), key=lambda file: natural_key(file.member or ""))
     part = craig_part(files, own_transcript=not how.transcribe)

@@ -8,15 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NoReturn
 
-from auto_lorebook.files.atomic import read_if_there, replace_private
-from auto_lorebook.files.prompt_files import PROMPT, REPLIES
-from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.providers.by_hand.folder import END, PromptFolder
 from auto_lorebook.providers.by_hand.pasted import Pasted, read_pasted
 from auto_lorebook.providers.faults import UnansweredError
 from auto_lorebook.providers.prompt_text import prompt_text
 from auto_lorebook.providers.transport import Call, Shape, Transport
 
-MAX_REPLY_BYTES = 2_000_000
 _WRAPPING_TOKENS = 700  # the schema, and the words around the prompt
 
 _OPENING = "Follow the instructions in this message. It needs nothing from any earlier one.\n\n"
@@ -29,7 +26,6 @@ _REST = (
     "An earlier reply was cut off, and this much of it was kept:\n\n{kept}\n\n"
     "Give only what that lacks, in the same shape, with empty lists where it lacks nothing.\n"
 )
-_END = "(End of the prompt.)"
 
 
 @dataclass(frozen=True)
@@ -49,28 +45,17 @@ class ByHand(Transport):
     def __init__(self, folder: Path, size: int, carry: "Callable[[ByHand], None]") -> None:
         """`carry` gets at least one of `due` a reply, or raises."""
         super().__init__("by hand", "a chat", size, 1)
-        self.folder, self._carry = folder, carry
+        self.folder, self._carry = PromptFolder(folder), carry
         self.due: list[Due] = []
+        self.outdated: list[Path] = []  # replies to prompts that those have replaced
+        self._asked: set[str] = set()
 
     @property
     def prompt_budget(self) -> int:
         return self.context_window - _WRAPPING_TOKENS
 
-    def prompt_path(self, name: str) -> Path:
-        return self.folder / f"{name}{PROMPT}"
-
-    def reply_path(self, name: str) -> Path:
-        paths = [self.folder / f"{name}{end}" for end in REPLIES]
-        return next((path for path in paths if path.exists()), paths[0])
-
     def holds_reply(self, name: str) -> bool:
-        return bool(self._reply(name))
-
-    def save_reply(self, name: str, text: str) -> None:
-        data = text.encode(errors="replace")
-        if len(data) > MAX_REPLY_BYTES:
-            raise LoreError(f"A reply may have at most {MAX_REPLY_BYTES:,} bytes.")
-        replace_private(self.reply_path(name), data)
+        return bool(self.folder.reply(name))
 
     def send(self, call: Call) -> str:
         asked = replace(call, messages=call.messages[:1]) if call.fault else call
@@ -97,27 +82,15 @@ class ByHand(Transport):
         return json.dumps((_empty_lists(call.shape) if name != call.name else {}) | found.data)
 
     def wait(self) -> None:
-        self._keep_out_of_git()
-        self._remove_outdated()
-        for due in self.due:
-            replace_private(self.prompt_path(due.name), due.text.encode(errors="replace"))
+        self.outdated = self.folder.hand_out({due.name: due.text for due in self.due}, self._asked)
         try:
             self._carry(self)
         finally:
             self.due = []
 
     def _reply(self, name: str) -> str:
-        path = self.reply_path(name)
-        if path.is_file() and path.stat().st_size > MAX_REPLY_BYTES:
-            problem = f"it has over {MAX_REPLY_BYTES:,} bytes. Put only the model's reply in it."
-            raise FileError(str(path), problem)
-        data = read_if_there(path) or b""
-        try:
-            text = data.decode(json.detect_encoding(data))
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-        # Whoever copies the whole page copies the prompt too, and its example is no reply.
-        return text.rpartition(_END)[2].strip()
+        self._asked.add(name)
+        return self.folder.reply(name)
 
     def _want(
         self, call: Call, name: str, fault: str = "", kept: dict[str, Any] | None = None
@@ -133,33 +106,9 @@ class ByHand(Transport):
             parts.append(_FORM.format(name=call.name))
         items = None if kept is None else sum(len(v) for v in kept.values() if isinstance(v, list))
         if all(due.name != name for due in self.due):
-            text = "\n".join([*parts, f"{_END}\n"])
+            text = "\n".join([*parts, f"{END}\n"])
             self.due.append(Due(name, text, shape is not None, fault, items))
         raise UnansweredError
-
-    def _keep_out_of_git(self) -> None:
-        path = self.folder / ".gitignore"
-        old = read_if_there(path)
-        lines = [f"*{PROMPT}".encode(), b"*.reply.*"]
-        if old is None:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(b"\n".join([*lines, b"/.gitignore\n"]))
-        elif missing := [line for line in lines if line not in old.split()]:
-            with path.open("ab") as file:
-                file.write(b"\n".join([b"", *missing, b""]))
-
-    def _remove_outdated(self) -> None:
-        """An unanswered prompt for the same job that is no longer asked would waste a trip."""
-        jobs = {_job(due.name) for due in self.due}
-        wanted = {due.name for due in self.due}
-        for path in self.folder.glob(f"*{PROMPT}"):
-            name = path.name.removesuffix(PROMPT)
-            if _job(name) in jobs and name not in wanted and not self.holds_reply(name):
-                path.unlink()
-
-
-def _job(name: str) -> str:
-    return re.sub(r"(-\d+)?-[0-9a-f]{6}(-part\d+)?$", "-", name)
 
 
 def _fault(name: str, found: Pasted | None, before: Pasted | None) -> str:
