@@ -22,6 +22,7 @@ _MOST_UNDATED = 12
 
 
 class Change(NamedTuple):
+    entity_id: str
     entity: str
     word: str  # what it came to, such as "deceased" or "done"; empty where the text says it all
     text: str
@@ -37,7 +38,7 @@ class Brief(NamedTuple):
     at_hand: list[
         tuple[SeenEntity, list[SeenEntity]]
     ]  # places, the nearest first, and who is there
-    met: list[str]  # the names of the others who figured last time, the most prominent first
+    met: dict[str, str]  # by id, the others who figured last time, the most prominent first
     changes: list[Change]
 
     def as_json(self) -> dict[str, Any]:
@@ -51,7 +52,7 @@ class Brief(NamedTuple):
                 for place, people in self.at_hand
                 for who in people
             ],
-            "met": self.met,
+            "met": list(self.met.values()),
             "changes": [
                 {"entity": c.entity, "now": c.word or None, "text": c.text}
                 | {"source_id": c.source.source_id if c.source else None}
@@ -73,6 +74,7 @@ def brief(canon: Canon) -> Brief:
     listed = ours | {who.id for _, people in at_hand for who in people}
     changed = _changes(canon, game)
     gone = {change.entity for change in changed if change.word}
+    met = _met(canon, game, present, listed) if game else {}
     return Brief(
         canon.setting.name,
         game.source if game else None,
@@ -80,16 +82,16 @@ def brief(canon: Canon) -> Brief:
         group,
         threads(canon),
         [pair for pair in at_hand if pair[1]],
-        [name for name in _met(canon, game, present, listed) if name not in gone] if game else [],
+        {entity_id: name for entity_id, name in met.items() if name not in gone},
         changed,
     )
 
 
-def _met(canon: Canon, game: Recap, present: list[str], listed: set[str]) -> list[str]:
+def _met(canon: Canon, game: Recap, present: list[str], listed: set[str]) -> dict[str, str]:
     """Those who were in its scenes; or with no scenes, those whom it told of."""
     counts = Counter(present or (held.entity_id for held in news(canon, game)))
     ids = (e for e, _ in counts.most_common() if e.startswith("characters/") and e not in listed)
-    return list(filter(None, map(canon.name_of, ids)))
+    return {entity_id: name for entity_id in ids if (name := canon.name_of(entity_id))}
 
 
 def _changes(canon: Canon, game: Recap | None) -> list[Change]:
@@ -113,7 +115,8 @@ def _fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
                 word = value_of(entity, STATE) or "active"
                 if word != "active" or _had_another(entity, STATE, held.fact):
                     word = "" if word == "active" else word
-                    yield Change(entity.name, word, labelled(held.fact), canon.source(source_id))
+                    source = canon.source(source_id)
+                    yield Change(entity.id, entity.name, word, labelled(held.fact), source)
 
 
 def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
@@ -123,7 +126,7 @@ def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
     seen = (e for e in map(canon.outline, ids) if e and e.state != "active")
     for entity in islice(seen, _MOST_UNDATED):
         if not (fact := entity.now[STATE].fact) or not fact.source_id:
-            yield Change(entity.name, entity.state, labelled(fact) if fact else "", None)
+            yield Change(entity.id, entity.name, entity.state, labelled(fact) if fact else "", None)
 
 
 def _gives(entity: SeenEntity, attribute: str, fact: SeenFact) -> bool:
@@ -152,7 +155,8 @@ def _other_changes(canon: Canon, game: Recap) -> Iterator[Change]:
         else:
             is_news = False
         if is_news:
-            yield Change(canon.name_of(entity_id) or "", word, labelled(fact), game.source)
+            who = canon.name_of(entity_id) or ""
+            yield Change(entity_id, who, word, labelled(fact), game.source)
 
 
 def _newcomers(canon: Canon, game: Recap) -> Iterator[Change]:
@@ -160,4 +164,4 @@ def _newcomers(canon: Canon, game: Recap) -> Iterator[Change]:
     ties = memberships(canon, canon.party_id) if canon.party_id else []
     new = [held for held in ties if held.fact.source_id == game.source.source_id]
     for entity_id, fact in new if 2 * len(new) < len(ties) else ():
-        yield Change(canon.name_of(entity_id) or "", "", labelled(fact), game.source)
+        yield Change(entity_id, canon.name_of(entity_id) or "", "", labelled(fact), game.source)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from auto_lorebook.lore.entity import ACCOUNT, Relation
+from auto_lorebook.lore.entity import Relation
 from auto_lorebook.lore.relation_types import usual_type
 from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.story.mentions import Pair, fact_links, scene_links
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact
 
@@ -186,8 +187,8 @@ def _edge(canon: Canon, run: list[Step]) -> Edge:
 
 
 def graph_of(canon: Canon, *, links: bool = True) -> Graph:
-    entities = canon.all_entities()
-    return _among(canon, {entity.id: entity for entity in entities}, links).without_games()
+    nodes = {entity.id: entity for entity in canon.all_entities()}
+    return _among(canon, nodes, scene_links(canon) if links else None).without_games()
 
 
 def related(canon: Canon) -> Graph:
@@ -197,31 +198,25 @@ def related(canon: Canon) -> Graph:
     return Graph({entity.id: entity for entity in ends}, edges)
 
 
-def _among(canon: Canon, nodes: dict[str, SeenEntity], links: bool) -> Graph:
+def _among(canon: Canon, nodes: dict[str, SeenEntity], in_scenes: Counter[Pair] | None) -> Graph:
+    """It has links only if it is given those of the scenes."""
     edges = edges_of(canon, nodes.values())
-    weak = Counter(pair for e in nodes.values() if links for pair in _links(canon, e))
+    if in_scenes is None:
+        return Graph(nodes, edges)
+    weak = Counter(pair for e in nodes.values() for pair in fact_links(canon, e)) + in_scenes
     for edge in edges:
         del weak[edge.source, edge.target], weak[edge.target, edge.source]
     return Graph(nodes, edges, dict(weak))
 
 
-def _links(canon: Canon, entity: SeenEntity) -> Iterator[tuple[str, str]]:
-    if entity.recap_of:
-        return
-    others = [ref for scene in entity.scenes for ref in scene.present]
-    for fact in entity.facts:
-        if fact.status != "disproven" and fact.section != ACCOUNT:
-            named = [mention.target for mention in canon.mentions(fact.text)]
-            others += dict.fromkeys([*named, *canon.targets(fact.about)])
-    for other in canon.targets(others):
-        if other != entity.id and not canon.is_recap(other):
-            yield min(entity.id, other), max(entity.id, other)
-
-
 def around(
     canon: Canon, start: str, depth: int | None = None, *, links: bool, goal: str | None = None
 ) -> Graph:
-    """A neighbourhood, centre first, at a cost that follows its size. It stops at `goal`."""
+    """A neighbourhood, centre first, at a cost that follows its size. It stops at `goal`.
+
+    With `links`, it also reads every scene.
+    """
+    in_scenes = scene_links(canon) if links else None
     nodes: dict[str, SeenEntity] = {}
     frontier, steps = [start], 0
     while frontier:
@@ -229,9 +224,10 @@ def around(
         nodes |= {entity.id: entity for entity in fresh}
         if goal in nodes or steps == depth:
             break
-        near = (other for entity in fresh for other in _neighbours(canon, entity, links))
+        near = [other for entity in fresh for other in _neighbours(canon, entity, links)]
+        near += [end for pair in in_scenes or () if nodes.keys() & pair for end in pair]
         frontier, steps = list(dict.fromkeys(e for e in near if e not in nodes)), steps + 1
-    return _among(canon, nodes, links).with_links().only(nodes)
+    return _among(canon, nodes, in_scenes).with_links().only(nodes)
 
 
 def _neighbours(canon: Canon, entity: SeenEntity, links: bool) -> Iterator[str]:
@@ -241,7 +237,7 @@ def _neighbours(canon: Canon, entity: SeenEntity, links: bool) -> Iterator[str]:
         if target == entity.id and fact.status != "disproven":
             yield holder
     if links:
-        yield from (end for pair in _links(canon, entity) for end in pair)
-        for other in canon.entities(other_id for other_id, _ in canon.backlinks(entity.id)):
-            if any(entity.id in pair for pair in _links(canon, other)):
-                yield other.id
+        others = canon.entities(other_id for other_id, _ in canon.backlinks(entity.id))
+        for teller in (entity, *others):
+            pairs = (pair for pair in fact_links(canon, teller) if entity.id in pair)
+            yield from (end for pair in pairs for end in pair)

@@ -182,9 +182,10 @@ class _Writer:
                 for place, people in brief.at_hand
             ]
         )
-        if brief.met and lines:
-            return [*lines, Line("item", f": {self._listed(brief.met)}", "Also seen last time")]
-        return [Line("paragraph", self._listed(brief.met))] if brief.met else lines
+        met = self._listed(list(brief.met.values()))
+        if met and lines:
+            return [*lines, Line("item", f": {met}", "Also seen last time")]
+        return [Line("paragraph", met)] if met else lines
 
     def _person(self, who: SeenEntity) -> str:
         place = who.now.get(LOCATION)

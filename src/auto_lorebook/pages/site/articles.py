@@ -1,5 +1,6 @@
 """An entity's page on the site: its outline, and what only the site adds."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from auto_lorebook.pages.outline.entity import entity_outline
@@ -7,6 +8,8 @@ from auto_lorebook.pages.outline.model import Outline
 from auto_lorebook.pages.outline.teller import Teller
 from auto_lorebook.pages.site.catalogue import Catalogue, Tile
 from auto_lorebook.pages.site.web import Star, Web
+from auto_lorebook.story.mentions import named_in
+from auto_lorebook.story.recap import all_scenes
 from auto_lorebook.wiki.view.seen import SeenEntity
 
 
@@ -23,6 +26,7 @@ class Listing:
 class Article(Listing):
     outline: Outline
     orbit: list[Star]
+    mentioned_by: list[Tile]
 
 
 def listing_of(catalogue: Catalogue, entity: SeenEntity) -> Listing:
@@ -30,11 +34,23 @@ def listing_of(catalogue: Catalogue, entity: SeenEntity) -> Listing:
 
 
 def articles_of(catalogue: Catalogue, teller: Teller, web: Web) -> dict[str, Article]:
-    return {
-        entity.id: Article(
+    articles, in_scenes = {}, _events_naming(catalogue)
+    for entity in catalogue.entities.values():
+        outline = entity_outline(teller, entity)
+        naming = [span.entity or "" for span in outline.mentioned_by] + in_scenes[entity.id]
+        articles[entity.id] = Article(
             **vars(listing_of(catalogue, entity)),
-            outline=entity_outline(teller, entity),
+            outline=outline,
             orbit=web.orbit(entity.id),
+            mentioned_by=catalogue.cards_of(naming),
         )
-        for entity in catalogue.entities.values()
-    }
+    return articles
+
+
+def _events_naming(catalogue: Catalogue) -> defaultdict[str, list[str]]:
+    """By entity, those with a scene that names it. A scene that it was in is in its history."""
+    canon, found = catalogue.canon, defaultdict(list)
+    for event, scene in all_scenes(canon):
+        for named in set(named_in(canon, scene)) - {event.id, *canon.targets(scene.present)}:
+            found[named].append(event.id)
+    return found

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from urllib.parse import quote
 
-from auto_lorebook.lore.entity import ACCOUNT, DEFAULT_SECTION, WorldDate
+from auto_lorebook.lore.entity import ACCOUNT, DEFAULT_SECTION, SECRET_LABEL, WorldDate
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
@@ -14,6 +13,7 @@ from auto_lorebook.pages.outline.secrets import SecretMarks
 from auto_lorebook.story.recap import Recap, recaps
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.dossier import is_overtaken
+from auto_lorebook.wiki.view.labels import labelled
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenScene
 
 _BLURB = 200
@@ -98,21 +98,30 @@ class Catalogue(SecretMarks):
         secret = is_secret_entity(entity) or bool(
             self._players and not self._players.shows(entity.id)
         )
-        blurb = shortened(entity.summary or next(self._plain_facts(entity, secret), ""), _BLURB)
+        blurb = shortened(entity.summary or self._blurb(entity, secret), _BLURB)
         if game := self.game_cards.get(entity.recap_of or ""):
             return replace(game, name=one_line(entity.name), blurb=blurb, secret=secret)
         path = self.paths.new(entity.category, entity.name)
         return Tile(one_line(entity.name), entity.category, path, blurb, secret)
 
-    def _plain_facts(self, entity: SeenEntity, even_secrets: bool) -> Iterator[str]:
-        """A blurb has no labels, so it is never a rumour, the past, or a public card's secret."""
+    def _blurb(self, entity: SeenEntity, even_secrets: bool) -> str:
+        """A rumour or the past, labelled as such, only for want of better. No secret is on a
+        public card."""
+        doubtful = ""
+        for held in self._telling_of(entity):
+            fact = held.fact
+            if fact.status == "disproven" or (not even_secrets and self.is_secret(held)):
+                continue
+            if fact.is_believed and not fact.former:
+                return fact.text
+            doubtful = doubtful or labelled(fact).removeprefix(SECRET_LABEL)
+        return doubtful
+
+    def _telling_of(self, entity: SeenEntity) -> Iterator[FactInView]:
         facts = (fact for fact in entity.facts if not is_overtaken(self.canon, entity, fact))
         first = sorted(facts, key=lambda f: (f.section != ACCOUNT, f.section != DEFAULT_SECTION))
-        others = (held for held in self.canon.about(entity.id) if not held.fact.sets)
-        for held in chain((FactInView(entity.id, fact) for fact in first), others):
-            is_sure = held.fact.is_believed and not held.fact.former
-            if is_sure and (even_secrets or not self.is_secret(held)):
-                yield held.fact.text
+        yield from (FactInView(entity.id, fact) for fact in first)
+        yield from (held for held in self.canon.about(entity.id) if not held.fact.sets)
 
 
 def _players_of(canon: Canon) -> Canon | None:

@@ -16,6 +16,7 @@ from auto_lorebook.pages.site.catalogue import Catalogue
 from auto_lorebook.pages.site.chapters import chapters
 from auto_lorebook.pages.site.search import search_data
 from auto_lorebook.pages.site.sheet import Sheet
+from auto_lorebook.pages.site.standing import standing
 from auto_lorebook.pages.site.web import Web
 from auto_lorebook.story.timeline import timeline
 
@@ -53,6 +54,7 @@ def site_files(catalogue: Catalogue) -> dict[str, str]:
         description=catalogue.canon.setting.description,
         sky=web.sky(),
         featured=[articles[entity_id] for entity_id in web.ranked[:_FEATURED]],
+        standing=standing(catalogue, teller),
         current=current,
         latest=recaps[-1] if recaps else None,
     )

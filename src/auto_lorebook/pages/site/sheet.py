@@ -32,9 +32,6 @@ class Sheet:
             return self._catalogue.cards.get(span.entity)
         return self._catalogue.game_cards.get(span.game or "")
 
-    def cards(self, spans: list[Span]) -> list[Tile]:
-        return list(filter(None, map(self.card, spans)))
-
     def anchor(self, line: Line) -> str | None:
         return fact_anchor(line.held.fact.text) if line.held else None
 

@@ -99,7 +99,8 @@ class Web:
         card, place = self._cards[entity_id], self._places[entity_id]
         shown = {"name": card.name, "category": card.category, "url": card.url, "blurb": card.blurb}
         at = {"x": round(place.real, 2), "y": round(place.imag, 2), "size": self._size(entity_id)}
-        return shown | at | ({"secret": 1} if card.secret else {})
+        aliases = self._catalogue.entities[entity_id].names[1:]
+        return shown | at | {"aliases": aliases} | ({"secret": 1} if card.secret else {})
 
     def sky(self) -> Sketch:
         """The best-connected entities, within 100 of the origin, for the home page."""

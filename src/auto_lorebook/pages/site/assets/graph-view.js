@@ -3,6 +3,7 @@
 
 class GraphView {
   static CROWD = 150;
+  static EDGE = 24; // pixels between the edge and a neighbour that is drawn in
   static LINES = ["links", "relations", "ended", "lit-links", "lit-relations", "lit-ended"];
 
   constructor(svg, nodes, ties) {
@@ -10,10 +11,10 @@ class GraphView {
     Object.assign(this, { svg, nodes, ties, x: 0, y: 0, scale: 1, fitted: 1, pending: false });
     // `chosen` and `hovered` are nodes; `matches` is a set of them, while a name is being typed.
     Object.assign(this, { chosen: null, hovered: null, matches: null });
+    // `clearing` gives the box that nothing lies over, and `onDraw` hears of every change.
+    Object.assign(this, { clearing: null, onDraw: null });
     this.lines = new Map(GraphView.LINES.map((name) => [name, element("path", { class: name })]));
-    this.names = element("g", { "aria-hidden": "true" });
-    this.ruler = document.createElement("canvas").getContext("2d");
-    this.ruler.font = `500 12.5px ${getComputedStyle(svg).getPropertyValue("--sans")}`;
+    this.names = new GraphNames(svg);
     const marks = element("g");
     for (const node of [...nodes].reverse()) {
       node.circle = element("circle");
@@ -21,7 +22,7 @@ class GraphView {
       const attributes = { href: node.url, class: kind, tabindex: -1, "aria-label": node.name };
       node.mark = marks.appendChild(element("svg:a", attributes, node.circle));
     }
-    svg.append(...this.lines.values(), marks, this.names);
+    svg.append(...this.lines.values(), marks, this.names.layer);
   }
 
   get size() {
@@ -35,9 +36,9 @@ class GraphView {
       nodes.reduce(([low, high], n) => [Math.min(low, n[axis]), Math.max(high, n[axis])], [1e9, -1e9]);
     const [[left, right], [top, bottom]] = [span("x"), span("y")];
     const across = (width - Math.min(160, width / 5)) / (right - left || 1);
-    this.scale = Math.max(0.5, Math.min(across, (height - 110) / (bottom - top || 1), 110));
+    this.scale = Math.max(0.5, Math.min(across, (height - Math.min(110, height / 5)) / (bottom - top || 1), 110));
     this.fitted = Math.min(this.scale, this.fitted === 1 ? Infinity : this.fitted);
-    this.centre({ x: (left + right) / 2, y: (top + bottom) / 2 }, width / 2, height / 2 - 16);
+    this.centre({ x: (left + right) / 2, y: (top + bottom) / 2 }, width / 2, height / 2 - Math.min(16, height / 50));
   }
 
   centre(point, x, y) {
@@ -80,22 +81,56 @@ class GraphView {
       const focus = this.chosen ?? this.hovered;
       const ties = focus?.ties.filter((tie) => tie.shown) ?? [];
       const lit = focus ? new Set([focus, ...ties.flatMap((t) => [t.from, t.to])]) : this.matches;
+      this.place(lit);
       const visible = this.drawNodes(lit);
       this.svg.classList.toggle("focused", Boolean(lit));
       this.svg.classList.toggle("crowded", visible.length > GraphView.CROWD);
       this.svg.classList.toggle("distant", this.scale < 20);
       this.drawTies(focus);
-      this.drawNames(visible.filter((node) => !lit || lit.has(node)), focus, ties);
+      this.names.draw(visible, { lit, ties, first: [this.hovered, focus], clearing: this.clearing() });
+      this.onDraw();
     });
   }
 
-  drawNodes(lit) {
-    const { width, height } = this.size;
+  place(lit) {
     // Nodes are at least one unit apart, so marks of this size hardly touch.
     const largest = Math.min(21, 2 + this.scale / 2);
     for (const node of this.nodes) {
       [node.px, node.py] = this.at(node);
       node.r = largest * (0.3 + 0.7 * node.size);
+    }
+    if (this.chosen) this.drawIn([...lit]);
+  }
+
+  // Neighbours that would be off screen or under the panel wait at the edge, the closest ties first.
+  drawIn(nodes) {
+    const [left, top, right, bottom] = this.clearing();
+    const within = (edge) => ([x, y]) => x >= left + edge && x <= right - edge && y >= top + edge && y <= bottom - edge;
+    const spotOf = (node) => [node.px, node.py];
+    if (!within(0)(spotOf(this.chosen))) return;
+    const { EDGE } = GraphView;
+    const away = nodes.filter((node) => node !== this.chosen && !within(EDGE / 2)(spotOf(node)));
+    const taken = nodes.map(spotOf).filter(within(0));
+    let free = [];
+    for (let x = left + EDGE; away.length && x <= right - EDGE; x += 12) {
+      for (let y = top + EDGE; y <= bottom - EDGE; y += 12) free.push([x, y]);
+    }
+    // Names are wider than they are high. In a crowd, a node makes do with less room.
+    const room = Math.max(14, Math.min(38, Math.sqrt((free.length * 144) / nodes.length) / 2.2));
+    const leave = ([a, b]) => (free = free.filter(([x, y]) => Math.hypot((x - a) / 1.7, y - b) > room));
+    taken.slice(0, GraphView.CROWD).forEach(leave);
+    for (const node of away.slice(0, GraphView.CROWD)) {
+      if (!free.length) return;
+      const wanted = [Math.min(right, Math.max(left, node.px)), Math.min(bottom, Math.max(top, node.py))];
+      const gap = ([x, y]) => (x - wanted[0]) ** 2 + (y - wanted[1]) ** 2;
+      [node.px, node.py] = free.reduce((best, spot) => (gap(spot) < gap(best) ? spot : best));
+      leave(spotOf(node));
+    }
+  }
+
+  drawNodes(lit) {
+    const { width, height } = this.size;
+    for (const node of this.nodes) {
       const inside = node.px > -30 && node.px < width + 30 && node.py > -30 && node.py < height + 30;
       node.visible = node.shown && inside;
       node.mark.style.display = node.visible ? "" : "none";
@@ -135,45 +170,5 @@ class GraphView {
     const step = ([x, y], length, turn) => [x + length * Math.cos(turn), y + length * Math.sin(turn)];
     const tip = step([to.px, to.py], to.r + 3, back);
     return `M${tip}L${step(tip, 8, back + 0.45)}M${tip}L${step(tip, 8, back - 0.45)}`;
-  }
-
-  drawNames(nodes, focus, ties) {
-    const { width, height } = this.size;
-    const room = Math.max(14, (width * height) / (nodes.length > GraphView.CROWD ? 18000 : 6000));
-    const marks = nodes.filter((node) => node.r > 4.5).slice(0, 4 * GraphView.CROWD);
-    const covered = marks.map(({ px, py, r }) => [px - r, py - r, px + r, py + r]);
-    const taken = [];
-    const names = [];
-    const isClear = ([a, b, c, d], boxes) =>
-      !boxes.some(([e, f, g, h]) => a < g && c > e && b < h && d > f);
-    const write = (words, spotsFor, { insist = false, kind = "name" } = {}) => {
-      const text = [...words].length > 30 ? `${[...words].slice(0, 29).join("")}…` : words;
-      const half = this.ruler.measureText(text).width / 2 + 3;
-      const spots = spotsFor(half).filter(([x]) => x >= half && x <= width - half);
-      const box = ([x, y]) => [x - half, y - 12, x + half, y + 4];
-      const free = spots.filter((spot) => isClear(box(spot), taken));
-      const spot = free.find((one) => isClear(box(one), covered)) ?? (insist && free[0]);
-      if (!spot) return;
-      taken.push(box(spot));
-      names.push(lore.element("text", { x: spot[0], y: spot[1], class: kind }, text));
-    };
-    const first = [this.hovered, focus].filter((node) => node?.visible);
-    for (const node of new Set([...first, ...nodes.slice(0, 4 * room)])) {
-      if (names.length >= room) break;
-      const { px, py, r } = node;
-      const around = (half) => [
-        [px, py + r + 14],
-        [px, py - r - 6],
-        [px + r + half + 1, py + 4],
-        [px - r - half - 1, py + 4],
-      ];
-      // A hub is the most crowded node, and the one that most needs its name.
-      write(node.name, around, { insist: names.length < room / 10 + 2 });
-    }
-    for (const { from, to, type } of ties.filter((tie) => tie.type).slice(0, room)) {
-      const [x, y] = [(from.px + to.px) / 2, (from.py + to.py) / 2];
-      write(type, () => [3, -12, 16].map((dy) => [x, y + dy]), { kind: "kind" });
-    }
-    this.names.replaceChildren(...names);
   }
 }

@@ -2,17 +2,14 @@
 "use strict";
 
 {
-  const NEIGHBOURS = 40;
-  const { element, fold } = lore;
+  const LEGIBLE = 30; // the least scale at which a node's neighbours have room for their names
   const byId = (id) => document.getElementById(id);
-  const [svg, panel, find] = ["graph", "chosen", "find"].map(byId);
+  const [svg, find, nothing] = ["graph", "find", "nothing"].map(byId);
   const switches = document.querySelector(".switches");
-  const { nodes, relations, links } = window.loreGraph;
+  const { nodes, relations, links } = window.loreGraph ?? { nodes: [], relations: [], links: [] };
+  if (!window.loreGraph) nothing.textContent = "The graph could not load. Reload the page to try again.";
 
-  const upright = svg.clientHeight > svg.clientWidth;
-  for (const node of nodes) {
-    Object.assign(node, { ties: [], key: fold(node.name) }, upright && { x: node.y, y: node.x });
-  }
+  for (const node of nodes) Object.assign(node, { ties: [], wide: [node.x, node.y] });
   const between = (from, to, rest) => ({ from: nodes[from], to: nodes[to], ...rest });
   const ties = [
     ...relations.map(([from, to, type, status, secret]) =>
@@ -24,6 +21,9 @@
   ];
   for (const tie of ties) for (const end of [tie.from, tie.to]) end.ties.push(tie);
   const view = new GraphView(svg, nodes, ties);
+  const panel = new GraphPanel(byId("chosen"), svg, visit);
+  view.clearing = () => panel.clearing();
+  let matcher = null;
 
   function filter() {
     const isOn = Object.fromEntries([...switches.querySelectorAll("input")].map((s) => [s.name, s.checked]));
@@ -33,79 +33,59 @@
     for (const node of nodes) {
       node.shown = isOn[node.category] && (isOn.loners || node.ties.some((tie) => tie.shown));
     }
-    const wanted = fold(find.value.trim());
-    const left = nodes.filter((node) => node.shown && node.key.includes(wanted));
+    const wanted = find.value.trim();
+    const left = (wanted ? named(wanted) : nodes).filter((node) => node.shown);
     view.matches = wanted ? new Set(left) : null;
     view.hovered = null;
-    byId("nothing").hidden = left.length > 0;
+    nothing.hidden = left.length > 0;
     return left;
   }
 
-  function neighbour(node, other, shared) {
-    const said = shared
-      .filter((tie) => tie.type)
-      .map(({ from, type, status, secret }) => {
-        const notes = [status !== "active" && status, secret && "secret"].filter(Boolean).join(", ");
-        return `${from === node ? "→" : "←"} ${type}${notes && ` (${notes})`}`;
-      });
-    const parts = [lore.icon(other.category), other.name, element("small", {}, said.join(", "))];
-    const button = element("button", { type: "button", class: other.category }, ...parts);
-    button.addEventListener("click", () => visit(other));
-    return element("li", {}, button);
-  }
-
-  function describe(node) {
-    const others = new Map();
-    for (const tie of node.ties.filter((one) => one.shown)) {
-      const other = tie.from === node ? tie.to : tie.from;
-      others.set(other, [...(others.get(other) ?? []), tie]);
-    }
-    const close = element("button", { type: "button", class: "round close", "aria-label": "Close" }, "×");
-    close.addEventListener("click", () => visit(null));
-    panel.className = node.category;
-    panel.replaceChildren(
-      element("p", { class: "eyebrow" }, `${node.category.slice(0, -1)} `, lore.label(node.secret && "secret")),
-      element("h2", {}, node.name),
-      element("p", { class: "blurb", dir: "auto" }, node.blurb),
-      element("a", { class: "button", href: node.url }, "Open the page"),
-      close,
-      element("ul", {}, ...[...others].slice(0, NEIGHBOURS).map((pair) => neighbour(node, ...pair))),
-    );
-    panel.scrollTop = 0;
-    byId("said").textContent = `${node.name}, ${node.category.slice(0, -1)}, connections: ${others.size}`;
+  // The best first. Guesses would only blur the picture where a name fits as it was typed.
+  function named(query) {
+    matcher ??= new Matcher(nodes);
+    const found = matcher.find(query);
+    const sure = found.filter((match) => !match.isGuess);
+    return (sure.length ? sure : found.length ? found : matcher.find(query, true)).map((match) => match.entry);
   }
 
   function choose(node) {
     view.chosen = node;
-    panel.hidden = !node;
-    if (node) describe(node);
+    panel.show(node);
     view.draw();
+    remember();
   }
 
-  // The part of the stage that the panel leaves free.
-  function clearing() {
-    const { width, height } = view.size;
-    const below = panel.offsetWidth > width * 0.8;
-    return below ? [0, 0, width, panel.offsetTop] : [panel.offsetLeft + panel.offsetWidth, 0, width, height];
+  // The node stays under the pointer, so that a second click opens it.
+  function chooseInPlace(node) {
+    const spot = [node.px, node.py];
+    view.scale = Math.max(view.scale, LEGIBLE);
+    view.centre(node, ...spot);
+    choose(node);
+    panel.avoid(spot);
   }
 
-  function bringIn(node, always) {
-    const [left, top, right, bottom] = clearing();
+  function bringIn(node) {
+    const [left, top, right, bottom] = panel.clearing();
     const [x, y] = view.at(node);
     const inside = x > left + 30 && x < right - 30 && y > top + 30 && y < bottom - 30;
-    if (always || !inside) view.centre(node, (left + right) / 2, (top + bottom) / 2);
+    if (!inside) view.centre(node, (left + right) / 2, (top + bottom) / 2);
+  }
+
+  function frame(node) {
+    panel.show(node);
+    const [left, top, right, bottom] = panel.clearing();
+    const ends = node.ties.filter((tie) => tie.shown).flatMap((tie) => [tie.from, tie.to]);
+    const reach = (axis) => ends.reduce((most, end) => Math.max(most, Math.abs(end[axis] - node[axis])), 1);
+    const fitting = Math.min((right - left - 120) / reach("x"), (bottom - top - 90) / reach("y")) / 2;
+    view.scale = Math.max(LEGIBLE, Math.min(90, fitting));
+    view.centre(node, (left + right) / 2, (top + bottom) / 2);
   }
 
   function visit(node) {
+    if (node) frame(node);
     choose(node);
     svg.focus({ preventScroll: true });
-    if (!node) return;
-    const [left, top, right, bottom] = clearing();
-    const ends = node.ties.filter((tie) => tie.shown).flatMap((tie) => [tie.from, tie.to]);
-    const reach = (axis) => Math.max(1, ...ends.map((end) => Math.abs(end[axis] - node[axis])));
-    const fitting = Math.min((right - left - 120) / reach("x"), (bottom - top - 90) / reach("y")) / 2;
-    view.scale = Math.max(22, Math.min(90, fitting));
-    bringIn(node, true);
   }
 
   // The nearest node in a direction, preferring those that lie straight ahead.
@@ -140,7 +120,6 @@
     else if (event.shiftKey) view.pan(-80 * arrow[0], -80 * arrow[1]);
     else step(...arrow);
   });
-  panel.addEventListener("keydown", (event) => event.key === "Escape" && visit(null));
 
   const pointers = new Map();
   let travelled = 0;
@@ -177,9 +156,9 @@
     if (travelled > 8) return;
     const node = nodes.find((one) => one.mark.contains(event.target)) ?? view.near(...place(event), 14);
     if (node && node === view.chosen) return location.assign(node.url);
-    choose(node);
+    if (node) chooseInPlace(node);
+    else choose(null);
     svg.focus({ preventScroll: true });
-    if (node) bringIn(node);
   });
   svg.addEventListener(
     "wheel",
@@ -197,25 +176,59 @@
   switches.addEventListener("change", () => {
     filter();
     choose(view.chosen?.shown ? view.chosen : null);
+    if (view.chosen) panel.avoid(view.at(view.chosen));
   });
   find.addEventListener("input", () => {
-    choose(null);
+    if (view.chosen) choose(null);
     view.fit(filter());
   });
   find.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && view.matches?.size) visit([...view.matches][0]);
   });
 
-  function followAddress() {
-    const node = nodes.find((one) => one.shown && `#${one.url}` === location.hash);
-    if (node) visit(node);
+  // The address names the chosen node, and the history keeps the view, so that Back returns to both.
+  let remembering = 0;
+  function remember() {
+    clearTimeout(remembering);
+    const { x, y, scale, chosen } = view;
+    const address = chosen ? `#${chosen.url}` : location.pathname + location.search;
+    try {
+      history.replaceState({ width: svg.clientWidth, camera: { x, y, scale } }, "", address);
+    } catch {
+      // Safari refuses when it is asked too often, as by a key that is held down.
+    }
   }
+  view.onDraw = () => {
+    clearTimeout(remembering);
+    remembering = setTimeout(remember, 300);
+  };
+
+  function followAddress() {
+    const node = nodes.find((one) => one.shown && `#${one.url}` === location.hash) ?? null;
+    const kept = history.state;
+    if (kept?.width !== svg.clientWidth) return node ? visit(node) : choose(null);
+    Object.assign(view, kept.camera);
+    choose(node);
+    if (node) panel.avoid(view.at(node));
+  }
+
+  // The layout is wide, so it is turned on its side for an upright screen.
+  let width = 0;
+  function refit() {
+    width = svg.clientWidth;
+    const isUpright = svg.clientHeight > width;
+    for (const node of nodes) [node.x, node.y] = isUpright ? [...node.wide].reverse() : node.wide;
+    view.fit(filter());
+    if (view.chosen) frame(view.chosen);
+  }
+
   addEventListener("hashchange", followAddress);
-  addEventListener("resize", () => view.draw());
+  // A change of height alone is a keyboard or an address bar, and must not cost the reader's place.
+  new ResizeObserver(() => (svg.clientWidth === width ? view.draw() : refit())).observe(svg);
   addEventListener("pageshow", () => {
     filter(); // Coming back, a browser restores the switches without saying so.
     view.draw();
   });
-  view.fit(filter());
+  refit();
   followAddress();
 }

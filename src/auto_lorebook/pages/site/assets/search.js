@@ -4,67 +4,52 @@
 {
   const LIMIT = 30;
   const SNIPPET = 170;
-  const { element, fold } = lore;
+  const PATIENCE = 15_000; // milliseconds, times the number of the attempt
+  const { element } = lore;
   const [box, found, results, tally] = ["search", "found", "results", "tally"].map((id) =>
     document.getElementById(id),
   );
-  let pages = null;
-  let loading = false;
+  const loading = { attempts: 0, isUnderWay: false, hasFailed: false, timer: 0 };
+  let index = null;
   let active = 0;
+  let isEnterKept = false; // it was pressed before there was anything to open
 
-  // Words with a space before each, so that " ma" finds those that begin with "ma".
-  const spaced = (text) => ` ${fold(text).replace(/[^\p{L}\p{N}\p{M}]+/gu, " ").trim()}`;
-  // Scripts that are written without spaces match anywhere.
-  const UNSPACED = /^[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff]/;
-  const termsOf = (query) =>
-    spaced(query).split(" ").filter(Boolean).map((word) => (UNSPACED.test(word) ? word : ` ${word}`));
+  function refresh() {
+    if (document.activeElement === box) show();
+  }
 
   function load() {
-    if (loading) return;
-    loading = true;
-    const script = element("script", { src: `${lore.root}assets/search-data.js` });
-    script.addEventListener("load", () => {
-      pages = window.loreSearch.map((page) => ({
-        ...page,
-        key: spaced(page.name),
-        keys: [page.name, ...(page.aliases ?? [])].map(spaced),
-        about: spaced([page.blurb, ...(page.tags ?? [])].join(" ")),
-        said: page.texts.map(([text]) => spaced(text)),
-      }));
-      if (document.activeElement === box) show();
-    });
+    if (index || loading.isUnderWay) return;
+    const attempt = ++loading.attempts;
+    const after = (wait, act) => {
+      clearTimeout(loading.timer);
+      loading.timer = setTimeout(act, wait);
+    };
+    const retry = () => {
+      loading.isUnderWay = false;
+      refresh();
+    };
+    // A new address gets past a cache that holds a broken copy, or waits on a stalled one.
+    const script = element("script", { src: `${lore.root}assets/search-data.js${attempt > 1 ? `?${attempt}` : ""}` });
+    const settle = () => {
+      script.remove();
+      if (index) return;
+      if (window.loreSearch) index = new SearchIndex(window.loreSearch, () => found.hidden || show(true));
+      else if (attempt === loading.attempts) {
+        loading.hasFailed = true;
+        after(Math.min(PATIENCE, 500 * 2 ** attempt), retry);
+      }
+      refresh();
+    };
+    script.addEventListener("load", settle);
+    script.addEventListener("error", settle);
+    loading.isUnderWay = true;
+    after(PATIENCE * attempt, () => index || retry());
     document.head.append(script);
   }
 
-  function search(terms) {
-    const phrase = terms.join("");
-    const holds = (...texts) => terms.every((term) => texts.some((text) => text.includes(term)));
-    const hits = [];
-    for (const page of pages) {
-      const named = page.keys.findIndex((key) => holds(key));
-      if (named >= 0) {
-        const key = page.keys[named];
-        const score = 10 + 4 * (key === phrase) + 2 * key.startsWith(phrase) + (named === 0);
-        const text = named ? `Also called ${page.aliases[named - 1]}` : page.blurb;
-        hits.push({ page, text, label: page.label, score: score + 1 - 1 / (1 + page.texts.length) });
-        continue;
-      }
-      const before = hits.length;
-      page.said.forEach((said, at) => {
-        if (!holds(said, page.key)) return;
-        const [text, anchor, label] = page.texts[at];
-        hits.push({ page, text, anchor, label, score: 1 + holds(said) + said.includes(phrase) });
-      });
-      if (hits.length === before && holds(page.about, page.key)) {
-        hits.push({ page, text: page.blurb, label: page.label, score: 4 });
-      }
-    }
-    return hits.sort((one, other) => other.score - one.score);
-  }
-
-  function marked(text, terms) {
+  function marked(text, isHit) {
     const pieces = text.split(/(\s+)/);
-    const isHit = (piece) => terms.some((term) => spaced(piece).includes(term));
     const first = text.length > SNIPPET ? Math.max(0, pieces.findIndex(isHit) - 12) : 0;
     const shown = first ? ["… "] : [];
     let room = SNIPPET;
@@ -77,14 +62,14 @@
     return shown;
   }
 
-  function row({ page, text, anchor, label }, at, terms) {
+  function row({ page, text, anchor, label }, at, isHit) {
     const href = `${lore.root}${page.url}${anchor ? `#${anchor}` : ""}`;
     return element(
       "a",
       { href, id: `result-${at}`, class: page.category, role: "option", tabindex: -1 },
       lore.icon(page.category),
       element("b", {}, page.name, lore.label(label)),
-      element("p", { dir: "auto" }, ...marked(text ?? "", terms)),
+      element("p", { dir: "auto" }, ...marked(text ?? "", isHit)),
     );
   }
 
@@ -96,35 +81,57 @@
   function activate(at) {
     const rows = [...results.children];
     box.removeAttribute("aria-activedescendant");
+    active = rows.length && (at + rows.length) % rows.length;
     if (!rows.length) return;
-    active = (at + rows.length) % rows.length;
     rows.forEach((one, number) => one.setAttribute("aria-selected", number === active));
     box.setAttribute("aria-activedescendant", rows[active].id);
     rows[active].scrollIntoView({ block: "nearest" });
   }
 
-  function show() {
-    load();
-    open(Boolean(pages && box.value.trim()));
-    if (found.hidden) return;
-    const terms = termsOf(box.value);
-    const hits = terms.length ? search(terms) : [];
-    results.replaceChildren(...hits.slice(0, LIMIT).map((hit, at) => row(hit, at, terms)));
-    const all = `${hits.length.toLocaleString()} result${hits.length === 1 ? "" : "s"}`;
-    tally.textContent = hits.length > LIMIT ? `The first ${LIMIT} of ${all}` : all;
-    if (!hits.length) tally.textContent = "Nothing is known of that.";
-    activate(0);
+  function summary({ count, isLoose }) {
+    if (!index) return loading.hasFailed ? "Search could not load. Trying again…" : "Loading the search…";
+    if (!index.isRead) return "Still searching…";
+    if (!count) return "Nothing is known of that.";
+    if (isLoose) return "Nothing has all those words. These names have some.";
+    const all = `${count.toLocaleString()} result${count === 1 ? "" : "s"}`;
+    return count > LIMIT ? `The first ${LIMIT} of ${all}` : all;
   }
 
-  box.addEventListener("focus", show);
-  box.addEventListener("input", show);
-  box.addEventListener("blur", () => open(false));
+  function show(keepPlace = false) {
+    load();
+    open(Boolean(box.value.trim()));
+    if (found.hidden) return;
+    const answer = index?.search(box.value, LIMIT) ?? { hits: [] };
+    results.replaceChildren(...answer.hits.map((hit, at) => row(hit, at, answer.isHit)));
+    tally.textContent = summary(answer);
+    activate(keepPlace ? active : 0);
+    if (isEnterKept) enter();
+  }
+
+  function enter() {
+    isEnterKept = !index?.isRead && !results.children.length;
+    results.children[active]?.click();
+  }
+
+  function close() {
+    isEnterKept = false;
+    open(false);
+  }
+
+  box.addEventListener("focus", () => show());
+  box.addEventListener("input", () => {
+    isEnterKept = false;
+    show();
+  });
+  box.addEventListener("blur", close);
   box.addEventListener("keydown", (event) => {
-    if (found.hidden || event.isComposing) return;
+    if (event.isComposing) return;
+    if (found.hidden && event.key === "Enter") show();
+    if (found.hidden) return;
     if (event.key === "ArrowDown") activate(active + 1);
     else if (event.key === "ArrowUp") activate(active - 1);
-    else if (event.key === "Enter") results.children[active]?.click();
-    else if (event.key === "Escape") open(false);
+    else if (event.key === "Enter") enter();
+    else if (event.key === "Escape") close();
     else return;
     event.preventDefault();
   });
@@ -137,4 +144,5 @@
     box.focus();
     box.select();
   });
+  refresh(); // On a slow line, the reader may have begun to type before this script came.
 }

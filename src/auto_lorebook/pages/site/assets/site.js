@@ -21,8 +21,6 @@ const lore = {
   },
 
   label: (word) => (word ? lore.element("span", { class: `label ${word}` }, word) : ""),
-
-  fold: (text) => text.normalize("NFKD").replace(/[\u0300-\u036f'’]/g, "").toLowerCase(),
 };
 
 {
@@ -37,6 +35,7 @@ const lore = {
   };
   const kept = remembering((storage) => storage.getItem(KEY));
   if (kept) page.dataset.theme = kept;
+  page.classList.add("scripted");
 
   const switchTheme = () => {
     const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
