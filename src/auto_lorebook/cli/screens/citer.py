@@ -105,7 +105,8 @@ class Citer:
         for name in names:
             finder.add(name, name)
         parts = Counter(part for name in names for part in name.split())
-        for part, name in {part: name for name in names for part in name.split()}.items():
+        owners = {part: name for name in names for part in name.split()}
+        for part, name in owners.items():
             if parts[part] == 1 and part != name and part.istitle() and not is_common(part.lower()):
                 finder.add(part, name)
         first = next((mention.target for mention in finder.find(text)), fallback)
