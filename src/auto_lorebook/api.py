@@ -21,7 +21,7 @@ from auto_lorebook.story import threads
 from auto_lorebook.story.brief import brief
 from auto_lorebook.story.sheet import markdown, sheet
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.dossier import facts_by_section
+from auto_lorebook.wiki.view.dossier import facts_by_section, writing_json
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
 
 _USER = Unattended()
@@ -66,6 +66,8 @@ class Entity:
     secret: bool
     facts: tuple[Fact, ...]
     now: Mapping[str, str] = field(hash=False)
+    notes: str | None
+    image: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -250,6 +252,7 @@ def _entity(canon: Canon, entity: SeenEntity) -> Entity:
         secret=is_secret_entity(entity),
         facts=tuple(map(_fact, sorted(facts, key=lambda held: held.fact.former))),
         now={name: attribute.text for name, attribute in entity.now.items()},
+        **writing_json(canon, entity.id),
     )
 
 

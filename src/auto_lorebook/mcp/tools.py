@@ -65,6 +65,7 @@ class Tools:
 
         Each fact has a status: hearsay and speculation may be false, and disproven is false.
         `now` is how it stands. A `former` fact was true and no longer is.
+        `notes` is what the wiki's owner wrote about it, in Markdown.
         """
         with open_memory(self._agent, self._user) as memory:
             canon = memory.canon

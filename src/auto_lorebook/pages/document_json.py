@@ -8,7 +8,7 @@ from auto_lorebook.pages.document import Chosen
 from auto_lorebook.story.graph_formats import graph_json
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.dossier import now_json
+from auto_lorebook.wiki.view.dossier import now_json, writing_json
 from auto_lorebook.wiki.view.present import set_by
 from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact, SeenScene
 
@@ -54,6 +54,7 @@ def _entity(chosen: Chosen, entity: SeenEntity) -> Data:
         "secret_aliases": [alias.name for alias in entity.aliases if alias.secret],
         **_fields(entity, "tags state visibility secret"),
         "now": now_json(entity),
+        **writing_json(chosen.canon, entity.id),
         "binding": entity.binding if chosen.bindings else None,
         "date": _fields(entity.date, "year month day") if entity.date else None,
         "completed": entity.completed,

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from pathlib import Path
+from urllib.parse import quote
 
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
 from auto_lorebook.lore.names import digest
@@ -16,14 +18,22 @@ from auto_lorebook.pages.outline.model import Line, Span
 from auto_lorebook.pages.outline.secrets import SecretMarks
 from auto_lorebook.pages.outline.teller import Teller
 from auto_lorebook.pages.parts import Cited, place_label, web_link
+from auto_lorebook.pages.picture_copies import IN_TEXT, PictureCopies
 from auto_lorebook.store.layout import GAMES, game_page
 from auto_lorebook.story.recap import recaps
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 
 
-def markdown_document(chosen: Chosen) -> str:
-    return "\n\n".join(filter(None, _Document(chosen).blocks())) + "\n"
+def markdown_document(chosen: Chosen, output: Path | None = None) -> str:
+    """Its pictures are written to a folder beside `output`. With none, they are only named."""
+    folder = output.parent / f"{output.stem}-pictures" if output and not output.is_dir() else None
+    document = _Document(chosen, folder)
+    text = "\n\n".join(filter(None, document.blocks())) + "\n"
+    if output and folder:
+        chosen.canon.wiki.folder.refuse_own(output)
+        document.pictures.write(folder)
+    return text
 
 
 def _anchor(page: str) -> str:
@@ -42,7 +52,8 @@ def _bullets(lines: Iterable[str]) -> str:
 
 
 class _Document(MarkdownLayout):
-    def __init__(self, chosen: Chosen) -> None:
+    def __init__(self, chosen: Chosen, folder: Path | None) -> None:
+        self.pictures, self._folder = PictureCopies(chosen.canon), folder
         self._chosen, self._canon = chosen, chosen.canon
         self._teller, self._timeline = Teller(SecretMarks(chosen.canon)), timeline(chosen.canon)
         self._notes: dict[str, int] = {}
@@ -61,6 +72,11 @@ class _Document(MarkdownLayout):
         """Plain words, for what a filter has left out."""
         page = self._pages.get(span.entity or game_page(span.game or ""))
         return f"[{label}](#{_anchor(page)})" if page else label
+
+    def picture(self, path: str, caption: str) -> str:
+        if self._folder and (copy := self.pictures.of(path, IN_TEXT)):
+            return f"![{caption}]({quote(self._folder.name)}/{copy.name})"
+        return f"*(Picture: {caption})*" if caption else "*(Picture)*"
 
     def cite(self, fact: SeenFact) -> str:
         """A fact that stands under two entities has one note."""

@@ -9,11 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from auto_lorebook.lore.markdown import escape, escape_piece, escape_start
+from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_entity
+from auto_lorebook.pages.notes_markdown import NotesMarkdown
 from auto_lorebook.pages.outline.model import (
     DISPROVEN,
     GENERATED,
+    NOTES,
     SECRET,
     Block,
     Line,
@@ -40,6 +43,10 @@ class MarkdownLayout(ABC):
     def cite(self, fact: SeenFact) -> str:
         """The mark of the fact's footnote."""
 
+    @abstractmethod
+    def picture(self, path: str, caption: str) -> str:
+        """`path` is from the wiki's root, and `caption` is escaped."""
+
     def footnote(self, fact: SeenFact) -> str:
         """One for all its citations, or their marks would crowd the text."""
         return "; ".join(filter(None, map(self._quoted, citations_of(fact))))
@@ -60,11 +67,16 @@ class MarkdownLayout(ABC):
         yield from self._blocks(page.lead, level)
         if page.generated:
             yield f"> {' '.join(map(self.line, page.generated))}\n>\n> *{GENERATED}*"
+        if page.image:
+            yield self.picture(page.image, escape(page.title))
         if page.infobox:
             rows = (f"| **{escape(name)}** | {self.line(line)} |" for name, line in page.infobox)
             yield "\n".join([*INFOBOX_HEAD, *rows])
         for title, blocks in page.sections:
             yield f"{'#' * (level + 1)} {escape(title)}"
+            if title == NOTES and page.notes and page.entity:
+                prefix = f"n{digest(page.entity.id, length=6)}"
+                yield from NotesMarkdown(self, page.notes, level + 1, prefix).blocks()
             yield from self._blocks(blocks, level + 2)
         if page.mentioned_by:
             yield f"{'#' * (level + 1)} Mentioned by"

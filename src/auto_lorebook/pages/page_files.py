@@ -87,6 +87,9 @@ class PageFiles(MarkdownLayout):
         page = span.entity or game_page(span.game or "")
         return f"[{label}](../{_address(page)}.md)"
 
+    def picture(self, path: str, caption: str) -> str:
+        return f"![{caption}](../{_address(path)})"
+
     def cite(self, fact: SeenFact) -> str:
         # Labelled by id rather than by number, so that a new fact moves no other line.
         stem = fact.id if _PLAIN_ID.fullmatch(fact.id) else f"f-{digest(fact.id)}"

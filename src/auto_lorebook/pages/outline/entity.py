@@ -18,6 +18,7 @@ from auto_lorebook.pages.outline.model import (
     heading,
     joined,
 )
+from auto_lorebook.pages.outline.notes import add_notes
 from auto_lorebook.pages.outline.teller import Teller
 from auto_lorebook.pages.outline.ties import Ties, key
 from auto_lorebook.pages.summaries import standing_prose
@@ -92,6 +93,7 @@ class _EntityPage:
         page.add("From other pages", self._elsewhere())
         shown = ties.listed.union(held.entity_id for held in (*self._untold.values(), *story))
         page.mentioned_by = [Span(one_line(name), e) for e, name in backlinks if e not in shown]
+        add_notes(page, teller, entity, first=True)
         return page
 
     def _take(self, facts: Iterable[FactInView]) -> list[FactInView]:

@@ -8,6 +8,7 @@ from auto_lorebook.lore.entity import CATEGORIES, MAJOR
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.pages.outline.model import (
     FORMERLY,
+    NOTES,
     SECRET,
     Block,
     Line,
@@ -17,6 +18,7 @@ from auto_lorebook.pages.outline.model import (
     heading,
     joined,
 )
+from auto_lorebook.pages.outline.notes import add_notes
 from auto_lorebook.pages.outline.teller import Teller
 from auto_lorebook.story.recap import GameChange, Recap, changes
 from auto_lorebook.wiki.view.dossier import without_copies
@@ -58,7 +60,9 @@ def game_outline(teller: Teller, game: Recap, *, in_short: bool = False) -> Outl
 
     told = {held.fact.id for held in (*game.account, *(() if in_short else game.learned))}
     notes = (FactInView(e.id, f) for e in game.events for f in e.facts if f.id not in told)
-    page.add("Notes", teller.paragraphs(notes))
+    page.add(NOTES, teller.paragraphs(notes))
+    if event:
+        add_notes(page, teller, event, first=False)
     return page
 
 

@@ -1,10 +1,14 @@
 """What a page marks as secret. What a view hides never reaches a page at all."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.seen import FactInView, SeenScene
+
+if TYPE_CHECKING:
+    from auto_lorebook.wiki.view.notes import SeenNotes
 
 
 class SecretMarks:
@@ -18,6 +22,9 @@ class SecretMarks:
         listed = self.canon.wiki.index.listed(self.canon.stored_id(entity_id))
         head = listed.head if listed else {}
         return bool(head.get("secret")) or head.get("visibility") == "hidden"
+
+    def notes(self, entity_id: str) -> "SeenNotes | None":
+        return self.canon.notes(entity_id)
 
     def is_secret_entity(self, entity_id: str) -> bool:
         return self._is_veiled(entity_id)

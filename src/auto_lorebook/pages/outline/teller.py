@@ -26,7 +26,7 @@ class Teller:
 
     def __init__(self, marks: SecretMarks) -> None:
         canon = self.canon = marks.canon
-        self._marks = marks
+        self.marks = marks
         self.here = ""  # the entity whose page it is telling
         self._is_secret_page = False
         # These two are small, since what they keep alive slows the collector in a long run.
@@ -39,19 +39,19 @@ class Teller:
         """A teller for one entity's page, which shares what this one knows."""
         teller = copy(self)
         teller.here = entity_id
-        teller._is_secret_page = bool(entity_id) and self._marks.is_secret_entity(entity_id)
+        teller._is_secret_page = bool(entity_id) and self.marks.is_secret_entity(entity_id)
         return teller
 
     def is_secret(self, held: FactInView) -> bool:
         """A secret entity's page says so once, rather than at each fact."""
         if self._is_secret_page and held.entity_id == self.here:
             return is_secret_fact(held.fact)
-        return self._marks.is_secret(held)
+        return self.marks.is_secret(held)
 
     def is_secret_scene(self, event_id: str, scene: SeenScene) -> bool:
         if self._is_secret_page and event_id == self.here:
             return scene.secret
-        return self._marks.is_secret_scene(event_id, scene)
+        return self.marks.is_secret_scene(event_id, scene)
 
     def entities(self, ids: Iterable[str]) -> list[SeenEntity]:
         return list(filter(None, map(self.entity, ids)))
@@ -112,7 +112,7 @@ class Teller:
         """A phrase that stands as the last of these facts left it."""
         labels = [SECRET] if facts and self.is_secret(facts[-1]) else []
         line = Line(spans, cites=[held for held in facts if _is_cited(held.fact)], labels=labels)
-        if any(span.entity and self._marks.is_secret_entity(span.entity) for span in spans):
+        if any(span.entity and self.marks.is_secret_entity(span.entity) for span in spans):
             line.labels = [SECRET]
         return line
 

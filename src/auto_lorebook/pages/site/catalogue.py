@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from auto_lorebook.lore.entity import ACCOUNT, DEFAULT_SECTION, SECRET_LABEL, WorldDate
@@ -10,11 +11,15 @@ from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import PLAYERS, is_secret_entity, is_secret_fact
 from auto_lorebook.pages.outline.secrets import SecretMarks
+from auto_lorebook.pages.picture_copies import PictureCopies
 from auto_lorebook.story.recap import Recap, recaps
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.dossier import is_overtaken
 from auto_lorebook.wiki.view.labels import labelled
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenScene
+
+if TYPE_CHECKING:
+    from auto_lorebook.wiki.view.notes import SeenNotes
 
 _BLURB = 200
 
@@ -51,7 +56,7 @@ class Paths:
 class Catalogue(SecretMarks):
     def __init__(self, canon: Canon) -> None:
         super().__init__(canon)
-        self.paths = Paths()
+        self.paths, self.pictures = Paths(), PictureCopies(canon)
         self._players = _players_of(canon)
         self._calendar = canon.calendar
         self._secrets: dict[tuple[str, str, str], bool] = {}
@@ -75,6 +80,11 @@ class Catalogue(SecretMarks):
         if key not in self._secrets:
             self._secrets[key] = not self._players.fact(held)
         return self._secrets[key]
+
+    def notes(self, entity_id: str) -> "SeenNotes | None":
+        """Marked wherever players lose a part of them, for whatever reason."""
+        players = None if self.is_secret_entity(entity_id) else self._players
+        return self.canon.notes(entity_id, beside=players)
 
     def is_secret_entity(self, entity_id: str) -> bool:
         return entity_id in self.cards and self.cards[entity_id].secret

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.pages.site.catalogue import Catalogue
+from auto_lorebook.pages.site.notes_html import PICTURES
 from auto_lorebook.pages.site.output import write_site
 from auto_lorebook.pages.site.render import site_files
 from auto_lorebook.wiki.view.canon import Canon
@@ -30,7 +31,8 @@ class Exported:
 def export_site(canon: Canon, output: Path) -> Exported:
     _refuse_the_wiki(canon, output)
     catalogue = Catalogue(canon)
-    files = site_files(catalogue)
+    files: dict[str, str | bytes] = dict(site_files(catalogue))
+    files |= {f"{PICTURES}/{name}": data for name, data in catalogue.pictures.files.items()}
     for name in {path.partition("/")[0] for path in files}:
         if not (output / name).is_symlink():  # a link is refused with its own remedy
             _refuse_the_wiki(canon, output / name)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from auto_lorebook.files.atomic import read_if_there, replace_private
 from auto_lorebook.lore.errors import FileError
+from auto_lorebook.pages.picture_copies import COPY_NAME, is_copy
 
 MANIFEST = ".auto-lorebook-site.json"
 MARK = "Made by auto-lorebook export site. The next export overwrites this file."
@@ -30,7 +31,7 @@ class Written:
     removed: int
 
 
-def write_site(folder: Path, files: Mapping[str, str]) -> Written:
+def write_site(folder: Path, files: Mapping[str, str | bytes]) -> Written:
     """`files` are by their path from `folder`. A refusal comes before the first write."""
     if blocker := next((p for p in (folder, *folder.parents) if p.is_file()), None):
         raise FileError(str(blocker), "this is a file. Give --output a folder.")
@@ -108,16 +109,19 @@ def _refuse_foreign(folder: Path, path: str, *, is_listed: bool) -> None:
 
 
 def _is_marked(place: Path, *, or_empty: bool = False) -> bool:
-    """An interrupted write can leave a file empty."""
+    """An interrupted write can leave a file empty, or a picture cut short."""
     if not place.is_file():
         return False
+    if COPY_NAME.fullmatch(place.name):
+        return or_empty or is_copy(place)
     with place.open("rb") as file:
         start = file.read(2 * len(MARK))
     return MARK.encode() in start or (or_empty and not start)
 
 
-def _put(place: Path, text: str) -> bool:
-    data = f"{_COMMENTS[place.suffix].format(MARK)}\n{text}".encode(errors="replace")
+def _put(place: Path, data: str | bytes) -> bool:
+    if isinstance(data, str):
+        data = f"{_COMMENTS[place.suffix].format(MARK)}\n{data}".encode(errors="replace")
     if read_if_there(place) == data:
         return False
     place.parent.mkdir(exist_ok=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.pages.outline.model import FORMERLY, SECRET, Line, Outline
+from auto_lorebook.pages.site import notes_html
 from auto_lorebook.pages.site.articles import Article
 from auto_lorebook.pages.site.chapters import Chapter
 from auto_lorebook.pages.site.sheet import fact_anchor
@@ -15,8 +16,12 @@ def search_data(articles: list[Article], chapters: list[Chapter]) -> list[dict[s
 
 
 def _texts(page: Outline) -> Iterator[list[str]]:
-    """The page's own facts and its scenes, each as its words, its anchor and its label."""
+    """The page's notes, own facts and scenes, each as its words, its anchor and its label."""
     here = page.entity.id if page.entity else None
+    for leaf in page.notes.leaves() if page.notes else ():
+        if said := leaf.plain:
+            is_secret = any(node.secret or node.kind == "secret" for node in leaf.walk())
+            yield [said, notes_html.anchor(said), SECRET if is_secret else ""]
     parts = [("", page.lead), *page.sections]
     for number, (title, blocks) in enumerate(parts):
         for block in blocks:

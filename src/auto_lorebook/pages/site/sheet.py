@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from auto_lorebook.lore.names import digest
-from auto_lorebook.pages.outline.model import Line, Span
+from auto_lorebook.pages.outline.model import Line, Outline, Span
 from auto_lorebook.pages.parts import Cited, citations_of, place_label, speeches, web_link
 from auto_lorebook.pages.site.catalogue import Catalogue, Tile
+from auto_lorebook.pages.site.notes_html import NotesHtml, picture_html
 from auto_lorebook.wiki.view.seen import FactInView
 
 
@@ -31,6 +34,14 @@ class Sheet:
         if span.entity:
             return self._catalogue.cards.get(span.entity)
         return self._catalogue.game_cards.get(span.game or "")
+
+    def prose(self, page: Outline) -> Markup:
+        return NotesHtml(self._catalogue, self.root, page.notes).html() if page.notes else Markup()
+
+    def portrait(self, page: Outline) -> Markup:
+        if not page.image:
+            return Markup()
+        return picture_html(self._catalogue, self.root, page.image, page.title, is_portrait=True)
 
     def anchor(self, line: Line) -> str | None:
         return fact_anchor(line.held.fact.text) if line.held else None

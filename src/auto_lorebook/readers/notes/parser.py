@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -11,10 +12,11 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from auto_lorebook.readers.notes.links import WIKILINK, is_picture
-from auto_lorebook.readers.notes.tree import MAX_DEPTH, MAX_PARAGRAPH, Node, TooMuchError
+from auto_lorebook.readers.notes.tree import LINKS, MAX_DEPTH, MAX_PARAGRAPH, Node, TooMuchError
 
 # They enclose the secret part of a line. Unicode keeps both for a program's own use.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
+_MARKS = f"([{OPEN}{CLOSE}])"
 
 _KINDS = {
     "bullet_list": "list",
@@ -38,6 +40,7 @@ _TASK = re.compile(r"\[([ xX/-])\](?:\s+|$)")
 _BLOCK_ID = re.compile(r"(?:^|\s)\^[A-Za-z0-9-]+$")
 _WIDTH = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?$")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_ADDRESS = re.compile(r"""\b(https?://[^\s<>"]{0,2000}[^\s<>"'.,;:!?)\]])""")
 _HIGHLIGHT = re.compile(r"==(?=[^\s=])[^=\n]{1,1000}(?<!\s)==")
 
 
@@ -134,7 +137,11 @@ class _Builder:
             case "text" | "code":
                 node.text = token.content
             case "fence":
-                node.text, node.label = token.content, token.info.strip()
+                node.text, node.label = re.sub(_MARKS, "", token.content), token.info.strip()
+                rows = enumerate(
+                    token.content.split("\n"), node.lines.start + len(token.markup[:1])
+                )
+                node.secret |= any(OPEN in t or (t.strip() and n in self._secret) for n, t in rows)
             case "heading":
                 node.number = int(token.tag[1])
             case "list" if token.tag == "ol":
@@ -189,14 +196,30 @@ class _Builder:
         self.add(holder, _parser().inline.parse(content, _parser(), self.env, []))
         if OPEN in content:
             _enclose_secrets(holder, False)
+        if "://" in content:
+            _link_addresses(holder)
         return holder.children
+
+
+def _link_addresses(parent: Node) -> None:
+    """An address that stands bare in the text is a link too."""
+    spans, parent.children = parent.children, []
+    for kind, run in groupby(spans, lambda span: span.kind):
+        if kind != "text":
+            parent.children += (others := list(run))
+            for span in others if kind not in LINKS else ():
+                _link_addresses(span)
+            continue
+        for at, piece in enumerate(_ADDRESS.split("".join(span.text for span in run))):
+            text = Node("text", text=piece)
+            parent.children.append(Node("link", [text], target=piece) if at % 2 else text)
 
 
 def _enclose_secrets(parent: Node, is_open: bool) -> bool:
     """Puts what stands between `OPEN` and `CLOSE` into `secret` spans."""
     spans, parent.children = parent.children, []
     for span in spans:
-        for piece in re.split(f"([{OPEN}{CLOSE}])", span.text) if span.text else [""]:
+        for piece in re.split(_MARKS, span.text) if span.text else [""]:
             if piece in (OPEN, CLOSE):
                 is_open = piece == OPEN
             elif piece or not span.text:

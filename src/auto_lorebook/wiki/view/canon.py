@@ -293,12 +293,17 @@ class Canon:
     def _notes(self) -> "NotesInView":
         from auto_lorebook.wiki.view.notes import NotesInView
 
-        return NotesInView(self, self._secrecy)
+        return NotesInView(self, self._secrecy, self._cast)
 
-    def notes(self, entity_id: str) -> "SeenNotes | None":
-        """A person's own writing about an entity, if this view has any of it."""
-        has_file = self.wiki.folder.exists(notes_path(self.stored_id(entity_id)))
-        return self._notes.of(self.stored_id(entity_id)) if has_file else None
+    def notes(self, entity_id: str, *, beside: "Canon | None" = None) -> "SeenNotes | None":
+        """A person's own writing about an entity, if this view has any of it.
+
+        All that the view `beside` lacks of it is marked as secret, and not only what has a mark.
+        """
+        entity_id = self.stored_id(entity_id)
+        if not self.wiki.folder.exists(notes_path(entity_id)):
+            return None
+        return self._notes.beside(entity_id, beside) if beside else self._notes.of(entity_id)
 
     def image(self, entity_id: str) -> str | None:
         """Its portrait or map, as a path from the root. To show it, pass that to `pictures`."""

@@ -19,10 +19,21 @@ class Dossier:
     entity: SeenEntity
     sections: dict[str, list[FactInView]]  # its own facts, then others' facts that are about it
     backlinks: list[tuple[str, str]]  # id and name
+    writing: dict[str, str | None]
 
 
 def dossier(canon: Canon, entity: SeenEntity) -> Dossier:
-    return Dossier(entity, facts_by_section(canon, entity), mentioned_by(canon, entity.id))
+    sections, backlinks = facts_by_section(canon, entity), mentioned_by(canon, entity.id)
+    return Dossier(entity, sections, backlinks, writing_json(canon, entity.id))
+
+
+def writing_json(canon: Canon, entity_id: str) -> dict[str, str | None]:
+    """Its portrait and its notes."""
+    image, notes = canon.image(entity_id), canon.notes(entity_id)
+    return {
+        "image": image and canon.pictures.shown_path(image),
+        "notes": notes.markdown if notes else None,
+    }
 
 
 def mentioned_by(canon: Canon, entity_id: str) -> list[tuple[str, str]]:
@@ -105,6 +116,7 @@ def dossier_json(shown: Dossier) -> dict[str, Any]:
         **entity.model_dump(mode="json", by_alias=True, exclude={"origin"}),
         "aliases": entity.names[1:],
         "now": now_json(entity),
+        **shown.writing,
         "related_facts": [
             {"entity_id": e, **fact.model_dump(mode="json")} for e, fact in elsewhere
         ],

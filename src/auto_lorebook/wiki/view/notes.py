@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from auto_lorebook.files.yaml_read import decode
+from auto_lorebook.lore.bindings import Cast
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.readers.notes.links import (
     Link,
@@ -45,6 +46,10 @@ class SeenNotes:
         return self._targets("picture")
 
     @property
+    def has_secrets(self) -> bool:
+        return any(paragraph.secret for paragraph in self.paragraphs)
+
+    @property
     def entities(self) -> list[str]:
         """The ids of those that it links to."""
         return self._targets("entity")
@@ -54,17 +59,21 @@ class SeenNotes:
 
 
 class NotesInView:
-    def __init__(self, canon: "Canon", secrecy: Secrecy) -> None:
+    def __init__(self, canon: "Canon", secrecy: Secrecy, cast: Cast) -> None:
+        self._cast = cast
         self._canon, self._secrecy, self._wiki = canon, secrecy, canon.wiki
         self._seen: dict[str, SeenNotes | None] = {}
 
     def of(self, entity_id: str) -> SeenNotes | None:
         if entity_id not in self._seen:
-            self._seen[entity_id] = self.judged(entity_id)
+            self._seen[entity_id] = self._seen_notes(entity_id)
         return self._seen[entity_id]
 
-    def judged(self, entity_id: str, players: Excerpt | None = None) -> SeenNotes | None:
-        """With `players`, all that they lack is marked as secret, and not only what has a mark."""
+    def beside(self, entity_id: str, other: "Canon") -> SeenNotes | None:
+        theirs = other.notes(entity_id)
+        return self._seen_notes(entity_id, theirs.excerpt if theirs else Excerpt({}))
+
+    def _seen_notes(self, entity_id: str, players: Excerpt | None = None) -> SeenNotes | None:
         if not self._canon.shows(entity_id) or self._secrecy.is_veiled(entity_id):
             return None
         path = notes_path(entity_id)
@@ -88,7 +97,7 @@ class NotesInView:
             raise FileError(path, f"cannot be read ({error.strerror}).") from None
         if len(data) > MAX_BYTES:
             raise FileError(path, f"these notes are over {MAX_BYTES // 1000} kB. Shorten them.")
-        return decode(data, path)[0]
+        return self._cast.text(decode(data, path)[0])
 
     def _judged(self, holder: str, written: str, players: Excerpt | None) -> SeenNotes | None:
         view, text = self._canon.view, NotesText(written)
@@ -140,6 +149,8 @@ class NotesInView:
     def _resolved(self, node: Node, holder: str) -> tuple[str, str]:
         is_wikilink = node.kind in ("wikilink", "embed")
         if not is_wikilink and is_remote(node.target):
+            if not node.plain and node.kind == "image":  # it is never fetched, so it is a link
+                node.children = [Node("text", text="Picture")]
             is_safe = node.target.lower().startswith(("http://", "https://", "mailto:"))
             return ("web", node.target) if is_safe else ("words", "")
         target = node.target if is_wikilink else local_path(node.target)
@@ -148,6 +159,7 @@ class NotesInView:
             if node.kind == "wikilink" and node.plain == target.rpartition("/")[2]:
                 node.children = []  # it would show the file's name
             return ("picture", path) if path else ("words", "")
+        node.title = node.title if is_wikilink else ""  # only a heading is of use
         reference, ids = self._linked(node, holder)
         known = (e for e in ids if not self._secrecy.is_hidden_reference(reference, e))
         shown = self._canon.targets(known)

@@ -7,7 +7,15 @@ from auto_lorebook.cli.terminal.output import Piece, show, show_indented, show_j
 from auto_lorebook.cli.workspace import viewed
 from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.lore.wording import shortened
-from auto_lorebook.pages.outline.model import DISPROVEN, GENERATED, Block, Line, Outline, Span
+from auto_lorebook.pages.outline.model import (
+    DISPROVEN,
+    GENERATED,
+    NOTES,
+    Block,
+    Line,
+    Outline,
+    Span,
+)
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.dossier import dossier, dossier_json
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
@@ -45,6 +53,8 @@ class _Printer:
         show((entity.name, "bold cyan"), (f"  {entity.id}", "dim"), secret)
         if entity.aliases:
             show(f"Also called {', '.join(entity.names[1:])}")
+        if page.image:
+            show((f"Picture: {self._canon.pictures.shown_path(page.image)}", "dim"))
         for block in page.lead:
             show(*self._line(block.lines[0]))
         if page.generated:
@@ -56,6 +66,10 @@ class _Printer:
                 show_indented(f"  {name:<{width}}  ", *self._line(line))
         for title, blocks in page.sections:
             show("\n", (title, "bold"))
+            if title == NOTES and page.notes:
+                from auto_lorebook.cli.commands.entities.show_notes import NotesPrinter
+
+                NotesPrinter(self._canon, page.notes).print()
             for block in blocks:
                 self._block(block)
         if page.mentioned_by:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,7 +52,8 @@ def export_markdown(
 
     wanted = Filter(category, tags or (), tier, search)
     with viewed(audience, until) as canon:
-        _write(canon, markdown_document, wanted, output, no_bindings, no_graph)
+        render = partial(markdown_document, output=output)
+        _write(canon, render, wanted, output, no_bindings, no_graph)
 
 
 def export_json(

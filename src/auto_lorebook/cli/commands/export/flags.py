@@ -18,10 +18,15 @@ def say_if_secrets(canon: Canon, entities: Iterable[Entity]) -> None:
     if canon.view.audience:
         return
     remedy = "For a copy to hand the players, add `--as players`."
-    if any(map(_holds_secret, entities)):
+    if any(_holds_secret(entity) or _has_secret_notes(canon, entity) for entity in entities):
         warn(f"This is the game master's view: secrets are included. {remedy}")
     else:  # an unmarked fact may still name something hidden
         say((f"This is the game master's view: any secrets are included. {remedy}", "dim"))
+
+
+def _has_secret_notes(canon: Canon, entity: Entity) -> bool:
+    notes = canon.notes(entity.id)
+    return notes is not None and notes.has_secrets
 
 
 def _holds_secret(entity: Entity) -> bool:
