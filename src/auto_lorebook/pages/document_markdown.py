@@ -73,7 +73,7 @@ class _Document(MarkdownLayout):
         page = self._pages.get(span.entity or game_page(span.game or ""))
         return f"[{label}](#{_anchor(page)})" if page else label
 
-    def picture(self, path: str, caption: str) -> str:
+    def picture(self, path: str, caption: str, width: int | None = None) -> str:
         if self._folder and (copy := self.pictures.of(path, IN_TEXT)):
             return f"![{caption}]({quote(self._folder.name)}/{copy.name})"
         return f"*(Picture: {caption})*" if caption else "*(Picture)*"

@@ -44,7 +44,7 @@ class MarkdownLayout(ABC):
         """The mark of the fact's footnote."""
 
     @abstractmethod
-    def picture(self, path: str, caption: str) -> str:
+    def picture(self, path: str, caption: str, width: int | None = None) -> str:
         """`path` is from the wiki's root, and `caption` is escaped."""
 
     def footnote(self, fact: SeenFact) -> str:

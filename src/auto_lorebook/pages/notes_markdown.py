@@ -147,7 +147,7 @@ class NotesMarkdown:
             case "entity":
                 return self._layout.link(Span(node.plain, node.target), inner)
             case "picture":
-                return self._layout.picture(node.target, inner)
+                return self._layout.picture(node.target, inner, node.number)
             case "web":
                 return f"[{inner}]({quote(node.target, safe='%/:?=&#+,;@~')})"
         return self._around(_AROUND.get(node.kind, ""), inner)

@@ -87,8 +87,9 @@ class PageFiles(MarkdownLayout):
         page = span.entity or game_page(span.game or "")
         return f"[{label}](../{_address(page)}.md)"
 
-    def picture(self, path: str, caption: str) -> str:
-        return f"![{caption}](../{_address(path)})"
+    def picture(self, path: str, caption: str, width: int | None = None) -> str:
+        size = f"|{width}" if width else ""  # Obsidian obeys it, and GitHub does not show it
+        return f"![{caption}{size}](../{_address(path)})"
 
     def cite(self, fact: SeenFact) -> str:
         # Labelled by id rather than by number, so that a new fact moves no other line.

@@ -41,6 +41,8 @@ _BLOCK_ID = re.compile(r"(?:^|\s)\^[A-Za-z0-9-]+$")
 _WIDTH = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?$")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ADDRESS = re.compile(r"""\b(https?://[^\s<>"]{0,2000}[^\s<>"'.,;:!?)\]])""")
+_WRAPPED = range(60, 125)  # how long a wrapped line is
+_LABELLED = re.compile(r"\*\*|[^:]{1,40}:(?!/)")
 _HIGHLIGHT = re.compile(r"==(?=[^\s=])[^=\n]{1,1000}(?<!\s)==")
 
 
@@ -189,6 +191,7 @@ class _Builder:
             content = "\n".join(
                 f"{OPEN}{t}{CLOSE}" if n in self._secret else t for n, t in numbered
             )
+        content = re.sub(f"{CLOSE}(\\s+){OPEN}", r"\1", _unwrapped(content))
         block.children = self._spans(_BLOCK_ID.sub("", content))
 
     def _spans(self, content: str) -> list[Node]:
@@ -199,6 +202,20 @@ class _Builder:
         if "://" in content:
             _link_addresses(holder)
         return holder.children
+
+
+def _unwrapped(paragraph: str) -> str:
+    """A new line is a break, as in Obsidian, unless an editor has only wrapped the text there."""
+    lines = paragraph.split("\n")
+    full = [len(line) in _WRAPPED and not line.endswith(("  ", "\\")) for line in lines[:-1]]
+    if not any(
+        is_full and line[-1] not in ".!?" for is_full, line in zip(full, lines, strict=False)
+    ):
+        return paragraph
+    parts = lines[:1]
+    for is_full, line in zip(full, lines[1:], strict=True):
+        parts += " " if is_full and not _LABELLED.match(line) else "\n", line
+    return "".join(parts)
 
 
 def _link_addresses(parent: Node) -> None:

@@ -45,6 +45,9 @@ class Excerpt:
         return f"{text}\n" if text.strip() else ""
 
     def _less(self, gone: set[int]) -> "Excerpt":
+        # A list takes in the blank line after it, which must stay to part what is left.
+        texts = self._texts
+        gone = {at for at in gone if at + 1 in gone or texts[at].strip() or at + 1 == len(texts)}
         kept = (line for at, line in enumerate(self.lines.items()) if at not in gone)
         return Excerpt(dict(kept)) if gone else self
 

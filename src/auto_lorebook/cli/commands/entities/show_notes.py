@@ -64,7 +64,7 @@ class NotesPrinter:
                 show_lines(f"{rest}  {line}" for line in node.text.splitlines())
             case "table":
                 heads, *rows = map(self._cells, node.children)
-                show_table(heads, rows)
+                show_table(["", *heads], (["", *row] for row in rows))  # the gap indents it
             case "rule":
                 show_indented(first, ("───", "dim"))
 
