@@ -17,6 +17,7 @@ from auto_lorebook.readers.notes.tree import Node
 if TYPE_CHECKING:
     from auto_lorebook.pages.markdown_layout import MarkdownLayout
 
+_BREAK = "  \n"
 _SECRET = "**Secret:** "
 _AROUND = {"em": "*", "strong": "**", "s": "~~", "mark": "**"}
 _ALIGNED = {"left": ":--", "center": ":-:", "right": "--:"}
@@ -103,7 +104,9 @@ class NotesMarkdown:
                 is_named = title.strip("*").upper() == kind and body
                 return f"> [!{kind}]\n{_quoted(body if is_named else [title, *body])}"
         lines = self._spans(node.children).strip().split("\n")
-        return "  \n".join("\\=" if row == "=" else escape_start(row.strip()) for row in lines)
+        return "\n".join(
+            "\\=" if row.strip() == "=" else escape_start(row.lstrip()) for row in lines
+        )
 
     def _items(self, node: Node, secret: bool) -> Iterator[str]:
         for at, item in enumerate(node.children):
@@ -127,8 +130,8 @@ class NotesMarkdown:
             if row is table.children[0]:
                 yield f"|{'|'.join(_ALIGNED.get(cell.label, '---') for cell in row.children)}|"
 
-    def _spans(self, spans: Sequence[Node], line_break: str = "\n") -> str:
-        return "".join(map(self._span, spans)).replace("\n", line_break)
+    def _spans(self, spans: Sequence[Node], line_break: str = _BREAK) -> str:
+        return "".join(map(self._span, spans)).replace(_BREAK, line_break)
 
     def _span(self, node: Node) -> str:
         inner = self._spans(node.children)
@@ -136,6 +139,8 @@ class NotesMarkdown:
             case "text":
                 return escape_piece(node.text.replace("\n", " "))
             case "break":
+                return _BREAK
+            case "wrap":
                 return "\n"
             case "code":
                 ticks, gap = _ticks(node.text, 1), " " if "`" in node.text else ""

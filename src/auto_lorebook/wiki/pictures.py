@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 20_000_000
 MAX_PIXELS = 80_000_000
+_MOST_WARNINGS = 10
 _SUFFIXES = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "WEBP": "webp", "GIF": "gif"}
 _LIMITS = "Use a PNG, JPEG, WebP or GIF of at most 20 MB and 80 megapixels."
 
@@ -67,6 +68,7 @@ class Pictures:
     def __init__(self, folder: Folder, notices: list[str], *, anonymous: bool) -> None:
         self._folder, self._notices, self._anonymous = folder, notices, anonymous
         self._names: dict[str, str | None] = {}
+        self._warned: set[str] = set()
 
     def find(self, target: str, is_wikilink: bool, holder: str) -> str | None:
         """The file that a link in the notes of the entity `holder` means."""
@@ -157,5 +159,8 @@ class Pictures:
             raise FileError(path, f"cannot be read ({error.strerror}).") from None
 
     def _warn(self, message: str) -> None:
+        self._warned.add(message)
+        if len(self._warned) > _MOST_WARNINGS:
+            message = "More pictures cannot be shown. Mend these first."
         if message not in self._notices:
             self._notices.append(message)

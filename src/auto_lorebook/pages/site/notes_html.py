@@ -155,7 +155,7 @@ class NotesHtml:
     def _span(self, node: Node, in_link: bool) -> str:
         inner = self._spans(node.children, in_link or node.kind in ("entity", "web"))
         match node.kind:
-            case "text":
+            case "text" | "wrap":
                 return printable(node.text)
             case "break":
                 return Markup("<br>")

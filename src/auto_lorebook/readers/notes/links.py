@@ -112,7 +112,10 @@ def fenced_spans(text: str) -> list[tuple[int, int]]:
 
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     found = fences(text.replace("\r", " "))
-    return [(starts[lines.start], min(starts[lines.stop], len(text))) for lines in found]
+    return [
+        (starts[lines.start], min(starts[min(lines.stop, len(starts) - 1)], len(text)))
+        for lines in found
+    ]
 
 
 def _without_fences(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -31,7 +31,7 @@ _KINDS = {
     "code_block": "fence",
     "code_inline": "code",
     "text_special": "text",
-    "softbreak": "break",
+    "softbreak": "wrap",
     "hardbreak": "break",
     "footnote_ref": "reference",
 }
@@ -83,35 +83,43 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def _blocks(text: str, env: dict[str, Any]) -> list[Token]:
+# A text is parsed again whenever a block is taken out of it, and most of it is as it was.
+@lru_cache(maxsize=4)
+def _blocks(text: str) -> tuple[list[Token], dict[str, Any]]:
     tokens: list[Token] = []
+    env: dict[str, Any] = {}
     _parser().block.parse(text, _parser(), env, tokens)
     if any(token.level > 2 * MAX_DEPTH + 1 for token in tokens):
         raise TooMuchError(f"lists or quotes go more than {MAX_DEPTH} deep. Flatten them.")
     if any(token.type == "inline" and len(token.content) > MAX_PARAGRAPH for token in tokens):
         raise TooMuchError(f"a paragraph has more than {MAX_PARAGRAPH:,} characters. Split it.")
-    return tokens
+    return tokens, env
+
+
+@lru_cache(maxsize=4096)
+def _inline(content: str) -> list[Token]:
+    """Where no link is defined elsewhere in the text."""
+    return _parser().inline.parse(content, _parser(), {}, [])
 
 
 def fences(text: str) -> list[range]:
     """The lines of each fenced block of code."""
     if "```" not in text and "~~~" not in text:
         return []
-    return [range(*t.map) for t in _blocks(text, {}) if t.type == "fence" and t.map]
+    return [range(*t.map) for t in _blocks(f"{text}\n")[0] if t.type == "fence" and t.map]
 
 
 def parse(lines: Sequence[str], secret: Collection[int] = ()) -> Node:
     """`secret` are the lines to mark as such."""
-    builder = _Builder(secret)
+    tokens, env = _blocks("\n".join(lines) + "\n")
     root = Node("notes", lines=range(len(lines)))
-    builder.add(root, _blocks("\n".join(lines) + "\n", builder.env))
+    _Builder(secret, env).add(root, tokens)
     return root
 
 
 class _Builder:
-    def __init__(self, secret: Collection[int]) -> None:
-        self.env: dict[str, Any] = {}
-        self._secret = secret
+    def __init__(self, secret: Collection[int], env: dict[str, Any]) -> None:
+        self._secret, self._references = secret, env.get("references")
 
     def add(self, root: Node, tokens: Sequence[Token]) -> None:
         path = [root]
@@ -138,6 +146,8 @@ class _Builder:
         match kind:
             case "text" | "code":
                 node.text = token.content
+            case "wrap":
+                node.text = " "
             case "fence":
                 node.text, node.label = re.sub(_MARKS, "", token.content), token.info.strip()
                 rows = enumerate(
@@ -191,12 +201,16 @@ class _Builder:
             content = "\n".join(
                 f"{OPEN}{t}{CLOSE}" if n in self._secret else t for n, t in numbered
             )
-        content = re.sub(f"{CLOSE}(\\s+){OPEN}", r"\1", _unwrapped(content))
+        content = re.sub(f"{CLOSE}(\\s+){OPEN}", r"\1", _with_breaks(content))
         block.children = self._spans(_BLOCK_ID.sub("", content))
 
     def _spans(self, content: str) -> list[Node]:
         holder = Node("paragraph")
-        self.add(holder, _parser().inline.parse(content, _parser(), self.env, []))
+        if self._references and "[" in content:
+            env = {"references": self._references}
+            self.add(holder, _parser().inline.parse(content, _parser(), env, []))
+        else:
+            self.add(holder, _inline(content))
         if OPEN in content:
             _enclose_secrets(holder, False)
         if "://" in content:
@@ -204,18 +218,15 @@ class _Builder:
         return holder.children
 
 
-def _unwrapped(paragraph: str) -> str:
+def _with_breaks(paragraph: str) -> str:
     """A new line is a break, as in Obsidian, unless an editor has only wrapped the text there."""
-    lines = paragraph.split("\n")
-    full = [len(line) in _WRAPPED and not line.endswith(("  ", "\\")) for line in lines[:-1]]
-    if not any(
-        is_full and line[-1] not in ".!?" for is_full, line in zip(full, lines, strict=False)
-    ):
-        return paragraph
-    parts = lines[:1]
-    for is_full, line in zip(full, lines[1:], strict=True):
-        parts += " " if is_full and not _LABELLED.match(line) else "\n", line
-    return "".join(parts)
+    *lines, last = paragraph.split("\n")
+    is_wrapped = any(len(line) in _WRAPPED and line[-1] not in ".!?" for line in lines)
+    for at, following in enumerate([*lines, last][1:]):
+        runs_on = is_wrapped and len(lines[at]) in _WRAPPED and not _LABELLED.match(following)
+        if not (runs_on or lines[at].endswith("\\")):
+            lines[at] += "  "
+    return "\n".join([*lines, last])
 
 
 def _link_addresses(parent: Node) -> None:

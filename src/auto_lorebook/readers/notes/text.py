@@ -13,7 +13,14 @@ from auto_lorebook.readers.notes.secrets import (
     is_tagged_secret,
     marked_blocks,
 )
-from auto_lorebook.readers.notes.tree import MAX_BYTES, MAX_LINES, Node, Paragraph, TooMuchError
+from auto_lorebook.readers.notes.tree import (
+    MAX_BYTES,
+    MAX_LINES,
+    MAX_MARKUP,
+    Node,
+    Paragraph,
+    TooMuchError,
+)
 
 Judge = Callable[[Node, str], bool]  # whether a block with this source is hidden
 _MAX_ROUNDS = 12
@@ -93,15 +100,31 @@ class Excerpt:
         return Excerpt({number: _REFERENCE.sub(kept, text) for number, text in self.lines.items()})
 
 
+def _refuse_too_much(text: str, lines: list[str]) -> None:
+    """Before any parsing, whose cost these bound."""
+    remedy = "Move a part to another entity."
+    if len(text) > MAX_BYTES or len(lines) > MAX_LINES:
+        raise TooMuchError(
+            f"these notes are over {MAX_BYTES // 1000} kB or {MAX_LINES:,} lines. {remedy}"
+        )
+    markup, columns = sum(map(text.count, "[*_`<>%~=&\\")), 0
+    for line in lines:  # a short row is filled out to its table's width
+        if not line.strip():
+            columns = 0
+        elif "-" in line and not line.strip("|-:> \t"):
+            columns = max(columns, line.count("|"))
+        markup += columns
+    if markup > MAX_MARKUP:
+        raise TooMuchError(f"these notes have over {MAX_MARKUP:,} marks and table cells. {remedy}")
+
+
 class NotesText:
     """Raises `TooMuchError`, here or later, for a text that is past a limit."""
 
     def __init__(self, text: str) -> None:
         lines = re.sub(f"[\0{OPEN}{CLOSE}]", "\ufffd", text.removeprefix("\ufeff"))
         self._all = re.split(r"\r\n?|\n", lines)
-        if len(text) > MAX_BYTES or len(self._all) > MAX_LINES:
-            limit = f"{MAX_BYTES // 1000} kB or {MAX_LINES:,} lines"
-            raise TooMuchError(f"these notes are over {limit}. Move a part to another entity.")
+        _refuse_too_much(text, self._all)
         blank = next((at for at, line in enumerate(self._all) if line.strip()), 0)
         front = front_matter_length(self._all[blank:])
         self._start = blank + front

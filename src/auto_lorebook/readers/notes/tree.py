@@ -7,16 +7,17 @@ from typing import NamedTuple
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line
 
-MAX_BYTES = 500_000
-MAX_LINES = 10_000
+MAX_BYTES = 200_000
+MAX_LINES = 5_000
+MAX_MARKUP = 20_000  # characters that may be markup, and the cells of tables
 MAX_PARAGRAPH = 20_000  # characters
 MAX_DEPTH = 20  # of lists and quotes within each other
 
 # The blocks that hold words themselves. The others are `notes`, `list`, `item`, `quote`,
 # `callout`, `table`, `footnote` and `rule`. A callout opens with its `title`.
 LEAVES = ("paragraph", "heading", "title", "row", "fence", "definition")
-# Spans are `text`, `code`, `break`, `em`, `strong`, `s`, `mark`, `secret`, `reference` (to a
-# footnote), and these.
+# Spans are `text`, `code`, `break`, `wrap`, `em`, `strong`, `s`, `mark`, `secret`, `reference`
+# (to a footnote), and these.
 LINKS = ("link", "image", "wikilink", "embed")
 
 
