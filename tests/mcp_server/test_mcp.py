@@ -82,6 +82,8 @@ def test_every_tool_works_and_sees_hand_edits(session, table):
 
 
 def test_no_result_or_error_gives_a_secret_away(session, table):
+    notes = "She hums. %%zabbit%%\n\n- [[qorvax|A friend]], plonkett\n\n![[mimsy.png]]\n"
+    table.write("characters/maren-vale.notes.md", notes)
     cli("memory", "import", "-", stdin="GM: I know Maren Vale has a zabbit.\nANNA: Oh.\n" * 3)
     cli("party", "add", "Maren Vale", "Qorvax", "--source", "open")
     seen = []
@@ -107,6 +109,7 @@ def test_no_result_or_error_gives_a_secret_away(session, table):
     everything = json.dumps(seen).lower()
     assert "keeps the lighthouse" in everything
     assert "is white" in everything
+    assert "she hums" in everything and "mimsy" not in everything
     assert not [word for word in ("zabbit", "qorvax", "jubjub", "plonkett") if word in everything]
 
 

@@ -225,6 +225,7 @@ def test_a_picture_that_cannot_be_shown_costs_only_a_warning(wiki, tmp_path):
     wiki.write(NOTES, "Tall. ![[lost.png]]" + "".join(f"![[{name}]]" for name in bad))
     for view in ((), ("--as", "gm")):
         page, warnings = site_page(tmp_path, *view)
+        assert view or ("could not be shown" in warnings and "png" not in warnings)
         assert page.find_class("prose")[0].text_content().strip() == "Tall."
     said = " ".join(warnings.split())
     assert all(

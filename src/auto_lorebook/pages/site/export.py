@@ -26,11 +26,12 @@ class Exported:
     files: int
     changed: int
     removed: int
+    faulty: int  # pictures and notes that could not be shown
 
 
 def export_site(canon: Canon, output: Path) -> Exported:
     _refuse_the_wiki(canon, output)
-    catalogue = Catalogue(canon)
+    catalogue, noticed = Catalogue(canon), len(canon.wiki.notices)
     files: dict[str, str | bytes] = dict(site_files(catalogue))
     files |= {f"{PICTURES}/{name}": data for name, data in catalogue.pictures.files.items()}
     for name in {path.partition("/")[0] for path in files}:
@@ -40,9 +41,8 @@ def export_site(canon: Canon, output: Path) -> Exported:
     seen = catalogue.everything
     shown = Counts(len(seen), sum(len(e.facts) for e in seen), sum(len(e.scenes) for e in seen))
     left_out = _left_out(canon, shown)
-    return Exported(
-        output / "index.html", shown, left_out, len(files), written.changed, written.removed
-    )
+    home, faulty = output / "index.html", len(canon.wiki.notices) - noticed
+    return Exported(home, shown, left_out, len(files), written.changed, written.removed, faulty)
 
 
 def _left_out(canon: Canon, shown: Counts) -> Counts:

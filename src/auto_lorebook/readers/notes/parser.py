@@ -178,7 +178,8 @@ class _Builder:
             caption = Node("text", node.children).plain
             if width := _WIDTH.search(caption):
                 node.number, caption = int(width[1]), caption[: width.start()]
-            node.children = [Node("text", text=caption)]
+            # An editor may have put the file's name there.
+            node.children = [Node("text", text="" if is_picture(caption) else caption)]
         return node
 
     def _is_secret(self, lines: range) -> bool:

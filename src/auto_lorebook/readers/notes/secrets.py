@@ -52,6 +52,8 @@ def marked_blocks(root: Node, lines: Sequence[str]) -> Iterator[Node]:
     for node in root.walk():
         if node.kind == "callout" and (is_secret_callout(node.label) or says_secret(node.label)):
             yield node
+        elif node.kind == "table" and any(is_private(c.plain) for c in node.children[0].children):
+            yield node  # a column cannot be taken out without rewriting every row
         elif node.kind in ("list", "notes", "quote", "callout", "item"):
             yield from _introduced(node.children)
     in_spoiler = False

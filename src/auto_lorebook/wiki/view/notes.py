@@ -1,6 +1,7 @@
 """A person's notes through a view. A block that would tell anything is left out whole."""
 
 import html
+import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
@@ -25,6 +26,8 @@ from auto_lorebook.wiki.view.secrecy import Secrecy
 
 if TYPE_CHECKING:
     from auto_lorebook.wiki.view.canon import Canon
+
+_CAPTION = re.compile(r"(?<=!\[)[^\[\]|\n]{1,500}+")
 
 
 @dataclass
@@ -115,6 +118,9 @@ class NotesInView:
         if view.audience:
             tree = excerpt.tree
             markdown = retarget(excerpt.markdown, lambda link: self._renamed(link, holder))
+            markdown = _CAPTION.sub(
+                lambda found: "" if is_picture(found[0]) else found[0], markdown
+            )
         else:
             tree = text.marked_tree(excerpt, players or text.public)
             markdown = written if view.is_whole else text.as_written(excerpt)

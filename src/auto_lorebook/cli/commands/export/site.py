@@ -37,6 +37,8 @@ def export_site(
     say(f"Left out what this view hides: {left_out}." if left_out else "Left out no lore.")
     if canon.view.until:
         say("What you added with no source belongs to no game, so --until does not hold it back.")
+    if done.faulty and canon.view.audience:  # a file's name is not for this view
+        warn("Some pictures or notes could not be shown. To see which, add `--as gm`.")
     if canon.view.audience is None:
         warn("This site shows secrets. Do not hand it to the players.")
     if as_json:
