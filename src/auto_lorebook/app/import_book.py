@@ -1,4 +1,4 @@
-"""Imports another program's lorebook or a folder of notes, or updates an earlier import of it."""
+"""Imports another program's lorebook, or updates an earlier import of it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,15 +8,14 @@ from typing import Any
 from auto_lorebook.app.changes import apply
 from auto_lorebook.app.user import User, stop_unchanged
 from auto_lorebook.app.workspace import Workspace
-from auto_lorebook.exchange.books.editions import Edition, earlier_edition
+from auto_lorebook.exchange.books.editions import earlier_edition
 from auto_lorebook.exchange.books.importing import Import, Outcome
 from auto_lorebook.exchange.books.stored_books import Arrival, arrive
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.store.layout import CONTEXT
 
-_LISTED = 15
+LISTED = 15
 
 # Presents the entities that would be added, up to a limit if there is one.
 ShowAdded = Callable[[Sequence[Entity], int | None], None]
@@ -31,10 +30,6 @@ class ImportOptions:
 
 
 def read_book(user: User, path: Path, encoding: str | None = None) -> Arrival:
-    if path.is_dir() and (path / CONTEXT).exists():
-        raise LoreError(
-            "That is a wiki. Open it with `auto-lorebook wiki use FOLDER`, or import a pack of it."
-        )
     arrival = arrive(path, encoding)
     user.say(f"{arrival.title}: {arrival.book.label}, {counted(arrival.book.size, 'entry')}.")
     return arrival
@@ -47,34 +42,34 @@ def import_book(
     book, user = arrival.book, work.user
     if not book.entries:
         user.say("It has no entries, so nothing was written.")
-        return _report(arrival, Outcome(""), "unchanged")
+        return report(book.label, book.size, Outcome(""), "unchanged")
     earlier = earlier_edition(work.wiki, arrival, is_sought=options.update)
     if earlier and earlier.is_same(arrival) and earlier.is_in_use:
         user.say(f"It is in the wiki already, as {earlier.info.source_id}. Nothing was changed.")
-        return _report(arrival, Outcome(earlier.info.source_id), "unchanged")
+        return report(book.label, book.size, Outcome(earlier.info.source_id), "unchanged")
     if options.update and not earlier:
         raise LoreError("No book here has entries in common with it. Leave out --update.")
     earlier = None if options.as_new else earlier
     job = Import(work.wiki, arrival, earlier, options.category, overwrite=options.overwrite)
-    _preview(user, job, None if work.dry_run else _LISTED, show_added)
+    _preview(user, job, None if work.dry_run else LISTED, show_added)
     if not (user.yes or work.dry_run):
         if earlier and earlier.is_in_use and not (options.update or options.overwrite):
-            if _is_wanted_as_new(user, earlier):
+            if is_wanted_as_new(user, earlier.info.title, earlier.info.source_id):
                 job = Import(work.wiki, arrival, None, options.category)
         elif user.is_present and not user.agrees("Go ahead?", default=True):
             stop_unchanged(user)
     change = job.draft.change(track=work.track)
     apply(work, change, preview=bool(job.outcome.changed and show_added))
     result = "updated" if job.earlier else "imported"
-    return _report(arrival, job.outcome, result if change else "unchanged")
+    return report(book.label, book.size, job.outcome, result if change else "unchanged")
 
 
-def _report(arrival: Arrival, outcome: Outcome, result: str) -> dict[str, Any]:
+def report(label: str, size: int, outcome: Outcome, result: str) -> dict[str, Any]:
     return {
         "source_id": outcome.source_id or None,
-        "format": arrival.book.label,
+        "format": label,
         "result": result,
-        "entries": arrival.book.size,
+        "entries": size,
         "added": [entity.id for entity in outcome.added],
         "changed": outcome.changed,
         "removed": outcome.removed,
@@ -83,14 +78,20 @@ def _report(arrival: Arrival, outcome: Outcome, result: str) -> dict[str, Any]:
 
 
 def _preview(user: User, job: Import, most: int | None, show_added: ShowAdded | None) -> None:
-    outcome = job.outcome
-    notes = [*job.arrival.book.notes, *outcome.notes]
+    tell_warnings(user, [*job.arrival.book.notes, *job.outcome.notes], most)
+    if job.outcome.added and show_added:
+        show_added(job.outcome.added, most)
+    tell_changes(user, job.outcome, most)
+
+
+def tell_warnings(user: User, notes: Sequence[str], most: int | None) -> None:
     for note in notes[:most]:
         user.warn(note)
     if most and notes[most:]:
         user.say(f"… and {counted(len(notes) - most, 'more warning')}. --dry-run shows them all.")
-    if outcome.added and show_added:
-        show_added(outcome.added, most)
+
+
+def tell_changes(user: User, outcome: Outcome, most: int | None) -> None:
     lines = [f"Changed: {name} ({', '.join(what)})" for name, what in outcome.changed.items()]
     lines += [f"Removed: {name}" for name in outcome.removed]
     for line in lines[:most]:
@@ -103,8 +104,8 @@ def _preview(user: User, job: Import, most: int | None, show_added: ShowAdded | 
         user.say("--overwrite would take the book's wording and settings instead.")
 
 
-def _is_wanted_as_new(user: User, earlier: Edition) -> bool:
-    known = f"This is a changed copy of {earlier.info.title} ({earlier.info.source_id})."
+def is_wanted_as_new(user: User, title: str, source_id: str) -> bool:
+    known = f"This is a changed copy of {title} ({source_id})."
     if not user.is_present:
         raise LoreError(f"{known} Add --update, or --as-new to keep both.")
     user.say(known)

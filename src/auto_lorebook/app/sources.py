@@ -1,5 +1,7 @@
 """Describes a source, removes it, or takes back what it added."""
 
+from collections import Counter
+
 from auto_lorebook.app.changes import apply
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.curation.reject_ingest import reject_ingest
@@ -34,10 +36,18 @@ def remove(work: Workspace, source: str) -> None:
 
 def reject(work: Workspace, source: str) -> None:
     """Takes out all that the source added."""
+    from auto_lorebook.exchange.vaults.ledger import ledger_of
+    from auto_lorebook.exchange.vaults.taking_back import take_back_notes, take_back_pictures
+
     wiki = work.wiki
     source_id = source if wiki.index.is_cited(source) else wiki.sources.find(source).source_id
     draft = wiki.draft(f"Reject the ingest {source_id}")
+    ledger = ledger_of(wiki, source_id)
+    notes = take_back_notes(wiki, draft, source_id, ledger) if ledger else 0
     removal = reject_ingest(wiki, draft, source_id)
+    if ledger:
+        pictures = take_back_pictures(wiki, draft, ledger.pictures.values())
+        removal.removed += Counter(note=notes, picture=pictures)
     if removal.hand_edits:
         work.user.warn("Edited by hand, and about to be removed:")
         for edit in removal.hand_edits:
@@ -46,4 +56,5 @@ def reject(work: Workspace, source: str) -> None:
     work.user.say(f"This removes {removed or 'no canon'}.")
     lost = counted(len(removal.hand_edits), "hand edit")
     if apply(work, draft.change(), f"Lose {lost}?" if removal.hand_edits else None):
-        work.user.say(f"To start over: {work.command('run', source_id)}")
+        again = ("import", "FOLDER") if ledger else ("run", source_id)
+        work.user.say(f"To start over: {work.command(*again)}")

@@ -54,6 +54,9 @@ def remove_source(wiki: Wiki, draft: Draft, source_id: str) -> None:
         remedy = f"auto-lorebook sources set {source_id} --no-current"
         raise LoreError(f"{source_id} is the current chapter. First run `{remedy}`.")
     paths = SourcePaths(source_id)
+    if wiki.folder.exists(paths.imported) and wiki.pending.decisions(source_id).approved:
+        remedy = f"auto-lorebook reject-ingest {source_id}"
+        raise LoreError(f"Notes from {source_id} are in the wiki. Take them out with `{remedy}`.")
     if book := wiki.sources.unshared_book(wiki.sources.info(source_id)):
         draft.delete(book)
     draft.delete_tree(paths.folder)

@@ -285,6 +285,7 @@ class Origin(Record):
 
     source_id: str
     entry: str
+    known: bool = False  # players may know of it, though no fact tells of it
 
     @property
     def record(self) -> str:

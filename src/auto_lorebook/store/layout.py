@@ -86,6 +86,7 @@ class SourcePaths:
         self.folder = f"{SOURCES}/{source_id}"
         self.info = f"{self.folder}/info.yaml"
         self.reading = f"{self.folder}/reading.md"
+        self.imported = f"{self.folder}/imported.json"  # what a vault's notes became
         self.decisions = f"{DECISIONS}/{source_id}.yaml"
         self.pending = f"{PENDING}/{source_id}"
         self.draft_reading = f"{self.pending}/reading"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from auto_lorebook.exchange.books.book import Entry
-from auto_lorebook.exchange.books.stored_books import Arrival, shelved
+from auto_lorebook.exchange.books.stored_books import Arrival, is_a_book, shelved
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.lore.source import SourceInfo
+from auto_lorebook.lore.source import NOTES, SourceInfo
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -60,7 +60,7 @@ class Edition:
 def _editions(wiki: Wiki) -> Iterator[Edition]:
     for info in wiki.sources.all()[0]:
         with suppress(LoreError):  # `check` reports a source whose file is lost
-            if info.is_imported:
+            if is_a_book(wiki, info):
                 is_in_use = bool(wiki.pending.decisions(info.source_id).approved)
                 yield Edition(info, shelved(wiki, info), is_in_use)
 
@@ -79,6 +79,11 @@ def _kinship(edition: Edition, new: Arrival) -> _Kinship:
     # Two books may well have the same headings, or the same boilerplate.
     same = sum(_text(pairs[e.key]) == _text(e) for e in entries if e.key in pairs)
     return _Kinship(same > max(len(old), len(entries)) / 2, len(pairs) / len(entries))
+
+
+def has_cut_notes(wiki: Wiki) -> bool:
+    """Whether the first release imported a folder of notes here."""
+    return any(i.source_type == NOTES and is_a_book(wiki, i) for i in wiki.sources.all()[0])
 
 
 def earlier_edition(wiki: Wiki, new: Arrival, *, is_sought: bool = False) -> Edition | None:

@@ -18,7 +18,7 @@ from auto_lorebook.exchange.books.entities import (
 from auto_lorebook.exchange.books.format import Format, is_default
 from auto_lorebook.exchange.books.formats import FORMATS
 from auto_lorebook.exchange.books.formats.serene import SerenePub
-from auto_lorebook.exchange.books.stored_books import shelved
+from auto_lorebook.exchange.books.stored_books import is_a_book, shelved
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
@@ -72,7 +72,9 @@ class Export:
     def _originals(self, source_id: str) -> dict[str, _Original]:
         wiki = self._canon.wiki
         try:
-            book = shelved(wiki, wiki.sources.info(source_id)).book
+            if not is_a_book(wiki, info := wiki.sources.info(source_id)):
+                return {}
+            book = shelved(wiki, info).book
         except LoreError as error:
             self.warnings.append(f"{error} Its entries' other fields are left out.")
             return {}

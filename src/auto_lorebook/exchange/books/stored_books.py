@@ -1,7 +1,5 @@
 """A book's files: reading them from outside, and keeping them in the wiki as a source."""
 
-import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,24 +8,19 @@ from typing import Any
 
 from auto_lorebook.exchange.books.book import Book
 from auto_lorebook.exchange.books.containers import unpack
+from auto_lorebook.exchange.books.cut_notes import read_notes
 from auto_lorebook.exchange.books.detect import read_book
-from auto_lorebook.exchange.books.vault import read_vault
-from auto_lorebook.exchange.packs.paths import path_fault
-from auto_lorebook.files.prompt_files import is_prompt_or_reply
 from auto_lorebook.lore.bindings import renumbered
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.source import BOOK, NOTES, SourceInfo
-from auto_lorebook.readers.limits import MAX_SOURCE_BYTES, TOO_LARGE
+from auto_lorebook.readers.limits import MAX_SOURCE_BYTES
 from auto_lorebook.store.draft import Draft, place
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.wiki import Wiki
 
 MAX_ENTRIES = 50_000
-
-_NO_NOTES = re.compile(r"\.|[\W\d_z]*templates?$", re.IGNORECASE)
-_MARKDOWN = (".md", ".markdown")
 
 
 @dataclass
@@ -80,11 +73,7 @@ def read_file(path: Path) -> bytes:
 
 
 def arrive(path: Path, encoding: str | None = None) -> Arrival:
-    title = printable(one_line(path.resolve().name if path.is_dir() else path.stem))
-    if path.is_dir() or path.suffix.lower() in _MARKDOWN:
-        arrival = _from_notes(_notes_in(path), title, encoding)
-    else:
-        arrival = _from_file(read_file(path), str(path), title, encoding)
+    arrival = _from_file(read_file(path), str(path), printable(one_line(path.stem)), encoding)
     if len(arrival.book.entries) > MAX_ENTRIES:
         raise FileError(str(path), f"it has over {MAX_ENTRIES:,} entries. Split it into parts.")
     return arrival
@@ -98,37 +87,14 @@ def _from_file(data: bytes, name: str, title: str, encoding: str | None) -> Arri
     return Arrival(book, {f"book.{found.container}": data}, title, found.encoding, found.value)
 
 
-def _from_notes(notes: dict[str, bytes], title: str, encoding: str | None) -> Arrival:
+def from_notes(notes: dict[str, bytes], title: str, encoding: str | None) -> Arrival:
     files = {f"{NOTES}/{path}": data for path, data in notes.items()}
-    return Arrival(read_vault(notes, encoding), files, title, encoding)
+    return Arrival(read_notes(notes, encoding), files, title, encoding)
 
 
-def _notes_in(root: Path) -> dict[str, bytes]:
-    """Hidden folders hold an editor's settings and its bin. Links could lead anywhere."""
-    paths = [] if root.is_dir() else [root]
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not _NO_NOTES.match(name)]
-        found = (
-            Path(folder, name) for name in names if name[0] != "." and ".excalidraw." not in name
-        )
-        found = (path for path in found if not is_prompt_or_reply(path.name))
-        paths += (p for p in found if p.suffix.lower() in _MARKDOWN and not p.is_symlink())
-    if not paths:
-        raise FileError(str(root), "this folder has no Markdown notes. Name a lorebook's file.")
-    if sum(path.stat().st_size for path in paths) > MAX_SOURCE_BYTES:
-        raise FileError(str(root), TOO_LARGE.replace("the file is", "its notes are"))
-    notes: dict[str, bytes] = {}
-    taken: set[str] = set()
-    for path in sorted(paths):
-        # They are stored in the wiki, which may be checked out on Windows.
-        within = path.relative_to(root if root.is_dir() else root.parent).with_suffix("")
-        stem = re.sub(r'[<>:"\\|?*\ufffd]', "-", printable(within.as_posix()))
-        stem = "/".join(f"{part}-" if path_fault(part) else part for part in stem.split("/"))
-        while stem.casefold() in taken:
-            stem += "-"
-        taken.add(stem.casefold())
-        notes[f"{stem}.md"] = path.read_bytes()
-    return notes
+def is_a_book(wiki: Wiki, info: SourceInfo) -> bool:
+    """As against a vault that came in whole, which has no entries."""
+    return info.is_imported and not wiki.folder.exists(SourcePaths(info.source_id).imported)
 
 
 def shelved(wiki: Wiki, info: SourceInfo) -> Arrival:
@@ -137,7 +103,7 @@ def shelved(wiki: Wiki, info: SourceInfo) -> Arrival:
     if info.source_type == NOTES:
         stored = (p for p in wiki.folder.tree(path) if p.endswith(".md") and wiki.folder.inside(p))
         notes = {p.removeprefix(f"{path}/"): wiki.folder.read(p) or b"" for p in stored}
-        return _from_notes(notes, info.title, info.encoding)
+        return from_notes(notes, info.title, info.encoding)
     arrival = _from_file(wiki.sources.content(info), path, info.title, info.encoding)
     return arrival.renumbering(info.renumbered)
 
@@ -154,15 +120,25 @@ def shelve(wiki: Wiki, draft: Draft, source_id: str, arrival: Arrival) -> None:
             draft.delete(old)
     for name, data in arrival.files.items():
         draft.write(f"{paths.folder}/{name}", data)
-    stored = draft.edit(paths.info, SourceInfo)
     fields = {
-        "source_id": source_id,
         "source_type": NOTES if arrival.is_vault else BOOK,
-        "title": stored.get("title") or arrival.title,
-        "fetched_at": stored.get("fetched_at") or wiki.now(),
         "transcript_filename": NOTES if arrival.is_vault else next(iter(arrival.files)),
         "encoding": arrival.encoding,
         "renumbered": arrival.numbers,
+    }
+    describe(wiki, draft, source_id, arrival.title, fields)
+
+
+def describe(
+    wiki: Wiki, draft: Draft, source_id: str, title: str, fields: Mapping[str, Any]
+) -> None:
+    """Writes an import's `info.yaml`. A new edition keeps the title and date of the first."""
+    stored = draft.edit(SourcePaths(source_id).info, SourceInfo)
+    fields = {
+        "source_id": source_id,
+        "title": stored.get("title") or title,
+        "fetched_at": stored.get("fetched_at") or wiki.now(),
+        **fields,
     }
     for key, value in fields.items():
         if value:

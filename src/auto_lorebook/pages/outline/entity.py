@@ -20,7 +20,7 @@ from auto_lorebook.pages.outline.model import (
 )
 from auto_lorebook.pages.outline.notes import add_notes
 from auto_lorebook.pages.outline.teller import Teller
-from auto_lorebook.pages.outline.ties import Ties, key
+from auto_lorebook.pages.outline.ties import Ties, is_a_label, key
 from auto_lorebook.pages.summaries import standing_prose
 from auto_lorebook.story.recap import game_source
 from auto_lorebook.wiki.view.dossier import (
@@ -62,6 +62,7 @@ class _EntityPage:
         page.lead = list(self._lead())
         page.infobox = [*self._attributes(), *self._games()]
         disproven = self._take(h for h in self._untold.values() if h.fact.status == DISPROVEN)
+        self._take(held for held in self._untold.values() if self._is_in_infobox(held))
         story = self._take(self._untold.values()) if entity.category == "threads" else []
         backlinks = mentioned_by(self._canon, here)
 
@@ -98,6 +99,12 @@ class _EntityPage:
 
     def _take(self, facts: Iterable[FactInView]) -> list[FactInView]:
         return [self._untold.pop(key(held)) for held in list(facts)]
+
+    def _is_in_infobox(self, held: FactInView) -> bool:
+        """Whether it is only "Race: Elf", and the infobox says that."""
+        values = (self._entity.now.get(name) for name in held.fact.sets)
+        is_shown = any(value and value.fact and value.fact.id == held.fact.id for value in values)
+        return is_shown and held.entity_id == self._here and is_a_label(held.fact)
 
     def _by_time(self, own: list[FactInView]) -> tuple[list[FactInView], ...]:
         """What holds now, what was once so, and what happened."""

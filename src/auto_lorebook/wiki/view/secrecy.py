@@ -226,7 +226,8 @@ class Secrecy:
             return self.may_know(held) and dated and (not veiled or self.is_told(held.fact))
 
         # An entity that an ingest made is known only through what is said of it.
-        needs_a_fact = veiled or future or (view.audience and entity.created_by_ingest)
+        is_made = entity.created_by_ingest and not (entity.origin and entity.origin.known)
+        needs_a_fact = veiled or future or (view.audience and is_made)
         if not needs_a_fact or any(map(reveals, own)):
             return Presence.SHOWN
         scenes = (s for s in entity.scenes if view.has_happened(s.source_id) and not s.secret)

@@ -1,4 +1,7 @@
-"""A folder of Markdown notes as a book: a note is an entry, and each paragraph a fact."""
+"""A folder of notes as the first release read it: a note is an entry, and each paragraph a fact.
+
+Only a vault that came in that way is read so. `exchange.vaults` brings in any other.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,7 +37,7 @@ _NO_LORE = re.compile(
 )
 
 
-def read_vault(notes: Mapping[str, bytes], encoding: str | None = None) -> Book:
+def read_notes(notes: Mapping[str, bytes], encoding: str | None = None) -> Book:
     """`notes` are by their paths within the folder."""
     book = Book("notes", LABEL, [])
     read = [_Note(path, notes[path], encoding, book.notes) for path in sorted(notes)]
