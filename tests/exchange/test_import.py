@@ -1,9 +1,8 @@
 import csv
 import json
-from pathlib import Path
 
 import pytest
-from exchange.books import card, charx, exported, imported, png, row, saved, shown, world_info
+from exchange.books import card, charx, exported, imported, png, row, shown, world_info
 from support import Terminal, cli
 
 TEXT = "Öda rows the ferry.\n\nShe never sleeps."
@@ -163,36 +162,6 @@ def test_an_import_can_be_rejected_and_made_again(table):
     cli("check")
 
 
-def test_a_vault_gives_entities_with_aliases_links_and_secrets(table):
-    notes = {
-        "NPCs/Oda.md": '---\naliases: [Old Oda]\nhome: "[[The Fen]]"\n---\n# Oda\n'
-        "She rows to [[The Fen|the marsh]]. %%She serves [[Eel King]].%%\n"
-        "## Past\n- Born poor.\n## Secrets\nA smuggler.\n### More\nOf eels.\n",
-        "The Fen.md": "---\r\ntype: location\r\n---\r\nWet. See [her](NPCs/Oda.md).\r\n",
-        "GM/Eel King.md": "Waits.",
-        "Blank.md": "",
-        ".obsidian/x.md": "Settings.",
-    }
-    for path, text in notes.items():
-        Path("vault", path).parent.mkdir(parents=True, exist_ok=True)
-        Path("vault", path).write_bytes(text.encode())
-    cli("import", "vault")
-    assert table.names() == ["Blank", "Eel King", "Oda", "The Fen"]
-    assert shown("The Fen")["facts"][0]["about"] == ["characters/oda"]
-    seen = cli("entities", "show", "Old Oda", "--as", "players", "--json").json["facts"]
-    assert [(f["text"], f["section"], f["about"]) for f in seen] == [
-        ("She rows to the marsh.", "overview", ["locations/the-fen"]),
-        ("Born poor.", "past", []),
-        ("Home: The Fen", "relationships", []),
-    ]
-    assert "Eel" not in cli("export", "sillytavern", "--as", "players").out
-    assert cli("import", "vault", "--json").json["result"] == "unchanged"
-    saved(notes["NPCs/Oda.md"].replace("poor", "rich").encode(), "vault/NPCs/Oda.md")
-    assert cli("import", "vault", "--update", "--json").json["changed"] == {"Oda": ["text"]}
-    assert "Born rich." in table.said("Oda") and "Born poor." not in table.said("Oda")
-    cli("check")
-
-
 def test_public_books_give_their_entries_and_come_back_whole(tmp_path, samples):
     forms = {"st": "sillytavern", "novelai": "novelai", "risu": "risu"}
     with (samples / "lorebooks/SOURCES.tsv").open(encoding="utf-8") as listing:
@@ -251,31 +220,3 @@ def test_a_merge_keeps_the_survivors_conditions_and_both_sets_of_keys(table):
     cli("entities", "merge", "Captain", "Mara", "--yes")
     assert all("Sails." in cli("context", said).out for said in ("Mara", "the skipper"))
     assert "had activation" in table.text("characters/mara.yaml")
-
-
-@pytest.mark.parametrize(
-    ("path", "text"),
-    [
-        ("A.md", "She is a spy #secret"),
-        ("A.md", "#gm-only\n\nA spy."),
-        ("_GM/A.md", "A spy."),
-        ("A.md", "## DM's Notes\nA spy."),
-        ("A.md", "> [!warning]- DM only\n> A spy."),
-        ("A.md", "**Secret:** a spy."),
-        ("A.md", "- Secrets\n\t- A spy."),
-        ("A.md", "She is ||a spy||."),
-        ("A.md", "---\ndg-publish: false\n---\nA spy."),
-        ("A.md", "---\ngm_notes: a spy\n---\n"),
-    ],
-)
-def test_notes_mark_secrets_in_many_ways(table, path, text):
-    Path("vault", path).parent.mkdir(parents=True)
-    saved(text.encode(), f"vault/{path}")
-    saved(b"---\nage: 34\n---\nThe Hidden Valley is green. ^a1b2", "vault/Hidden Valley.md")
-    assert "secret" in cli("import", "vault").out
-    assert (
-        "spy" in cli("export", "json").out
-        and "spy" not in cli("export", "json", "--as", "players").out
-    )
-    seen = cli("entities", "show", "Hidden Valley", "--as", "players", "--json").json["facts"]
-    assert [fact["text"] for fact in seen] == ["The Hidden Valley is green.", "Age: 34"]

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -187,6 +188,18 @@ def test_importing_the_same_again_changes_nothing(released, original):
     before = stored(released)
     outcome = cli("import", DATA / "wiki/sources" / original, "--json").json
     assert (outcome["result"], stored(released)) == ("unchanged", before)
+
+
+def test_its_vault_stays_facts_until_it_is_rejected(released):
+    vault = shutil.copytree(DATA / "wiki/sources/notes-3e339f8c9b/notes", Path("notes"))
+    (vault / "Places/Eel Abbey.md").write_text("Eel Abbey floods daily.\n")
+    assert run("import notes --update --json").json["changed"] == {"Eel Abbey": ["text"]}
+    cli("import", vault / "People/Brother Ansel.md")
+    assert [name for name in released.files() if name.endswith(".notes.md")] == []
+    assert "reject-ingest" in run("import notes --players none", code=1).err
+    run("reject-ingest notes-3e339f8c9b --yes")
+    run("import notes")
+    assert released.text("locations/eel-abbey.md").count("floods daily") == 1
 
 
 def test_the_lorepack_gives_the_same_wiki(released, tmp_path):

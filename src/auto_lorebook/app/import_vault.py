@@ -72,11 +72,11 @@ def import_vault(
     remembered = earlier.ledger.audience if earlier and is_update else first
     how = Options(remembered.then(audience), options.category, options.overwrite, (), may_reveal)
     job = draft_import(wiki, vault, earlier, how)
-    if not vault.notes or (earlier and job.ledger == earlier.ledger):
+    if not job.ledger.notes or (earlier and job.ledger == earlier.ledger):
         known = f"It is in the wiki already, as {job.outcome.source_id}. Nothing was changed."
         _tell_left_out(user, job, LISTED)
-        user.say(known if vault.notes else "It has no entries, so nothing was written.")
-        unchanged = Outcome(job.outcome.source_id if vault.notes else "")
+        user.say(known if job.ledger.notes else "It has nothing to bring, so nothing was written.")
+        unchanged = Outcome(job.outcome.source_id if job.ledger.notes else "")
         return _report(vault, job, []) | report(LABEL, len(vault.notes), unchanged, "unchanged")
     if earlier and options.as_new:
         job, is_update = _beside(work, vault, earlier, how), False
@@ -176,10 +176,11 @@ def _tell_left_out(user: User, job: VaultImport, most: int | None) -> None:
 
 def _report(vault: Vault, job: VaultImport, listed: Sequence[Row]) -> dict[str, Any]:
     placed = job.ledger.notes
+    notes = [note for note in vault.notes if note.key in placed]
     return {
         "joined": sorted({row.entity_id for row in listed if row.is_joined}),
-        "shown": [note.path for note in vault.notes if not placed[note.key].is_hidden],
-        "hidden": [note.path for note in vault.notes if placed[note.key].is_hidden],
+        "shown": [note.path for note in notes if not placed[note.key].is_hidden],
+        "hidden": [note.path for note in notes if placed[note.key].is_hidden],
         "pictures": job.outcome.pictures,
         "left_out": job.outcome.left_out,
     }

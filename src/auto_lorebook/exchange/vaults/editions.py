@@ -4,7 +4,9 @@ from itertools import count
 from typing import NamedTuple
 
 from auto_lorebook.exchange.books.stored_books import describe
+from auto_lorebook.exchange.packs.paths import path_fault
 from auto_lorebook.exchange.vaults.ledger import Ledger, ledgers
+from auto_lorebook.exchange.vaults.note import Note
 from auto_lorebook.exchange.vaults.placing import paired
 from auto_lorebook.exchange.vaults.vault import Vault
 from auto_lorebook.lore.source import NOTES
@@ -33,6 +35,17 @@ def earlier_import(wiki: Wiki, vault: Vault, *, is_sought: bool = False) -> Earl
         if is_sure or (is_sought and (pairs or is_titled)):
             found.append(((is_sure, same, len(pairs)), Earlier(source_id, title, ledger)))
     return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def is_cut_already(wiki: Wiki, note: Note) -> bool:
+    """Whether the first release made this very note into facts, as part of another folder."""
+    for entity in filter(None, map(wiki.index.entity, wiki.index.named(note.stem))):
+        if entity.origin and not wiki.folder.exists(SourcePaths(entity.origin.source_id).imported):
+            path = f"{SourcePaths(entity.origin.source_id).folder}/{NOTES}/{entity.origin.entry}.md"
+            data = None if path_fault(path) else wiki.folder.read(path)
+            if data and Note(note.path, data).digest == note.digest:
+                return True
+    return False
 
 
 def free_id(wiki: Wiki, vault: Vault) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from auto_lorebook.exchange.books.importing import Outcome
 from auto_lorebook.exchange.vaults.audience import Audience
-from auto_lorebook.exchange.vaults.editions import Earlier, free_id, shelve
+from auto_lorebook.exchange.vaults.editions import Earlier, free_id, is_cut_already, shelve
 from auto_lorebook.exchange.vaults.known import Known
-from auto_lorebook.exchange.vaults.ledger import Ledger, Placed, whereabouts
+from auto_lorebook.exchange.vaults.ledger import Ledger, Placed, placed_by_others, whereabouts
 from auto_lorebook.exchange.vaults.links import Links
 from auto_lorebook.exchange.vaults.note import Note
 from auto_lorebook.exchange.vaults.pictures import Pictures
@@ -75,6 +75,7 @@ class VaultImport:
         self.draft.asked = Asked.TO_HIDE
         if options.may_reveal and self._old.notes:
             self.draft.asked |= Asked.TO_REVEAL
+        self._others = placed_by_others(wiki, self._source_id)
         self._placer = Placer(wiki, options.category, options.apart)
         self._make()
 
@@ -102,7 +103,7 @@ class VaultImport:
         self.ledger.pictures, self.outcome.pictures = pictures.copied, pictures.written
         gone = (old for path, old in self._old.pictures.items() if path not in pictures.copied)
         take_back_pictures(wiki, draft, gone)
-        self.outcome.left_out = self._vault.files.left_out | pictures.left_out()
+        self.outcome.left_out |= self._vault.files.left_out | pictures.left_out()
         self.outcome.notes += shaper.remarks
         shelve(wiki, draft, self._source_id, self._vault)
         self.ledger.save(draft, self._source_id)
@@ -112,7 +113,9 @@ class VaultImport:
         """Returns the notes that have an entity, each entity's own before any that join it."""
         fresh = []
         for note in self._vault.notes:
-            if not (was := self._was(note)):
+            if not (was := self._was(note)) and is_cut_already(self._wiki, note):
+                self.outcome.left_out[note.path] = "in the wiki already, as facts"
+            elif not was:
                 fresh.append(note)
             elif entity_id := self._ids.get(self._pairs[note.key]):
                 self._placer.keep(note, was, entity_id)
@@ -159,7 +162,7 @@ class VaultImport:
         place = self._placer.places[note.key]
         writer = Writer(self.draft, place.id, overwrite=self._options.overwrite)
         base = was or Placed(entity=place.id)
-        writer.text(base, now)
+        writer.text(was or self._brought_before(note, place) or base, now)
         if problem := fault(now.text):
             self.outcome.notes.append(f"{note.path}: {problem} Until then, they are not shown.")
         if not was:
@@ -171,6 +174,10 @@ class VaultImport:
         for found, what in ((self.outcome.changed, writer.taken), (self.outcome.kept, writer.kept)):
             if what and (was or place.is_joined):
                 found[place.name] = list(dict.fromkeys([*found.get(place.name, ()), *what]))
+
+    def _brought_before(self, note: Note, place: Place) -> Placed | None:
+        """The note may have come in with another import, as part of a larger or smaller folder."""
+        return self._others.get((place.id, note.stem)) if place.is_joined else None
 
     def _add(self, note: Note, place: Place, now: Placed) -> None:
         facts = [stamped(fact, self._wiki.now()) for fact in now.facts.values()]

@@ -62,6 +62,16 @@ def ledgers(wiki: Wiki) -> Iterator[tuple[str, Ledger]]:
             yield source_id, ledger
 
 
+def placed_by_others(wiki: Wiki, source_id: str) -> dict[tuple[str, str], Placed]:
+    """The notes of other imports, by their entity and the name of their file."""
+    return {
+        (entity_id, key.rpartition("/")[2]): ledger.notes[key]
+        for other, ledger in ledgers(wiki)
+        if other != source_id
+        for key, entity_id in whereabouts(wiki, other, ledger).items()
+    }
+
+
 def whereabouts(wiki: Wiki, source_id: str, ledger: Ledger) -> dict[str, str]:
     """Each note's entity as it is now, after any rename or merge. A deleted one has none."""
     index, found = wiki.index, {}
