@@ -34,7 +34,8 @@ A smuggler.
 VAULT = {
     "NPCs/Oda.md": "---\naliases: [Old Oda]\nrace: Elf\nstatus: dead\nlocation: '[[The Fen]]'\n"
     "faction: [[Eelers]]\nimage: '[[oda.png]]'\nlastSync: today\n---\n# Oda\n\n" + ODA,
-    "Places/The Fen.md": "Wet. See [her](../NPCs/Oda.md).\r\n\r\n![A map](../Files/fen%20map.png)\r\n",
+    "Places/The Fen.md": "Wet. See [her](../NPCs/Oda.md).\r\n\r\n"
+    "![A map](../Files/fen%20map.png)\r\n",
     "Factions/Eelers.md": "They trap eels.\n",
     "Quests/Find the oar.md": "---\nstatus: completed\n---\n- [x] Dredge\n",
     "GM/Eel King.md": "---\nimage: king.png\n---\nHe waits.\n",

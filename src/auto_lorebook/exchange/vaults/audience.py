@@ -58,7 +58,7 @@ def chosen(
     if not (usual or show or hide):
         return None
     known = {place for note in notes for place in _places(note)}
-    places = {}
+    places: dict[str, bool] = {}
     for typed, is_shown in (*((s, True) for s in show), *((h, False) for h in hide)):
         wanted = typed.replace("\\", "/").removeprefix("./").strip("/").removesuffix(".md")
         found = [p for p in known if p.casefold() == wanted.casefold()]

@@ -55,8 +55,8 @@ class Shaper:
         parts = [guarded(note.text, is_unasked=is_unasked), *below]
         text = self._links.moved("\n\n".join(filter(None, parts)), note.key)
         # A picture that the text shows already is not shown again.
-        above = [part for part, picture in above if not picture or picture not in text]
-        placed.text = "\n\n".join(filter(None, [*above, text]))
+        opening = [part for part, picture in above if not picture or picture not in text]
+        placed.text = "\n\n".join(filter(None, [*opening, text]))
 
     def _fields(
         self, note: Note, found: Details, placed: Placed, was: Placed | None
@@ -126,6 +126,8 @@ class Shaper:
         is_new = not was or fact.id not in was.facts
         entity = self._canon.entity(placed.entity) if is_new else None
         for name, value in fact.sets.items() if entity else ():
+            if entity and name == "race" and has_value(self._canon, entity, "species", value):
+                return  # the word that engines use
             if entity and name in entity.now:
                 if has_value(self._canon, entity, name, value):
                     return

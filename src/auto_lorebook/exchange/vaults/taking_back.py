@@ -8,7 +8,7 @@ from auto_lorebook.exchange.vaults.ledger import Copied, Ledger, Placed, whereab
 from auto_lorebook.exchange.vaults.writing import Writer, is_as_copied
 from auto_lorebook.lore.entity import entity_path
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import is_entity_file, notes_owner, notes_path
+from auto_lorebook.store.layout import NOTES, is_entity_file, notes_path
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -37,7 +37,7 @@ def take_back_pictures(wiki: Wiki, draft: Draft, pictures: Iterable[Copied]) -> 
         return 0
     ids = {listed.id: "image" in listed.head for listed in wiki.index.listing()}
     paths = {*map(notes_path, ids), *(entity_path(e) for e, has_one in ids.items() if has_one)}
-    paths |= {path for path in draft.paths if is_entity_file(path) or notes_owner(path)}
+    paths |= {path for path in draft.paths if is_entity_file(path) or path.endswith(NOTES)}
     for path in paths:
         text = unquote((draft.read(path) or b"").decode(errors="ignore")).casefold()
         unused = {name: place for name, place in unused.items() if name not in text}
