@@ -14,14 +14,14 @@ from auto_lorebook.exchange.vaults.pictures import Pictures
 from auto_lorebook.exchange.vaults.placing import Place, Placer, paired
 from auto_lorebook.exchange.vaults.secrecy import fault, open_lines
 from auto_lorebook.exchange.vaults.shaping import Shaper
-from auto_lorebook.exchange.vaults.taking_back import take_back_pictures
+from auto_lorebook.exchange.vaults.taking_back import remove_entity, take_back_pictures, withdraw
 from auto_lorebook.exchange.vaults.vault import Vault
 from auto_lorebook.exchange.vaults.writing import Writer, stamped
 from auto_lorebook.index.entity_file import parse_entity
 from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Activation, Entity, Origin, entity_path
 from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint
-from auto_lorebook.store.layout import SourcePaths, notes_path, prose_path
+from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
@@ -95,19 +95,32 @@ class VaultImport:
         for note in notes:
             was, placed = self._was(note), self._start(note, note.key in hidden, heard)
             is_text = placed.is_enclosed and placed.entity in self._as_text
-            shaper.shape(note, placed, was, is_unasked=audience.is_unasked(note), as_text=is_text)
+            copied = len(pictures.written)
+            remarks = shaper.shape(
+                note, placed, was, is_unasked=audience.is_unasked(note), as_text=is_text
+            )
+            if was and copied == len(pictures.written) and self._is_same(note, was, placed):
+                self.ledger.notes[note.key] = was
+                continue
             self.ledger.notes[note.key] = placed
+            self.outcome.notes += remarks
             self._write(note, was, placed)
-        for key in self._ids.keys() - self._pairs.values():
+        for key in sorted(self._ids.keys() - self._pairs.values(), reverse=True):
             self._remove(self._old.notes[key], self._ids[key])
         self.ledger.pictures, self.outcome.pictures = pictures.copied, pictures.written
         gone = (old for path, old in self._old.pictures.items() if path not in pictures.copied)
         take_back_pictures(wiki, draft, gone)
         self.outcome.left_out |= self._vault.files.left_out | pictures.left_out()
-        self.outcome.notes += shaper.remarks
         shelve(wiki, draft, self._source_id, self._vault)
         self.ledger.save(draft, self._source_id)
         draft.edit(SourcePaths(self._source_id).decisions, Decisions)["approved"] = self._approved
+
+    def _is_same(self, note: Note, was: Placed, now: Placed) -> bool:
+        """A note is left alone until it changes, whatever has been renamed or revealed here."""
+        is_chosen_anew = self._options.audience != self._old.audience or (
+            self._options.may_reveal and was.is_hidden != now.is_hidden
+        )
+        return was.digest == now.digest and note.key in self._old.notes and not is_chosen_anew
 
     def _place(self, hidden: Collection[str]) -> list[Note]:
         """Returns the notes that have an entity, each entity's own before any that join it."""
@@ -141,7 +154,11 @@ class VaultImport:
     def _start(self, note: Note, is_hidden: bool, heard: Collection[str]) -> Placed:
         """A hidden note hides its entity too, unless players know of that already."""
         place, was = self._placer.places[note.key], self._was(note)
-        is_known = place.is_joined or note.name in heard or bool(was and was.is_enclosed)
+        if was and was.is_hidden:
+            is_known = was.is_enclosed
+        else:
+            is_known = place.is_joined or note.name in heard
+            is_known = is_known or (is_hidden and self._known.has_facts(place.id))
         first_path = (was.first_path or self._pairs[note.key]) if was else ""
         return Placed(
             entity=place.id,
@@ -150,7 +167,7 @@ class VaultImport:
             first_path="" if first_path == note.key else first_path,
             is_joined=place.is_joined,
             is_hidden=is_hidden,
-            is_enclosed=is_hidden and (is_known or self._known.has_facts(place.id)),
+            is_enclosed=is_hidden and is_known,
         )
 
     def _origin(self, note: Note, placed: Placed) -> Origin:
@@ -215,34 +232,15 @@ class VaultImport:
 
     def _remove(self, was: Placed, entity_id: str) -> None:
         """For a note that has left the vault. Its own entity goes too, if nothing holds it up."""
-        entity, nothing = EntityDraft(self.draft, entity_id), Placed(entity=entity_id)
-        before, writer = entity.entity, Writer(self.draft, entity_id)
+        name = self._wiki.index.name_of(entity_id) or was.title
+        is_shared = any(place.id == entity_id for place in self._placer.places.values())
         if was.is_joined:
-            writer.text(was, nothing)
-            writer.fields(entity, was, nothing)
-            writer.facts(entity, was, nothing, "")
-            self.outcome.changed.setdefault(before.name, []).append("a note has left the vault")
-            return
-        notes = self.draft.read(notes_path(entity_id))
-        writer.text(was, nothing)
-        others = (f for _, f in self._wiki.index.referring(entity_id))
-        is_held = (
-            self.draft.exists(notes_path(entity_id))
-            or {f.id: f.data(exclude={"approved_at"}) for f in before.facts} != was.facts
-            or not before.origin
-            or self._approved.get(before.origin.record) != head_fingerprint(before)
-            or any(fact.source_id != self._source_id for fact in others)
-            or self._wiki.index.events_with([entity_id, *before.names])
-            or any(place.id == entity_id for place in self._placer.places.values())
-            or entity.comments()
-        )
-        if is_held:
-            self.draft.write(notes_path(entity_id), notes)
-            self.outcome.kept[before.name] = ["it has left the vault, but you edited or linked it"]
+            withdraw(self.draft, was, entity_id)
+            self.outcome.changed.setdefault(name, []).append("a note has left the vault")
+        elif not is_shared and remove_entity(self._wiki, self.draft, was, entity_id):
+            self.outcome.removed.append(name)
         else:
-            self.draft.delete(entity.path)
-            self.draft.delete(prose_path(entity_id))
-            self.outcome.removed.append(before.name)
+            self.outcome.kept[name] = ["it has left the vault, but you edited or linked it"]
 
     def losses(self) -> set[str]:
         """The entities of which players would lose something to a hidden note's facts."""

@@ -24,8 +24,8 @@ def _fault(data: bytes, path: str) -> str | None:
     try:
         with opened(data, path):
             return None
-    except FileError as error:
-        return str(error).removeprefix(f"{path}: ").removesuffix(".")
+    except FileError:
+        return "not a PNG, JPEG, WebP or GIF within 20 MB and 80 megapixels"
 
 
 class Pictures:

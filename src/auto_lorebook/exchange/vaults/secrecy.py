@@ -7,7 +7,7 @@ from auto_lorebook.readers.notes.text import NotesText
 from auto_lorebook.readers.notes.tree import TooMuchError
 
 _TABLE = re.compile(
-    r"^(?P<head>.*\|.*)\n[> \t]*[|:-][ \t|:-]*-[ \t|:-]*$(?:\n.*\|.*)*", re.MULTILINE
+    r"^(?P<head>[^|\n]*+\|.*+)\n[> \t]*+[|:-][ \t|:-]{2,}+$(?:\n[^|\n]*+\|.*+)*", re.MULTILINE
 )
 _FOLDED_CALLOUT = re.compile(r"^> ?\[![^\]\n]+\]-.*(?:\n.*\S.*)*", re.MULTILINE)
 

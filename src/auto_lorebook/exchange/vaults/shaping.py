@@ -26,7 +26,7 @@ class Shaper:
         self._canon, self._source_id, self._placer = canon, source_id, placer
         self._links, self._heard = links, heard
         self._aliases: dict[str, str] = {}  # the entity that each was given to, by its key
-        self.remarks: list[str] = []
+        self._remarks: list[str] = []
 
     def shape(
         self,
@@ -36,9 +36,12 @@ class Shaper:
         *,
         is_unasked: bool,
         as_text: bool,
-    ) -> None:
-        """Fills in `placed`. With `as_text`, its properties are lines of its notes and no facts."""
-        place = self._placer.places[note.key]
+    ) -> list[str]:
+        """Fills in `placed`, and returns what a person should know of that.
+
+        With `as_text`, its properties are lines of its notes rather than facts.
+        """
+        place, self._remarks = self._placer.places[note.key], []
 
         def resolve(target: str) -> tuple[str, str] | None:
             other = self._links.place(target, note.key)
@@ -57,6 +60,7 @@ class Shaper:
         # A picture that the text shows already is not shown again.
         opening = [part for part, picture in above if not picture or picture not in text]
         placed.text = "\n\n".join(filter(None, [*opening, text]))
+        return self._remarks
 
     def _fields(
         self, note: Note, found: Details, placed: Placed, was: Placed | None
@@ -105,10 +109,10 @@ class Shaper:
             if key == name_key(place.name) or (place.id in owners and key not in ours):
                 continue
             if set(owners) - {place.id} or self._aliases.setdefault(key, place.id) != place.id:
-                self.remarks.append(f'{place.name}: the alias "{name}" is taken.')
+                self._remarks.append(f'{place.name}: the alias "{name}" is taken.')
                 others.append(name)
             elif placed.is_hidden and name in self._heard:
-                self.remarks.append(
+                self._remarks.append(
                     f'{place.name}: players have heard "{name}", so it is kept in the hidden notes '
                     "rather than as an alias."
                 )
@@ -132,5 +136,5 @@ class Shaper:
                 if has_value(self._canon, entity, name, value):
                     return
                 before = entity.now[name].text
-                self.remarks.append(f'{entity.name}: "{fact.text}" takes over from "{before}".')
+                self._remarks.append(f'{entity.name}: "{fact.text}" takes over from "{before}".')
         placed.facts[fact.id] = fact.data()

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 from auto_lorebook.exchange.vaults.ledger import Copied, Ledger, Placed, whereabouts
 from auto_lorebook.exchange.vaults.writing import Writer, is_as_copied
 from auto_lorebook.lore.entity import entity_path
+from auto_lorebook.lore.proposal import head_fingerprint
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import NOTES, is_entity_file, notes_path
+from auto_lorebook.store.layout import NOTES, is_entity_file, notes_path, prose_path
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -24,6 +25,39 @@ def take_back_notes(wiki: Wiki, draft: Draft, source_id: str, ledger: Ledger) ->
             writer.fields(EntityDraft(draft, entity_id), was, Placed(entity="", fields=aliases))
     Ledger().save(draft, source_id)
     return sum(bool(ledger.notes[key].text) for key in ids)
+
+
+def withdraw(draft: Draft, was: Placed, entity_id: str) -> None:
+    """Takes out all that one note gave an entity."""
+    entity, writer = EntityDraft(draft, entity_id), Writer(draft, entity_id)
+    nothing = Placed(entity=entity_id)
+    writer.text(was, nothing)
+    writer.fields(entity, was, nothing)
+    writer.facts(entity, was, nothing, "")
+
+
+def remove_entity(wiki: Wiki, draft: Draft, was: Placed, entity_id: str) -> bool:
+    """Deletes a note's own entity, unless a person has edited it or anything else points at it."""
+    stored, path = EntityDraft(draft, entity_id), notes_path(entity_id)
+    entity, notes = stored.entity, draft.read(path)
+    if not entity.origin:
+        return False
+    source_id = entity.origin.source_id
+    Writer(draft, entity_id).text(was, Placed(entity=entity_id))
+    head = wiki.pending.decisions(source_id).approved.get(entity.origin.record)
+    if (
+        draft.exists(path)
+        or {fact.id: fact.data(exclude={"approved_at"}) for fact in entity.facts} != was.facts
+        or head != head_fingerprint(entity)
+        or stored.comments()
+        or any(fact.source_id != source_id for _, fact in wiki.index.referring(entity_id))
+        or wiki.index.events_with([entity_id, *entity.names])
+    ):
+        draft.write(path, notes)
+        return False
+    draft.delete(stored.path)
+    draft.delete(prose_path(entity_id))
+    return True
 
 
 def take_back_pictures(wiki: Wiki, draft: Draft, pictures: Iterable[Copied]) -> int:
