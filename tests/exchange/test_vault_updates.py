@@ -125,6 +125,7 @@ def test_undo_and_reject_ingest_take_it_back(table):
 def test_what_was_written_under_its_secrets_stays_and_stays_hidden(table):
     source = bring(VAULT)["source_id"]
     table.write(NOTES, f"Above.\n\n{ODA}And a spy.\n")
+    table.write("concepts/eel-king.notes.md", "He waits.\n\nFor a spy.\n")
     cli("reject-ingest", source, "--yes")
-    assert table.names() == ["Oda"]
+    assert table.names() == ["Eel King", "Oda"] and "spy" not in for_players()
     assert table.text(NOTES) == "Above.\n\n<!-- secret -->\nAnd a spy.\n<!-- /secret -->\n"

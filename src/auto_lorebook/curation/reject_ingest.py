@@ -19,7 +19,7 @@ from auto_lorebook.lore.proposal import (
 )
 from auto_lorebook.lore.source import Speaker, WikiContext
 from auto_lorebook.store.draft import Data, Draft, items
-from auto_lorebook.store.layout import CONTEXT, GRAPHED, SourcePaths
+from auto_lorebook.store.layout import CONTEXT, GRAPHED, SourcePaths, notes_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.pending_edits import drop_proposal
 from auto_lorebook.wiki.wiki import Wiki
@@ -151,8 +151,9 @@ class _Rejection:
             return
         if head_fingerprint(entity.entity) != self._approved.get(origin.record):
             self._result.hand_edits.append(f"{entity.path}: changes to its fields")
+        has_more = entity.data.get("facts") or self._draft.exists(notes_path(entity.id))
         for key in entity.entity.data().keys() - _STUB_KEYS - {"facts", "scenes"}:
-            is_guard = key in ("secret", "visibility") and entity.data.get("facts")
+            is_guard = key in ("secret", "visibility") and has_more
             entity.set(key, entity.data.get(key) if is_guard else None)
 
     def _withdraw_scenes(self) -> None:
