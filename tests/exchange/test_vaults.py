@@ -160,8 +160,10 @@ def test_a_hidden_note_hides_only_itself(table):
     )
     table.write("characters/oda.notes.md", "She hums by the Sluice.\n")
     table.write("characters/wren.yaml", "entity: Wren\nfacts: [Wren sings.]\n")
+    table.write("characters/ann.yaml", "entity: Ann\n")
+    table.write("characters/ann.notes.md", "Ann is a marsh doppel.\n")
     before = cli("export", "json", "--as", "players").json["entities"]
-    front = "---\naliases: [{}]\nrace: Doppel\nimage: x.png\ntags: [mole]\nsummary: A plant.\n---\n"
+    front = "---\naliases: [{}]\nrace: Marsh doppel\nimage: x.png\ntags: [mole]\nsummary: A plant.\n---\n"
     notes = {
         "Oda.md": front.format("Grey Lady") + "A spy.\n<!-- /secret -->\nStill a spy.",
         "Wren.md": front.format("Nightjar") + "A spy.",
@@ -173,9 +175,9 @@ def test_a_hidden_note_hides_only_itself(table):
     after = cli("export", "json", "--as", "players").json["entities"]
     assert [e for e in after if e["category"] == "characters"] == before
     seen = for_players().lower()
-    assert [w for w in ("spy", "doppel", "nightjar", "mole", "plant", "assets/") if w in seen] == []
-    assert entity("Nightjar")["now"] == {"race": "Doppel"}
-    assert all(w in table.text("characters/oda.notes.md") for w in ("Doppel", "x.png", "Grey Lady"))
+    assert [w for w in ("spy", "race", "nightjar", "mole", "plant", "assets/") if w in seen] == []
+    assert entity("Nightjar")["now"] == {"race": "Marsh doppel"}
+    assert all(w in table.text("characters/oda.notes.md") for w in ("doppel", "x.png", "Grey Lady"))
 
 
 def test_a_shown_note_does_not_unmask_anyone(table):

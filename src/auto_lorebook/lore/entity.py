@@ -233,6 +233,13 @@ class Fact(Record):
         return self.status in BELIEVED
 
     @property
+    def is_a_label(self) -> bool:
+        """Whether it only gives an attribute its value, as "Race: Elf" from a property does."""
+        label, _, said = self.text.partition(": ")
+        value = self.sets.get(label.lower(), "")
+        return bool(value) and (said == value or (is_id(value) and not self.raw_transcript_span))
+
+    @property
     def references(self) -> list[str]:
         """Every entity that its fields point at, by id or by name."""
         ends = [self.relation.to, self.relation.event] if self.relation else []

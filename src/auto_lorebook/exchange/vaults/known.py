@@ -63,7 +63,10 @@ class Known:
         seen = set()
         for entity in players.entities(ids):
             said = [*entity.names, *entity.tags, entity.summary]
-            said += [fact.text for fact in entity.facts if fact.source_id != self._source_id]
+            facts = [fact for fact in entity.facts if fact.source_id != self._source_id]
+            said += [text for fact in facts for text in (fact.text, fact.raw_transcript_span)]
+            if notes := players.notes(entity.id):
+                said += notes.markdown.split("\n")
             said += [state.text for state in entity.now.values() if not state.fact]
             events = players.entities(players.events_with(entity))
             said += [scene.summary for event in events for scene in event.scenes]

@@ -20,7 +20,7 @@ from auto_lorebook.pages.outline.model import (
 )
 from auto_lorebook.pages.outline.notes import add_notes
 from auto_lorebook.pages.outline.teller import Teller
-from auto_lorebook.pages.outline.ties import Ties, is_a_label, key
+from auto_lorebook.pages.outline.ties import Ties, key
 from auto_lorebook.pages.summaries import standing_prose
 from auto_lorebook.story.recap import game_source
 from auto_lorebook.wiki.view.dossier import (
@@ -104,7 +104,7 @@ class _EntityPage:
         """Whether it is only "Race: Elf", and the infobox says that."""
         values = (self._entity.now.get(name) for name in held.fact.sets)
         is_shown = any(value and value.fact and value.fact.id == held.fact.id for value in values)
-        return is_shown and held.entity_id == self._here and is_a_label(held.fact)
+        return is_shown and held.entity_id == self._here and held.fact.is_a_label
 
     def _by_time(self, own: list[FactInView]) -> tuple[list[FactInView], ...]:
         """What holds now, what was once so, and what happened."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from auto_lorebook.lore.attributes import HOLDER, KIND, LOCATION, STATE
-from auto_lorebook.lore.entity import CATEGORIES, RELATION_STATUSES, RELATIONSHIPS, Fact, is_id
+from auto_lorebook.lore.entity import CATEGORIES, RELATION_STATUSES, RELATIONSHIPS
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.relation_types import LOCATED, MEMBER, phrase, usual_type
@@ -193,7 +193,7 @@ class Ties:
     def _is_bare(self, held: FactInView, other_id: str) -> bool:
         """Whether the entry says all that the fact does. Its footnote then stands for it."""
         fact = held.fact
-        if fact.is_believed and is_a_label(fact):
+        if fact.is_believed and fact.is_a_label:
             return True
         if not (fact.relation and fact.is_believed):
             return False
@@ -230,13 +230,6 @@ def _steps(edge: Edge | None) -> list[FactInView]:
 
 def _is_over(edge: Edge) -> bool:
     return edge.is_former or edge.status in RELATION_STATUSES[1:]
-
-
-def is_a_label(fact: Fact) -> bool:
-    """Whether it only gives an attribute its value, as a note's property does."""
-    label, _, said = fact.text.partition(": ")
-    value = fact.sets.get(label.lower(), "")
-    return bool(value) and (said == value or (is_id(value) and not fact.raw_transcript_span))
 
 
 def _is_arrow(held: FactInView) -> bool:

@@ -21,6 +21,7 @@ class _Wording(NamedTuple):
     gist: frozenset[str]  # without its names
     names: list[tuple[str, frozenset[str]]]  # each entity that it names, and by which words
     about: list[str]
+    is_a_label: bool
 
 
 class Secrets:
@@ -35,8 +36,9 @@ class Secrets:
             for text in filter(None, (fact.text, fact.text_source)):
                 names = [(target, _gist(text[a:b])) for a, b, target in mentions(text)]
                 gist = _gist(text).difference(*(said for _, said in names))
+                wording = _Wording(gist, names, fact.about, fact.is_a_label)
                 for word in gist:
-                    self._by_word.setdefault(word, []).append(_Wording(gist, names, fact.about))
+                    self._by_word.setdefault(word, []).append(wording)
 
     def are_quoted_by(self, sentence: str) -> bool:
         return overlaps(Citation(raw_transcript_span=sentence), self._quotes)
@@ -48,12 +50,13 @@ class Secrets:
         for wording in (wording for word in said for wording in self._by_word.get(word, ())):
             if len(wording.gist & said) < math.ceil(_SHARE * len(wording.gist)):
                 continue
-            if len(wording.gist) > 1:
+            if len(wording.gist) > 1 and not wording.is_a_label:
                 return True
             # One word, such as "lover", is no secret until it stands beside the same people.
+            # Nor is "Race: Wood elf", which says nothing of other wood elves.
             if there is None:
                 there = {*(m.target for m in self._mentions(sentence)), *(subjects or ())}
-            if wording.names:
+            if wording.names and not wording.is_a_label:
                 if all(target in there or name & said for target, name in wording.names):
                     return True
             elif subjects is None or there.intersection(wording.about):
