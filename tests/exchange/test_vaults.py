@@ -163,7 +163,8 @@ def test_a_hidden_note_hides_only_itself(table):
     table.write("characters/ann.yaml", "entity: Ann\n")
     table.write("characters/ann.notes.md", "Ann is a marsh doppel.\n")
     before = cli("export", "json", "--as", "players").json["entities"]
-    front = "---\naliases: [{}]\nrace: Marsh doppel\nimage: x.png\ntags: [mole]\nsummary: A plant.\n---\n"
+    front = "---\naliases: [{}]\nrace: Marsh doppel\nimage: x.png\ntags: [mole]\n"
+    front += "summary: A plant.\n---\n"
     notes = {
         "Oda.md": front.format("Grey Lady") + "A spy.\n<!-- /secret -->\nStill a spy.",
         "Wren.md": front.format("Nightjar") + "A spy.",
