@@ -162,7 +162,9 @@ def _attribute(key: str, value: str, category: str) -> tuple[str, str]:
         return STATE, "deceased"
     if usual == STATE:
         state = usual_word(STATE, word)
-        return (STATE, state) if state in STATES else (name, value)
+        if state not in STATES:
+            return name, value
+        return STATE, word if state == "active" else state  # "alive" reads better
     return usual, value
 
 
