@@ -28,6 +28,7 @@ def test_the_writing_arrives_whole_and_shows_once(table):
     page = table.text("characters/oda.md").partition("\n[^")[0]
     assert [page.count(said) for said in ("She rows", "Elf", "Tar the hull", "Eelers]")] == [1] * 4
     assert "Location:" not in table.text("locations/the-fen.md")
+    assert table.text("threads/find-the-oar.md").count("[Eelers]") == 1
     cli("check")
 
 

@@ -37,7 +37,7 @@ VAULT = {
     "Places/The Fen.md": "Wet. See [her](../NPCs/Oda.md).\r\n\r\n"
     "![A map](../Files/fen%20map.png)\r\n",
     "Factions/Eelers.md": "They trap eels.\n",
-    "Quests/Find the oar.md": "---\nstatus: completed\n---\n- [x] Dredge\n",
+    "Quests/Find the oar.md": "---\nstatus: completed\ngiver: '[[Eelers]]'\n---\n- [x] Dredge\n",
     "GM/Eel King.md": "---\nimage: king.png\n---\nHe waits.\n",
     "Session 2 prep.md": "An ambush.\n",
     "Files/oda.png": picture("red"),

@@ -138,7 +138,7 @@ class _Rejection:
         keys = {key for key, value in entity.data.items() if value}
         if f"secret {entity.id}" in self._approved:
             keys.discard("secret")
-        is_stub = keys <= _STUB_KEYS
+        is_stub = keys <= _STUB_KEYS and not self._draft.exists(notes_path(entity.id))
         if entity.entity.created_by_ingest == self._source_id and is_stub and not linked:
             self._draft.delete(entity.path)
             self._result.removed["entity"] += 1

@@ -20,7 +20,7 @@ from auto_lorebook.pages.outline.model import (
 )
 from auto_lorebook.pages.outline.notes import add_notes
 from auto_lorebook.pages.outline.teller import Teller
-from auto_lorebook.pages.outline.ties import Ties, key
+from auto_lorebook.pages.outline.ties import Ties, is_arrow, key
 from auto_lorebook.pages.summaries import standing_prose
 from auto_lorebook.story.recap import game_source
 from auto_lorebook.wiki.view.dossier import (
@@ -63,7 +63,8 @@ class _EntityPage:
         page.infobox = [*self._attributes(), *self._games()]
         disproven = self._take(h for h in self._untold.values() if h.fact.status == DISPROVEN)
         self._take(held for held in self._untold.values() if self._is_in_infobox(held))
-        story = self._take(self._untold.values()) if entity.category == "threads" else []
+        steps = (h for h in self._untold.values() if not (with_relations and is_arrow(h)))
+        story = self._take(steps) if entity.category == "threads" else []
         backlinks = mentioned_by(self._canon, here)
 
         # The lists choose their facts first, though they stand after the entity's own.

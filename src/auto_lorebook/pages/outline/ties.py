@@ -164,9 +164,9 @@ class Ties:
                 continue
             is_own, section = held.entity_id == self._here, section_of(held.fact)
             is_own_history = is_own and section == HISTORY
-            if _is_arrow(held) or (not is_own_history and self._is_bare(held, other_id)):
+            if is_arrow(held) or (not is_own_history and self._is_bare(held, other_id)):
                 del self._untold[key(held)]
-                if is_own and not _is_arrow(held) and held not in cited:
+                if is_own and not is_arrow(held) and held not in cited:
                     cited.append(held)
             elif not is_own or section == RELATIONSHIPS:
                 told.append(self._untold.pop(key(held)))
@@ -185,7 +185,7 @@ class Ties:
             yield [Span(one_line(edge.status))]
         last = edge.steps[-1]
         is_said = set(words(edge.reason or "")) <= set(words(last.text))
-        if edge.reason and (not is_said or _is_arrow(FactInView(edge.source, last))):
+        if edge.reason and (not is_said or is_arrow(FactInView(edge.source, last))):
             yield [Span(one_line(edge.reason).rstrip("."))]
         if edge.event:
             yield self._teller.links([edge.event])
@@ -232,7 +232,7 @@ def _is_over(edge: Edge) -> bool:
     return edge.is_former or edge.status in RELATION_STATUSES[1:]
 
 
-def _is_arrow(held: FactInView) -> bool:
+def is_arrow(held: FactInView) -> bool:
     relation = held.fact.relation
     return relation is not None and relation.names_in(held.fact.text) is not None
 
