@@ -1,23 +1,12 @@
 """The site in a real browser, over file://."""
 
-import json
-import os
-import shutil
 from pathlib import Path
 
 import pytest
-import yaml
-from selenium.webdriver import ActionChains, Chrome, ChromeOptions, ChromeService, Keys
-from selenium.webdriver.support.wait import WebDriverWait
-from support import cli
+from pages import campaign
+from pages.campaign import BRAM, GIDEON, PARTY, WREN, tie
+from selenium.webdriver import ActionChains, Keys
 
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
-pytestmark = pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs chromium and chromedriver")
-
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --disable-dev-shm-usage"
-).split()
 HOSTILE = "<img src=x onerror=alert(1)> Imp"
 LORE = {
     "characters/maren": {
@@ -25,7 +14,7 @@ LORE = {
         "aliases": ["the Lamp Widow"],
         "facts": [
             {"text": "She guards Gullwick.", "relation": {"to": "Gullwick", "type": "keeper"}},
-            *(f"She has lit lamp {number}." for number in range(40)),
+            *(f"She has lit lamp {number}" for number in range(40)),
             {"text": "She keeps a grey cat.", "raw_transcript_span": "Her cat is grey."},
         ],
     },
@@ -36,64 +25,9 @@ LORE = {
 }
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    options = ChromeOptions()
-    options.binary_location = CHROMIUM
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in [*FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND", *["--no-sandbox"] * as_root]:
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    # Given both paths, Selenium never starts its manager, which downloads and reports usage.
-    with Chrome(options, ChromeService(DRIVER)) as driver:
-        yield driver
-
-
-class Reader:
-    def __init__(self, driver, root):
-        self.driver, self.root = driver, root
-
-    def open(self, path, width=1200):
-        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
-        self.driver.get(f"{self.root}/{path}")
-
-    def until(self, condition):
-        return WebDriverWait(self.driver, 30, 0.05).until(lambda _: condition())
-
-    def texts(self, selector):
-        script = """return [...document.querySelectorAll(arguments[0])]
-            .filter((e) => e.checkVisibility()).map((e) => e.textContent.trim())"""
-        return self.driver.execute_script(script, selector)
-
-    def sees(self, selector, text):
-        self.until(lambda: text in self.texts(selector))
-
-    def find(self, selector):
-        return self.until(lambda: self.driver.find_element("css selector", selector))
-
-    def node(self, name):
-        return self.find(f'#graph a[aria-label="{name}"][transform] circle')
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-
 @pytest.fixture
-def reader(chromium, table):
-    """Whatever a test does, there must be no console error and no request outside the site."""
-    for path, fields in LORE.items():
-        table.write(f"{path}.yaml", yaml.safe_dump(fields))
-    cli("export", "site", "--output", "my site")
-    root = Path("my site").resolve().as_uri()
-    chromium.get("about:blank")
-    chromium.get_log("performance")
-    yield Reader(chromium, root)
-    assert chromium.get_log("browser") == []
-    events = (json.loads(entry["message"])["message"] for entry in chromium.get_log("performance"))
-    asked = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
-    urls = [ask["request"]["url"] for ask in asked if not ask["documentURL"].startswith("chrome")]
-    assert urls and [url for url in urls if not url.startswith((f"{root}/", "data:"))] == []
+def reader(browse):
+    return browse(LORE)
 
 
 def test_search_follow_a_link_and_click_a_node(reader):
@@ -165,3 +99,73 @@ def test_every_page_fits_a_phone_and_the_theme_switches(reader):
     colour = reader.find("body").value_of_css_property("background-color")
     reader.find("#theme").click()
     assert reader.find("body").value_of_css_property("background-color") != colour
+
+
+def test_without_scripts_pages_quotes_and_long_lists_still_open(reader):
+    reader.driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
+    try:
+        reader.open("characters.html")
+        assert not reader.find("#search").is_displayed()
+        reader.find(".card[href*=maren]").click()
+        reader.find(".more summary").click()
+        reader.find(".cite").click()
+        assert reader.texts("blockquote") == ["“Her cat is grey.”"]
+        reader.open("graph.html")
+        assert "needs JavaScript" in reader.find("main").text
+        assert not reader.find("#find").is_displayed()
+    finally:
+        reader.driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
+
+
+def test_each_view_shows_its_own_relations_scenes_and_games(browse, table):
+    campaign.build(table)
+    table.write(".wiki-context.yaml", f"party: {PARTY}\n")
+    lore = campaign.entities()
+    lore[GIDEON]["facts"] += [
+        {"text": "Gideon hates Bram.", "secret": True, **tie("enemy", BRAM)},
+        {"text": "Gideon has a zither.", "secret": True, "known_to": [WREN]},
+    ]
+    lore["events/two"]["scenes"][0] |= {"secret": True, "summary": "A wyvern cheats."}
+
+    def seen(*flags):
+        reader = browse(lore, *flags)
+        reader.open("index.html")
+        home = reader.texts(".edition, .last-time h3")
+        found = [word for word in ("zither", "wyvern", "handbell") if reader.search(word)]
+        reader.open("recaps/debts.html")
+        scenes = reader.texts(".scenes h3")
+        reader.open(f"graph.html#{GIDEON}.html")
+        reader.sees("#chosen h2", "Gideon")
+        return home, found, scenes, [said for said in reader.texts("#chosen li") if "enemy" in said]
+
+    assert seen("--as", "gm") == (
+        ["The game master’s copy: it shows secrets", "The Dive"],
+        ["zither", "wyvern", "handbell"],
+        ["secret Dice", "The gate"],
+        ["Bram→ enemy (secret)"],
+    )
+    for_wren = ["For the eyes of Wren only", "The Dive"]
+    assert seen("--as", "Wren") == (for_wren, ["zither", "handbell"], ["The gate"], [])
+    assert seen("--until", "two") == (["Debts"], [], ["The gate"], [])
+
+
+def test_long_lists_are_folded_counted_and_reachable(browse):
+    guards = {
+        f"characters/guard-{n}": {"entity": f"{'AB'[n % 2]}{n} Guard", "facts": ["Serves Keep."]}
+        for n in range(70)
+    }
+    quests = {f"threads/quest-{n}": {"entity": f"Quest {n}"} for n in range(9)}
+    reader = browse({**guards, **quests, "locations/keep": {"entity": "Keep"}})
+    reader.open("index.html", width=360)
+    assert len(reader.texts(".news li")) == 5
+    reader.find(".news summary").click()
+    assert len(reader.texts(".news li")) == 9
+    assert len(reader.search("guards")) == 30
+    assert reader.texts("#tally") == ["The first 30 of 70 results"]
+    reader.open("characters.html", width=360)
+    assert reader.texts(".letters a") == ["A", "B"] and len(reader.texts(".card")) == 70
+    reader.open("locations/keep.html", width=360)
+    reader.find("#backlinks summary").click()
+    assert len(reader.texts("#backlinks a")) == 70
+    reader.open("graph.html#locations/keep.html")
+    reader.sees("#chosen .rest", "and 30 more")

@@ -9,7 +9,7 @@ from itertools import groupby
 from auto_lorebook.lore.entity import Relation
 from auto_lorebook.lore.relation_types import usual_type
 from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.story.mentions import Pair, fact_links, scene_links
+from auto_lorebook.story.mentions import Pair, own_links, scene_links
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact
 
@@ -68,7 +68,7 @@ class Edge:
 class Graph:
     nodes: dict[str, SeenEntity]
     edges: list[Edge]
-    # Pairs with no edge, and how many facts or scenes name both.
+    # Pairs with no edge, and how many facts, scenes and notes name both.
     links: dict[tuple[str, str], int] = field(default_factory=dict)
 
     def with_links(self) -> "Graph":
@@ -203,7 +203,7 @@ def _among(canon: Canon, nodes: dict[str, SeenEntity], in_scenes: Counter[Pair] 
     edges = edges_of(canon, nodes.values())
     if in_scenes is None:
         return Graph(nodes, edges)
-    weak = Counter(pair for e in nodes.values() for pair in fact_links(canon, e)) + in_scenes
+    weak = Counter(pair for e in nodes.values() for pair in own_links(canon, e)) + in_scenes
     for edge in edges:
         del weak[edge.source, edge.target], weak[edge.target, edge.source]
     return Graph(nodes, edges, dict(weak))
@@ -239,5 +239,5 @@ def _neighbours(canon: Canon, entity: SeenEntity, links: bool) -> Iterator[str]:
     if links:
         others = canon.entities(other_id for other_id, _ in canon.backlinks(entity.id))
         for teller in (entity, *others):
-            pairs = (pair for pair in fact_links(canon, teller) if entity.id in pair)
+            pairs = (pair for pair in own_links(canon, teller) if entity.id in pair)
             yield from (end for pair in pairs for end in pair)

@@ -15,8 +15,10 @@ _CROWD = 12  # more names than this are a roll call, which says nothing of any t
 Pair = tuple[str, str]
 
 
-def fact_links(canon: Canon, entity: SeenEntity) -> Iterator[Pair]:
-    """A pair comes once for each fact that joins it."""
+def own_links(canon: Canon, entity: SeenEntity) -> Iterator[Pair]:
+    """A pair comes once for each fact that joins it, and once if the notes link to the other."""
+    if notes := canon.notes(entity.id):
+        yield from _pairs(canon, ([entity.id, other] for other in notes.entities))
     for fact in () if entity.recap_of else entity.facts:
         if fact.status != "disproven" and fact.section != ACCOUNT:
             groups = _by_sentence(canon, fact.text)

@@ -133,6 +133,8 @@ class _EntityPage:
         same = [
             h for h in own if len(h.fact.text) < 2 * len(summary) and words(h.fact.text) == said
         ]
+        if not same and any(one_line(summary) in one_line(f.text) for f in self._entity.account):
+            return  # an event's own text has it
         if not same:
             yield Block("paragraph", [Line(self._teller.text(summary, {self._here}))])
         elif same[0].fact.is_believed and not self._teller.is_past(same[0]):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from auto_lorebook.wiki.view.notes import SeenNotes
 
 _BLURB = 200
+_CAPTION = 15  # characters, up to which a paragraph is more likely a tag or a label
 
 
 @dataclass(frozen=True)
@@ -115,8 +116,7 @@ class Catalogue(SecretMarks):
         return Tile(one_line(entity.name), entity.category, path, blurb, secret)
 
     def _blurb(self, entity: SeenEntity, even_secrets: bool) -> str:
-        """A rumour or the past, labelled as such, only for want of better. No secret is on a
-        public card."""
+        """Never a public card's secret. A rumour or the past comes last, and has its label."""
         doubtful = ""
         for held in self._telling_of(entity):
             fact = held.fact
@@ -125,7 +125,16 @@ class Catalogue(SecretMarks):
             if fact.is_believed and not fact.former:
                 return fact.text
             doubtful = doubtful or labelled(fact).removeprefix(SECRET_LABEL)
-        return doubtful
+        return self._opening(entity.id, even_secrets) or doubtful
+
+    def _opening(self, entity_id: str, even_secrets: bool) -> str:
+        """The first paragraph of its notes that is plain prose."""
+        notes = (self.canon if even_secrets else self._players or self.canon).notes(entity_id)
+        for block in notes.tree.children if notes else ():
+            is_plain = not any(n.secret or n.kind in ("secret", "picture") for n in block.walk())
+            if block.kind == "paragraph" and is_plain and len(block.plain) > _CAPTION:
+                return block.plain
+        return ""
 
     def _telling_of(self, entity: SeenEntity) -> Iterator[FactInView]:
         facts = (fact for fact in entity.facts if not is_overtaken(self.canon, entity, fact))

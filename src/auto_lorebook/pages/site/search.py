@@ -41,6 +41,15 @@ def _texts(page: Outline) -> Iterator[list[str]]:
                         yield [one_line(held.fact.text), anchor, label]
 
 
+def _once(texts: Iterator[list[str]]) -> list[list[str]]:
+    """A fact may be told in one section, and stand behind a line of another."""
+    found: dict[str, list[str]] = {}
+    for text in texts:
+        if text[0] not in found or not text[1].startswith("section-"):
+            found[text[0]] = text
+    return list(found.values())
+
+
 def _words(line: Line) -> str:
     return one_line("".join(span.text for span in line.spans))
 
@@ -63,7 +72,7 @@ def _of_article(article: Article) -> dict[str, Any]:
         "tags": entity.tags,
         "blurb": card.blurb,
         "label": SECRET if card.secret else "",
-        "texts": list(_texts(article.outline)),
+        "texts": _once(_texts(article.outline)),
     }
 
 
@@ -75,5 +84,5 @@ def _of_chapter(chapter: Chapter) -> dict[str, Any]:
         "url": card.url,
         "aliases": [name for name in event.names if name != card.name] if event else [],
         "blurb": chapter.teaser,
-        "texts": list(_texts(chapter.outline)),
+        "texts": _once(_texts(chapter.outline)),
     }

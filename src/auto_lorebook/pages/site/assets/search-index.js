@@ -5,6 +5,7 @@ class SearchIndex {
   static RANK = { NAME: 9, WHOLE_WORDS: 4, GUESS: 3, STARTS: 0 };
   static SLICE = 20; // milliseconds of work between chances to type
   static CORRECTIONS = 3;
+  static ENOUGH = 1000; // hits, after which the lesser pages are not searched
 
   // Words with a space on each side, so that " ma" finds those that begin with "ma".
   static spaced = (text) => ` ${Matcher.fold(text)} `;
@@ -15,12 +16,17 @@ class SearchIndex {
     this.pages = pages.sort((one, other) => isStory(one) - isStory(other) || other.texts.length - one.texts.length);
     this.matcher = new Matcher(this.pages);
     this.read = [];
+    this.holders = new Map(); // by word, the numbers of the pages that have it
     const { spaced, SLICE } = SearchIndex;
     const readOn = () => {
       for (const end = performance.now() + SLICE; !this.isRead && performance.now() < end; ) {
         const page = this.pages[this.read.length];
         const said = page.texts.map(([text]) => spaced(text));
         const [key, about] = [page.name, [page.blurb, ...(page.tags ?? [])].join(" ")].map(spaced);
+        for (const word of new Set([key, about, ...said].join("").split(" "))) {
+          if (!this.holders.has(word)) this.holders.set(word, []);
+          this.holders.get(word).push(this.read.length);
+        }
         this.read.push({ page, key, about, said });
       }
       if (this.isRead) onRead();
@@ -49,7 +55,20 @@ class SearchIndex {
     });
   }
 
-  // The best `limit` hits, how many there are in all, and a test for the words to mark in them.
+  // The pages that have something for every pattern, though perhaps not in one sentence.
+  candidates(patterns) {
+    if (!this.isRead || !patterns.length) return [];
+    this.words ??= [...this.holders].map(([word, pages]) => [` ${word} `, pages]);
+    const met = new Uint8Array(this.read.length);
+    patterns.forEach(({ any }, done) => {
+      for (const [word, pages] of this.words) {
+        if (any.test(word)) for (const at of pages) if (met[at] === done) met[at] += 1;
+      }
+    });
+    return this.read.filter((_, at) => met[at] === patterns.length);
+  }
+
+  // The best `limit` hits, how many were found, and a test for the words to mark in them.
   search(query, limit) {
     const { RANK, spaced } = SearchIndex;
     const patterns = this.patterns(query);
@@ -68,13 +87,14 @@ class SearchIndex {
     };
     addNames(this.matcher.find(query));
     const phrase = spaced(query).trimEnd();
-    for (const { page, key, about, said } of patterns.length ? this.read : []) {
+    for (const { page, key, about, said } of this.candidates(patterns)) {
+      if (count > SearchIndex.ENOUGH) break;
       if (named.has(page)) continue;
       // A page's name stands for the words that its sentences leave out.
       const wanted = patterns.filter(({ any }) => !any.test(key));
       const rankOf = (text) => {
         if (!wanted.every(({ any }) => any.test(text))) return -1;
-        const base = wanted.every(({ whole }) => whole.test(text)) ? RANK.WHOLE_WORDS : RANK.STARTS;
+        const base = patterns.every(({ whole }) => whole.test(text) || whole.test(key)) ? RANK.WHOLE_WORDS : RANK.STARTS;
         return base + (wanted.length < patterns.length || text.includes(phrase) ? 1 : 0);
       };
       const before = count;

@@ -93,6 +93,8 @@
     if (!index.isRead) return "Still searching…";
     if (!count) return "Nothing is known of that.";
     if (isLoose) return "Nothing has all those words. These names have some.";
+    const { ENOUGH } = SearchIndex;
+    if (count > ENOUGH) return `The first ${LIMIT} of more than ${ENOUGH.toLocaleString()} results`;
     const all = `${count.toLocaleString()} result${count === 1 ? "" : "s"}`;
     return count > LIMIT ? `The first ${LIMIT} of ${all}` : all;
   }
