@@ -3,6 +3,7 @@
 
 class GraphNames {
   static LONGEST = 30;
+  static REACH = 100; // pixels up or down from a name's first spot, past which no node can meet it
   static SPECK = 4.5; // the radius up to which a node gives way to any name
 
   constructor(svg) {
@@ -27,11 +28,13 @@ class GraphNames {
       const text = [...words].length > LONGEST ? `${[...words].slice(0, LONGEST - 1).join("")}…` : words;
       const half = this.ruler.measureText(text).width / 2 + 3;
       let best = null;
-      for (const [x, y] of spotsFor(half)) {
+      const spots = spotsFor(half);
+      const near = marks.filter(([node]) => Math.abs(node.py - spots[0][1]) < GraphNames.REACH);
+      for (const [x, y] of spots) {
         const box = [x - half, y - 12, x + half, y + 4];
         const isInside = box[0] >= left && box[1] >= top && box[2] <= right && box[3] <= bottom;
         if (!isInside || taken.some((other) => meet(box, other))) continue;
-        const under = marks.filter(([, mark]) => meet(box, mark)).map(([node]) => node);
+        const under = near.filter(([, mark]) => meet(box, mark)).map(([node]) => node);
         const cost = under.reduce((sum, node) => sum + (lit && !lit.has(node) ? 0.1 : node.r), 0);
         if (under.every(givesWay) && !(best?.cost <= cost)) best = { x, y, box, under, cost };
         if (best?.cost === 0) break;

@@ -72,6 +72,7 @@ class Matcher {
   // Each entry has a `name`, a `category` and its `aliases`. Among equals, the earlier comes first.
   constructor(entries) {
     this.words = new Map();
+    this.recent = new Map(); // by term: as one types, all but the last are asked for again
     const file = (text, name, isJoined) => {
       const word = text.slice(0, Matcher.LONGEST);
       if (!this.words.has(word)) {
@@ -93,8 +94,14 @@ class Matcher {
     });
   }
 
-  // The words of names that a term may stand for, each with its grade.
-  spellings(typed) {
+  // The words of names that a term may stand for, each with its grade, the best first.
+  spellings(term) {
+    if (this.recent.size > 4 * Matcher.MOST_TERMS) this.recent.clear();
+    if (!this.recent.has(term)) this.recent.set(term, this.graded(term).sort((one, other) => other[1] - one[1]));
+    return this.recent.get(term);
+  }
+
+  graded(typed) {
     const { GRADE } = Matcher;
     const term = typed.slice(0, Matcher.LONGEST);
     const [forms, sound, letters] = [Matcher.forms(term), Matcher.sound(term), Matcher.letters(term)];

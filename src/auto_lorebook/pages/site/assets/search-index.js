@@ -43,7 +43,7 @@ class SearchIndex {
   patterns(query) {
     return Matcher.terms(query).map((term) => {
       if (Matcher.UNSPACED.test(term)) return { whole: new RegExp(term), any: new RegExp(term) };
-      const near = this.matcher.spellings(term).sort((one, other) => other[1] - one[1]);
+      const near = this.matcher.spellings(term);
       const isKnown = near[0]?.[1] >= Matcher.GRADE.START;
       const names = isKnown ? [] : near.slice(0, SearchIndex.CORRECTIONS).map(([{ word }]) => word);
       const forms = Matcher.forms(term);
