@@ -93,7 +93,7 @@ FIELDS: dict[type[Record], Fields] = {
         judged="keywords secondary",
     ),
     WorldDate: Fields(safe="year month day"),
-    Origin: Fields(judged="source_id entry"),
+    Origin: Fields(safe="known", judged="source_id entry"),
     SourceInfo: Fields(
         safe="source_id source_type session_date shared",
         judged="title source_url",
