@@ -72,7 +72,7 @@ class Entity:
 
 @dataclass(frozen=True, kw_only=True)
 class Hit:
-    """An "entity", a "fact" or a "passage" of a source, as `kind` says."""
+    """An "entity", a "fact", a "note" or a "passage" of a source, as `kind` says."""
 
     kind: str
     text: str
@@ -169,7 +169,7 @@ class View:
             return [_entity(canon, entity) for entity in found]
 
     def search(self, query: str, *, limit: int = 10) -> list[Hit]:
-        """Entities, facts and passages, best first."""
+        """Entities, facts, notes and passages, best first."""
         if not 1 <= limit <= _MOST_HITS:
             raise LoreError(f"Give a limit from 1 to {_MOST_HITS:,}.")
         with self._canon() as canon:

@@ -254,7 +254,7 @@ def test_a_pack_that_disagrees_with_its_manifest_is_refused(table):
     for problem, content, how in [
         ("not in the pack's manifest", files, {"unlisted": [name]}),
         ("missing from the pack", files, {"absent": [name]}),
-        ("Upgrade", {"new/kind": b""}, {"format_version": 2}),
+        ("Upgrade", {"new/kind": b""}, {"format_version": 3}),
         ("manifest.json is damaged", files, {"format_version": "one"}),
         ("is a link", {link: b"../../a"}, {}),
         ("compressed in a way", files, {"method": zipfile.ZIP_BZIP2}),

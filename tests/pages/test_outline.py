@@ -26,6 +26,7 @@ def wiki(table):
 def read(table, page):
     """Its sections as a reader sees them, with a caret for each footnote."""
     text = table.text(f"{page}.md").partition("\n[^")[0]
+    text = text[text.index("<!--") :]
     text = re.sub(r"\[\^[\w-]+\]", "^", re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", text))
     parts = (part.partition("\n") for part in text.replace("*", "").split("\n## "))
     return {

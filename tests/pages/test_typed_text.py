@@ -1,15 +1,19 @@
 """What a person types into a generated page is kept, and nothing else is."""
 
 import os
+import re
 import shutil
 
 import pytest
 from pages import campaign
-from support import Table, cli
+from PIL import Image
+from support import Table, cli, players_see
 
 from auto_lorebook.pages import render
+from auto_lorebook.pages.page_files import MARKER
 
 MAREN, PAGE = "characters/maren-vale.yaml", "characters/maren-vale.md"
+NOTES = "characters/maren-vale.notes.md"
 BELL = """\
 entity: The Bell
 summary: It hangs near {{char:1}}.
@@ -57,7 +61,8 @@ def forget(table):
 
 
 def asides(table):
-    return {path: data.decode() for path, data in table.files().items() if ".old." in path}
+    kept = re.compile(r"\.(old|notes)\.md$")
+    return {path: data.decode() for path, data in table.files().items() if kept.search(path)}
 
 
 def save(table):
@@ -70,6 +75,7 @@ def save(table):
     "command",
     [
         ["render"],
+        ["entities", "list"],
         ["facts", "add", "Maren Vale", "She sings."],
         ["entities", "rename", "Maren Vale", "Marin"],
         ["entities", "merge", "Maren Vale", "Gullwick", "--yes"],
@@ -77,17 +83,19 @@ def save(table):
     ],
     ids=" ".join,
 )
-def test_typed_lines_and_only_those_are_kept_aside(wiki, command, is_forgotten):
+def test_typed_lines_and_only_those_move_to_the_notes(wiki, command, is_forgotten):
     [cat] = (line for line in wiki.text(PAGE).split("\n") if line.startswith("She keeps"))
     changed = cat.replace("grey ", "")
     wiki.replace(PAGE, cat, f"{changed}\n- Maren Vale keeps the lighthouse.")
     wiki.write(PAGE, wiki.text(PAGE) + "\n## Mine\n\n![](map.png)\n---\n")
     if is_forgotten:
         forget(wiki)
-    assert "maren-vale.old.md" in cli(*command).err
+    assert "moved to characters/maren-vale.notes.md" in cli(*command).err
     cli("render")
-    typed = f"{changed}\n- Maren Vale keeps the lighthouse.\n\n## Mine\n\n![](map.png)\n---\n"
-    assert asides(wiki) == {"characters/maren-vale.old.md": typed}
+    typed = "She keeps a cat.\n- Maren Vale keeps the lighthouse.\n\n## Mine\n\n![](map.png)\n---\n"
+    if "delete" in command:
+        cli("undo", "--yes")
+    assert list(asides(wiki).values()) == [typed]
 
 
 def test_the_contents_page_is_kept_too_and_an_earlier_note_is_not_overwritten(wiki):
@@ -117,12 +125,12 @@ def test_a_page_saved_while_it_is_being_rendered_is_kept(wiki, monkeypatch):
         render.render_all(opened)
     assert list(asides(wiki).values()) == ["Just in time.\n"]
     assert "She sings." in wiki.text(PAGE)
-    assert "kept as characters/maren-vale.old.md" in opened.notices[0]
+    assert "moved to characters/maren-vale.notes.md" in opened.notices[0]
 
 
 def test_untouched_pages_are_known_for_ours_with_no_record_and_in_another_layout(wiki, monkeypatch):
     forget(wiki)
-    monkeypatch.setattr(render, "_page_text", lambda *_: f"{render.MARKER}\nAll new.\n")
+    monkeypatch.setattr(render, "_page_text", lambda *_: f"{MARKER}\nAll new.\n")
     assert len(cli("render", "--json").json["changed"]) == 7
     assert asides(wiki) == {}
 
@@ -133,9 +141,9 @@ def test_no_wording_of_any_kind_of_page_is_taken_for_typing(table, server, monke
     cli("render", "--prose")
     forget(table)
     table.write("games/two.md", table.text("games/two.md") + "\nBring dice.\n")
-    monkeypatch.setattr(render, "_page_text", lambda *_: f"{render.MARKER}\nAll new.\n")
+    monkeypatch.setattr(render, "_page_text", lambda *_: f"{MARKER}\nAll new.\n")
     cli("render")
-    assert asides(table) == {"games/two.old.md": "Bring dice.\n"}
+    assert asides(table) == {"events/two.notes.md": "Bring dice.\n"}
 
 
 def test_a_hand_edit_of_the_yaml_is_not_taken_for_typing(wiki):
@@ -169,4 +177,97 @@ def test_what_git_brings_and_merges_is_not_taken_for_typing_but_a_committed_note
     clone = Table(tmp_path / "clone")
     (clone.root / "events/flood.yaml").unlink()
     cli("render")
-    assert asides(clone) == {"characters/maren-vale.old.md": "A note.\n"}
+    assert asides(clone) == {"characters/maren-vale.notes.md": "A note.\n"}
+
+
+BLOCKS = """\
+| Stat | Value |
+|:--|:--|
+| Gullwick | Maren Vale |
+| AC | 12 |
+
+---
+
+- [ ] ask about the oil
+  - Gullwick
+
+```statblock
+hp: 9
+
+ac: 12
+```
+"""
+
+
+@pytest.fixture
+def plain(table):
+    table.learn()
+    return table
+
+
+def test_whole_blocks_keep_their_form_and_are_shown_once(plain):
+    cli("git", "setup")
+    plain.write(PAGE, f"{plain.text(PAGE)}\n{BLOCKS}")
+    before = plain.files()
+    for command in (
+        ["entities", "list", "--as", "players"],
+        ["facts", "add", "Gullwick", "Wet.", "--dry-run"],
+    ):
+        assert "moved" not in cli(*command).err
+    assert plain.files() == before
+    assert "has moved" in cli("status").err
+    assert asides(plain) == {NOTES: BLOCKS}
+    assert plain.text(PAGE).count("ask about the oil") == 1
+    assert "ask about the oil" in players_see()
+    assert "moved" not in cli("render").err
+    cli("check")
+
+
+def test_a_row_typed_into_a_table_of_the_notes_comes_with_its_head(plain):
+    cli("entities", "edit", "Maren Vale", "--append", BLOCKS)
+    plain.replace(PAGE, "| AC | 12 |", "| AC | 12 |\n| HP | 30 |")
+    cli("status")
+    assert re.fullmatch(
+        r"\n\| Stat.*\n\|.*\n\| HP \| 30 \|\n", plain.text(NOTES).removeprefix(BLOCKS)
+    )
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        ["facts", "add", "Maren Vale", "She is a spy.", "--secret"],
+        ["facts", "add", "Gullwick", "It is doomed.", "--secret", "--about", "Maren Vale"],
+        ["facts", "add", "Maren Vale", "She serves Qorvax."],
+        ["entities", "edit", "Maren Vale", "--append", "%%She is a spy.%%"],
+        ["entities", "set", "Maren Vale", "secret=true"],
+    ],
+    ids=" ".join,
+)
+def test_what_is_typed_beside_a_secret_stays_secret(plain, secret):
+    plain.write("characters/qorvax.yaml", "entity: Qorvax\nsecret: true\n")
+    cli(*secret, "--yes")
+    plain.write(PAGE, plain.text(PAGE) + "\nZzone.\n\n<!-- /secret -->\n\nZztwo.\n")
+    assert "beside secrets" in cli("status").err
+    cli("entities", "set", "Maren Vale", "secret=false", "--yes")
+    assert "Zztwo." in plain.text(NOTES)
+    assert "Zz" not in players_see()
+
+
+def test_notes_that_a_page_showed_are_not_taken_for_typing_in_a_clone(plain, tmp_path):
+    cli("git", "setup")
+    Image.new("RGB", (2, 2)).save(plain.root / "her map.png")
+    old = "Rows to [[Gullwick|the town]] daily.\n\n> [!secret] Past\n> She was a pirate.\n"
+    cli(
+        "entities",
+        "edit",
+        "Maren Vale",
+        "--append",
+        f"{old}\n%%Or a spy.%%\n\n![[her map.png|99]]\n\n{BLOCKS}",
+    )
+    save(plain)
+    plain.write(NOTES, "All new.\n")
+    save(plain)
+    plain.git("clone", "-q", ".", tmp_path / "clone")
+    cli("wiki", "use", tmp_path / "clone")
+    cli("render")
+    assert asides(Table(tmp_path / "clone")) == {NOTES: "All new.\n"}

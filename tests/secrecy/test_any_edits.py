@@ -10,7 +10,11 @@ from random import Random
 
 import pytest
 import yaml
+from PIL import Image
 from support import cli, commands_with
+
+from auto_lorebook.lore.view import PLAYERS, View
+from auto_lorebook.wiki.view.canon import Canon
 
 # Each secret holds a word that starts with "zz", and each public fact one that starts with "pp".
 GAME = """\
@@ -62,6 +66,7 @@ CANON = {
         "entity": "Zzorvath",
         "secret": True,
         "binding": 1,
+        "image": "assets/dark.png",
         "summary": "A zzlich.",
         "tags": ["zzundead"],
         "aliases": ["Zzking"],
@@ -97,6 +102,27 @@ CANON = {
         "scenes": [{"id": "s-3", "name": "The zzchant", "summary": "They zzchanted."}],
     },
 }
+
+NOTES = {
+    "characters/odo": """\
+He likes ppturnips.
+
+- He owes [[Zzorvath]] a zzsoul.
+- He has a pphat.
+- [A friend](../locations/zzcrypt.md) holds his zzbones.
+- [[Zzmask|He]] walks at zzdusk.
+
+> [!secret]
+> ![[dark.png]] He is zzdoomed.
+""",
+    "characters/wren": "She sings ppshanties. %%And zzdirges.%%\n\n## Secrets\n\nShe zzsteals.\n",
+    "characters/bram": "---\nsecret: true\n---\nHe zzcheats.\n",
+    "characters/zzorvath": "His throne is zzbasalt. ![](../assets/dark.png)\n",
+    "characters/zzvoss": "He has a zzlimp.\n",
+    "locations/tomb": "It smells of zzmyrrh.\n",
+    "factions/hand": "![[open.png]]\n\nIts sign is a ppfist.\n\n[[tomb|It]] is their zzlair.\n",
+}
+PICTURES = {"assets/dark.png": "black", "assets/open.png": "white"}
 
 
 class Campaign:
@@ -167,6 +193,7 @@ EDITS = {
     "correct": Campaign.correct,
     "entities delete": lambda c: [c.entity()],
     "entities duplicates": lambda c: ["--dismiss", c.entity(), c.entity()],
+    "entities edit": lambda c: [c.entity(), "--append", f"It is {c.word('zz')}.", "--secret"],
     "entities merge": lambda c: [c.entity(), c.entity()],
     "entities new": lambda c: [c.any([c.word("New"), "Zzorvath", "Zzmask"]), "--category", "items"],
     "entities rename": Campaign.rename,
@@ -225,10 +252,23 @@ def players_see(*commands):
     return "".join(cli(*command, "--as", "players").out for command in commands).lower()
 
 
+def pictures_seen(table):
+    with table.open() as wiki:
+        canon = Canon(wiki, View(PLAYERS))
+        ids = [row.id for row in wiki.index.listing()]
+        embedded = (notes.pictures for notes in map(canon.notes, ids) if notes)
+        return {*map(canon.image, ids)}.union(*embedded)
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", 3))))
 def test_no_sequence_of_edits_shows_a_secret_or_hides_a_public_fact(table, seed):
     for path, data in CANON.items():
         table.write(f"{path}.yaml", yaml.safe_dump(data))
+    for entity_id, text in NOTES.items():
+        table.write(f"{entity_id}.notes.md", text)
+    (table.root / "assets").mkdir()
+    for path, colour in PICTURES.items():
+        Image.new("RGB", (2, 2), colour).save(table.root / path)
     table.write(".wiki-context.yaml", "party: Hand\n")
     table.propose("one", GAME, READING)
     cli("sources", "set", "one", "--shared")
@@ -246,11 +286,17 @@ def test_no_sequence_of_edits_shows_a_secret_or_hides_a_public_fact(table, seed)
         campaign.look()
         seen = players_see(["export", "json"], ["search", "GM", "--json", "--kind", "passage"])
         assert re.findall(r".{0,60}zz\w+", seen) == [], done
+        assert "assets/dark.png" not in pictures_seen(table), done
         stored = [f.text for f in campaign.facts if not f.drawn_from]
         stored += [scene.summary or "" for scene in campaign.scenes if scene.id == "s-1"]
         assert [t for t in stored if " pp" in t and t.lower() not in seen] == [], done
     seen = players_see(
-        ["brief"], ["export", "markdown"], ["export", "sillytavern"], ["graph", "--links"]
+        ["search", "zzsoul zzbones zzdusk zzlair zzlimp ppturnips", "--json"],
+        ["context", "Odo, Wren, Bram and the Hand"],
+        ["brief"],
+        ["export", "markdown"],
+        ["export", "sillytavern"],
+        ["graph", "--links"],
     )
     players_see(["export", "site", "--output", "site"])
     seen += " ".join(f"{page} {page.read_text()}" for page in Path("site").rglob("*.html")).lower()

@@ -9,7 +9,7 @@ from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.change import Change, Edit
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.store.layout import DECISIONS, PENDING, SOURCES
+from auto_lorebook.store.layout import DECISIONS, NOTES, PENDING, SOURCES
 
 _PREVIEW_LINES = 60
 
@@ -25,11 +25,13 @@ def _diff(change: Change) -> Iterator[str]:
     """The tool's own files are counted rather than shown, and a moved file shows as one."""
     own = [edit for edit in change.edits if edit.path.startswith((PENDING, DECISIONS))]
     shown = [edit for edit in change.edits if edit not in own] if len(own) < 999 else []
-    gone = [edit for edit in shown if edit.after is None]
-    come = [edit for edit in shown if edit.before is None]
-    if len(gone) == len(come) == 1:
-        moved = Edit(f"{gone[0].path} → {come[0].path}", gone[0].before, come[0].after)
-        shown = [moved, *(edit for edit in shown if edit not in (*gone, *come))]
+    for are_notes in (True, False):
+        alike = [edit for edit in shown if edit.path.endswith(NOTES) == are_notes]
+        gone = [edit for edit in alike if edit.after is None]
+        come = [edit for edit in alike if edit.before is None]
+        if len(gone) == len(come) == 1:
+            moved = Edit(f"{gone[0].path} → {come[0].path}", gone[0].before, come[0].after)
+            shown = [moved, *(edit for edit in shown if edit not in (*gone, *come))]
     for path, before, after in shown:
         yield f"{path}{' (deleted)' if after is None else ' (new)' if before is None else ''}"
         if after is not None and (

@@ -7,7 +7,7 @@ from auto_lorebook.curation.correct import Affected, NameFix
 from auto_lorebook.lore.wording import counted
 
 
-def correct_name(work: Workspace, wrong: str, right: str) -> None:
+def correct_name(work: Workspace, wrong: str, right: str, *, notes: bool = False) -> None:
     wiki, user = work.wiki, work.user
     asking = user.is_present and not user.yes and not work.dry_run
     wrongs = [wrong]
@@ -20,6 +20,12 @@ def correct_name(work: Workspace, wrong: str, right: str) -> None:
             wrongs.append(spelling)
     fix = NameFix(wiki, wrongs, right)
     draft = wiki.draft(f"Correct {wrong} to {right}")
+    if holders := fix.in_notes():
+        heard = f"Your notes on {', '.join(holders)} have it."
+        if notes or (asking and user.agrees(f"{heard} Mend those?")):
+            fix.mend_notes(draft, holders)
+        elif not asking:
+            user.say(f"{heard} They are left as you wrote them, unless you add --notes.")
     if affected := fix.affected():
         _describe(user, fix, affected)
         if user.yes or work.dry_run or (asking and user.agrees("Mend these too?", default=True)):

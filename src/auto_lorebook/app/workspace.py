@@ -60,6 +60,20 @@ class Workspace(NamedTuple):
         done = render_stale(self.wiki, self.track) if with_progress else render_stale(self.wiki)
         self.wiki.notices.extend(done.notes)
 
+    def catch_up(self) -> None:
+        """Moves what was typed into pages to the notes, and renders the pages of edited notes."""
+        from auto_lorebook.pages.touched import mark_looked_at, touched_pages
+
+        touched = touched_pages(self.wiki)
+        if touched.pages or self.wiki.index.stale_with_notes():
+            from auto_lorebook.pages.render import render_touched
+
+            try:
+                self.wiki.notices.extend(render_touched(self.wiki, touched.pages, self.track).notes)
+            except LoreError:  # a wiki that cannot be written to just now can still be read
+                return
+        mark_looked_at(self.wiki, touched)
+
 
 def folder_of(which: WhichWiki) -> Path:
     if not isinstance(which, Path):
@@ -78,11 +92,14 @@ def open_wiki(
     dry_run: bool = False,
     is_restricted: bool = False,
     quiet: bool = False,
+    catch_up: bool = True,
 ) -> Iterator[Workspace]:
-    """Unless it is `quiet`, it first warns the owner of files that cannot be read."""
+    """Unless it is `quiet`, it first catches up with the owner's edits, and warns of faults."""
     with Wiki(folder_of(which), progress=partial(_track, user)) as wiki:
         nickname = which if isinstance(which, str) else None
         work = Workspace(wiki, user, nickname, dry_run, is_restricted)
+        if catch_up and not (quiet or is_restricted or dry_run):
+            work.catch_up()
         work.tell_notices()
         for problem in () if quiet or is_restricted else wiki.index.problems():
             user.warn(problem)

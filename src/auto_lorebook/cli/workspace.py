@@ -28,10 +28,11 @@ def which_wiki(*, by_default: bool = False) -> str | None:
 
 
 def opened(
-    yes: bool = False, dry_run: bool = False, *, may_start: bool = False
+    yes: bool = False, dry_run: bool = False, *, may_start: bool = False, catch_up: bool = True
 ) -> AbstractContextManager[Workspace]:
     """With `may_start`, `--yes` also answers the first run's questions."""
-    return open_wiki(which_wiki(by_default=yes and may_start), Keyboard(yes), dry_run=dry_run)
+    which = which_wiki(by_default=yes and may_start)
+    return open_wiki(which, Keyboard(yes), dry_run=dry_run, catch_up=catch_up)
 
 
 def viewed(audience: str | None, until: str | None) -> "AbstractContextManager[Canon]":

@@ -72,6 +72,10 @@ class Checker:
             if entity := self._wiki.index.entity(entity_id):
                 found += [*self._head(entity), *self._clashes(entity), *self._facts(entity)]
                 found += [*self._story(entity), *self._file(entity.id).misread()]
+        if noted := self._wiki.index.with_notes():
+            from auto_lorebook.curation.check_notes import notes_faults
+
+            found += notes_faults(self._wiki, noted)
         for entity_id, where, old in self._superseded:
             if old not in self._fact_ids and not self._unreadable:
                 found.append(self._at(entity_id, where, f"there is no fact {old}. Remove it here."))
@@ -121,6 +125,11 @@ class Checker:
                 yield self._at(entity.id, (key,), problem)
         for mark in stray_marks(stored):
             yield self._at(entity.id, mark.at, mark.problem)
+        if entity.image:
+            from auto_lorebook.curation.check_notes import portrait_fault
+
+            if fault := portrait_fault(self._wiki, entity.id, entity.image):
+                yield self._at(entity.id, ("image",), fault)
         if len(entity.summary or "") > MAX_SUMMARY:
             problem = f"the summary is over {MAX_SUMMARY} characters. Put the rest in facts."
             yield self._at(entity.id, ("summary",), problem)

@@ -19,6 +19,7 @@ from auto_lorebook.lore.wording import ORDINARY
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.store.layout import CORRECTIONS
 from auto_lorebook.wiki.entity_draft import EntityDrafts
+from auto_lorebook.wiki.notes_draft import read_notes, write_notes
 from auto_lorebook.wiki.pending_edits import rewrite_pending
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -127,6 +128,27 @@ class NameFix:
                 merge_entities(self._wiki, draft, entity, self._wiki.find(other))
             else:
                 rename_entity(self._wiki, draft, entity, name, keep_alias=False)
+
+    def in_notes(self) -> list[str]:
+        """The entities whose notes have the wrong spelling."""
+        draft = self._wiki.draft("")
+        texts = {e: read_notes(draft, e) for e in self._wiki.index.notes_saying(self.wrongs)}
+        return [entity_id for entity_id, text in texts.items() if self._mended_prose(text) != text]
+
+    def mend_notes(self, draft: Draft, entity_ids: Sequence[str]) -> None:
+        for entity_id in entity_ids:
+            write_notes(draft, entity_id, self._mended_prose(read_notes(draft, entity_id)))
+
+    def _mended_prose(self, text: str) -> str:
+        """A link's target is left to follow its entity, and a picture keeps its name."""
+        from auto_lorebook.readers.notes.links import find_links
+
+        parts: list[str] = []
+        done = 0
+        for link in find_links(text):
+            parts += self.mend(text[done : link.start]), text[link.start : link.end]
+            done = link.end
+        return "".join([*parts, self.mend(text[done:])])
 
     def namesake(self, entity: Entity) -> str | None:
         named = self._wiki.index.named(self.mend(entity.name))

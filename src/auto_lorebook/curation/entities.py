@@ -19,8 +19,9 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.store.draft import Draft, items
-from auto_lorebook.store.layout import prose_path
+from auto_lorebook.store.layout import notes_path, prose_path
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
+from auto_lorebook.wiki.notes_draft import refuse_linked_notes
 from auto_lorebook.wiki.pending_edits import finish_ingest, reject
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -107,6 +108,9 @@ def delete_entity(wiki: Wiki, draft: Draft, entity: Entity) -> Counter[str]:
     links = repoint(wiki, entities, wiki.index.referring(entity.id), entity.id, None)
     draft.delete(entity_path(entity.id))
     draft.delete(prose_path(entity.id))
+    has_notes = draft.exists(notes_path(entity.id))
+    refuse_linked_notes(draft, entity.id)
+    draft.delete(notes_path(entity.id))
     follow_dismissals(wiki, draft, entity.id, None)
     pending = [p for p in wiki.pending.everything() if is_for(wiki, p, entity)]
     for proposal in pending:
@@ -114,5 +118,5 @@ def delete_entity(wiki: Wiki, draft: Draft, entity: Entity) -> Counter[str]:
     for source_id in {proposal.source_id for proposal in pending}:
         finish_ingest(wiki.pending, draft, source_id)
     sizes = {"fact": len(entity.facts), "alias": len(entity.aliases), "incoming link": links}
-    sizes["scene"] = len(entity.scenes)
+    sizes |= {"scene": len(entity.scenes), "notes file": int(has_notes)}
     return +Counter(sizes | {"pending proposal": len(pending)})

@@ -11,7 +11,7 @@ from auto_lorebook.lore.change import Asked, Change
 from auto_lorebook.lore.entity import Fact, entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.store.entries import JournalEntry
-from auto_lorebook.store.layout import SourcePaths, is_entity_file
+from auto_lorebook.store.layout import SourcePaths, is_entity_file, notes_path
 from auto_lorebook.wiki.wiki import Wiki
 
 
@@ -52,10 +52,20 @@ def reversal(wiki: Wiki, number: int | None) -> Change:
     if chosen.undone or not change:
         raise LoreError(f'"{chosen.entry.label}" is undone already.')
     _refuse_to_strand(wiki, change)
-    if any(not later.undone and not later.entry.undoes for later in past[: chosen.number - 1]):
+    since = (not later.undone and not later.entry.undoes for later in past[: chosen.number - 1])
+    if any(since) or _is_named_in_notes(wiki, change):
         # What was written since may name a secret that this takes away.
         change = replace(change, asked=change.asked & ~Asked.TO_FORGET)
     return change
+
+
+def _is_named_in_notes(wiki: Wiki, change: Change) -> bool:
+    """Whether an entity that would go is. Notes are mostly written outside the history."""
+    paths = {edit.path for edit in change.edits}
+    gone = (e.path for e in change.edits if e.after is None and is_entity_file(e.path))
+    entities = filter(None, (wiki.index.entity(path.removesuffix(".yaml")) for path in gone))
+    holders = wiki.index.notes_saying(name for entity in entities for name in entity.names)
+    return any(notes_path(holder) not in paths for holder in holders)
 
 
 def _refuse_to_strand(wiki: Wiki, change: Change) -> None:

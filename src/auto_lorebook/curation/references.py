@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import cast
 
 from auto_lorebook.curation.duplicates import follow_dismissals
+from auto_lorebook.curation.notes import carry_notes, relink_notes
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import Category, Entity, Scene, is_id
 from auto_lorebook.lore.errors import FileError, LoreError
@@ -108,7 +109,7 @@ def is_for(wiki: Wiki, proposal: Proposal, entity: Entity) -> bool:
 def follow(
     wiki: Wiki, draft: Draft, old: Entity, new_id: str, new_name: str, *, hide: bool = False
 ) -> int:
-    """Makes pending proposals and past decisions follow an entity. Counts the proposals."""
+    """Makes notes, pending proposals and past decisions follow an entity. Counts the proposals."""
     keys = set(map(name_key, old.names))
     masks = {name_key(alias.name) for alias in old.aliases if alias.secret}
 
@@ -126,6 +127,8 @@ def follow(
             proposal.entity, proposal.entity_id = new_name, new_id
             proposal.category = cast(Category, new_id.partition("/")[0])
 
+    carry_notes(draft, old.id, new_id, hide=hide)
+    relink_notes(wiki, draft, old, new_id, new_name, hide=hide)
     follow_dismissals(wiki, draft, old.id, new_id)
     follow_entity(wiki.folder, draft, old.id, new_id)
     if not hide:

@@ -25,11 +25,14 @@ _MERGED = (
     layout.CONTEXT,
     layout.CORRECTIONS,
 )
+_NOTES_RULE = f"*{layout.NOTES} merge=auto-lorebook"
 _RULES = (
     f"/{layout.SOURCES}/*/* -text",  # a source is kept byte for byte, on Windows too
     *(f"/{pattern} merge=auto-lorebook" for pattern in _MERGED),
     # A union never conflicts, even in a clone with no driver, and `render` then tidies it.
     *(f"/{category}/*.md merge=union" for category in (*CATEGORIES, layout.GAMES)),
+    # After the rule for pages, which would keep both wordings of a line without a word.
+    *(f"/{category}/{_NOTES_RULE}" for category in CATEGORIES),
     f"/{layout.INDEX_PAGE} merge=union",
     f"/{layout.PROSE}/*/*.yaml merge=auto-lorebook-ours",
     f"/{layout.LAST_CONTEXT} merge=auto-lorebook-ours",
@@ -76,7 +79,10 @@ def require_repository(root: Path) -> None:
 
 def _missing_rules(attributes: bytes) -> list[str]:
     present = attributes.decode(errors="replace").splitlines()
-    return [rule for rule in _RULES if rule not in present]
+    missing = {rule for rule in _RULES if rule not in present}
+    # A rule for pages that is added now would override one for notes that stands above it.
+    missing |= {rule.replace("*.md merge=union", _NOTES_RULE) for rule in missing}
+    return [rule for rule in _RULES if rule in missing]
 
 
 def add_attributes(draft: Draft) -> None:
@@ -129,11 +135,16 @@ def lacks_driver(root: Path) -> bool:
     return bool(missing) or not (command and os.access(command[0], os.X_OK))
 
 
-def commit(root: Path, paths: Collection[str], message: str) -> bool:
-    """Commits these files alone, whatever else is staged. False if none differs from HEAD."""
+def changed(root: Path) -> dict[str, str]:
+    """Each file that differs from HEAD, and git's letter for how it differs from what is staged."""
     status = git(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", ".")
     prefix = git(root, "rev-parse", "--show-prefix").strip()
-    dirty = {row[3:].removeprefix(prefix): row[1] for row in status.split("\0") if row}
+    return {row[3:].removeprefix(prefix): row[1] for row in status.split("\0") if row}
+
+
+def commit(root: Path, paths: Collection[str], message: str) -> bool:
+    """Commits these files alone, whatever else is staged. False if none differs from HEAD."""
+    dirty = changed(root)
     chosen = sorted(dirty.keys() & set(paths))
     if not chosen:
         return False

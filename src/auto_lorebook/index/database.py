@@ -67,6 +67,9 @@ CREATE INDEX IF NOT EXISTS scenes_key ON scenes (key);
 CREATE INDEX IF NOT EXISTS scenes_recaps ON scenes (event) WHERE role = 'recap';
 -- The words of an entity's summary and its scenes' summaries, by its row, for the names in them.
 CREATE VIRTUAL TABLE IF NOT EXISTS summary_words USING fts5 (words, tokenize=ascii);
+-- Each notes file, whether or not its entity exists, and all its words, secret or not.
+CREATE TABLE IF NOT EXISTS note_files (n INTEGER PRIMARY KEY, entity TEXT UNIQUE);
+CREATE VIRTUAL TABLE IF NOT EXISTS note_words USING fts5 (words, tokenize=ascii);
 CREATE TABLE IF NOT EXISTS stale (page TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS passages (n INTEGER PRIMARY KEY, source TEXT, data TEXT);
 CREATE INDEX IF NOT EXISTS passages_source ON passages (source);

@@ -1,4 +1,4 @@
-"""BM25 over the index's three word tables, at a cost that stays bounded for common words."""
+"""BM25 over the index's word tables, at a cost that stays bounded for common words."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -8,7 +8,7 @@ from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.wording import stems
 
-Kind = Literal["entity", "fact", "passage"]
+Kind = Literal["entity", "fact", "note", "passage"]
 
 # Scoring costs about a microsecond a row and term, so past this many rows it is narrowed first.
 _MOST_SCORED = 5000
@@ -82,6 +82,9 @@ class FullText:
     def entity_id(self, n: int) -> str:
         return str(self._index.rows("SELECT id FROM entities WHERE rowid = ?", n)[0][0])
 
+    def notes_owner(self, n: int) -> str:
+        return str(self._index.rows("SELECT entity FROM note_files WHERE n = ?", n)[0][0])
+
     def fact(self, n: int) -> OwnedFact:
         return self._index.held("WHERE n = ?", n)[0]
 
@@ -95,7 +98,12 @@ class FullText:
         return [Passage(*json.loads(data)) for (data,) in rows]
 
     def rows_of(self, kind: Kind) -> list[int]:
-        table = {"entity": "entities", "fact": "facts", "passage": "passages"}[kind]
+        table = {
+            "entity": "entities",
+            "fact": "facts",
+            "note": "note_files",
+            "passage": "passages",
+        }[kind]
         return [n for (n,) in self._index.rows(f"SELECT rowid FROM {table} ORDER BY 1")]
 
     def source_stamps(self) -> dict[str, str]:

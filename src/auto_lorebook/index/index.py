@@ -18,6 +18,7 @@ from auto_lorebook.index.database import (
     SETS,
     connect,
 )
+from auto_lorebook.index.note_words import notes_saying
 from auto_lorebook.index.rows import EntityRow, OwnedFact
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.index.staleness import Reach
@@ -401,6 +402,22 @@ class Index:
             "ORDER BY e.name, e.id",
             entity_id,
         )
+
+    def with_notes(self) -> list[str]:
+        """The ids that notes files are named after. An entity of that id may not exist."""
+        return [e for (e,) in self.rows("SELECT entity FROM note_files ORDER BY entity")]
+
+    def stale_with_notes(self) -> list[str]:
+        return [e for (e,) in self.rows("SELECT page FROM stale JOIN note_files ON entity = page")]
+
+    def images(self) -> list[tuple[str, str]]:
+        """Each entity that has a portrait, with its path as it is written."""
+        image = "json_extract(head, '$.image')"
+        return self.rows(f"SELECT id, {image} FROM entities WHERE {image} NOT NULL")
+
+    def notes_saying(self, names: Iterable[str]) -> list[str]:
+        """Those of them whose notes may hold one of these names, in prose or in a link."""
+        return sorted(notes_saying(lambda sql, values: self.rows(sql, *values), names))
 
     def problems(self) -> list[FileError]:
         """The entity files that could not be read."""

@@ -1,4 +1,4 @@
-"""Finds changed entity files by `stat`, so that hand edits and git need no command."""
+"""Finds changed entity files and notes by `stat`, so that hand edits and git need no command."""
 
 import json
 import os
@@ -17,13 +17,13 @@ from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.store.folder import Folder
-from auto_lorebook.store.layout import is_entity_file
+from auto_lorebook.store.layout import NOTES, is_entity_file, notes_owner
 
 # Wraps a long list of work, to show how far it has got.
 Progress = Callable[[list[str], str], Iterable[str]]
 
 # File times can be this coarse, so a file this new may change again without its stamp changing.
-_SETTLE_NS = 2_000_000_000
+SETTLE_NS = 2_000_000_000
 _UNSETTLED = "?"
 _ELSEWHERE = "elsewhere"  # stands for all of the wiki outside the categories
 
@@ -38,7 +38,7 @@ def _is_yaml(name: str) -> bool:
 
 
 @contextmanager
-def _entries(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
+def entries(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
     """Through a descriptor where there is one, so that each stat need not walk the whole path."""
     with ExitStack() as stack:
         handle = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
@@ -48,14 +48,14 @@ def _entries(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
 
 
 def _stats(folder: Path) -> tuple[list[str], list[int]]:
-    """The files that may be entities, and three figures for each. Every command runs this loop."""
+    """Notes and what may be entities, with three figures for each. Every command runs this loop."""
     names = []
     figures: list[int] = []
     others: list[str] = []
-    with suppress(FileNotFoundError, NotADirectoryError), _entries(folder) as entries:
-        for entry in entries:
+    with suppress(FileNotFoundError, NotADirectoryError), entries(folder) as found:
+        for entry in found:
             name = entry.name
-            if name[-5:] == ".yaml" and name[0] != ".":
+            if name.endswith((".yaml", NOTES)) and name[0] != ".":
                 names.append(name)
                 try:
                     stat = entry.stat()
@@ -95,7 +95,7 @@ def _survey(db: sqlite3.Connection, root: Path) -> tuple[dict[str, str], list[st
             continue
         found = {
             prefix + name: _UNSETTLED
-            if abs(saved - now) < _SETTLE_NS
+            if abs(saved - now) < SETTLE_NS
             else f"{saved} {changed} {size}"
             for name, saved, changed, size in zip(
                 names, figures[::3], figures[1::3], figures[2::3], strict=True
@@ -124,7 +124,7 @@ def refresh(
     if only is None:
         stamps, due, digests = _survey(db, folder.root)
     else:
-        stamps, due = {}, [path for path in only if is_entity_path(path)]
+        stamps, due = {}, [path for path in only if is_entity_path(path) or notes_owner(path)]
         digests = {path.partition("/")[0]: "" for path in due}
     if not due and not digests:
         return
@@ -132,7 +132,7 @@ def refresh(
     with db:
         update = Update(db)
         for path in progress(sorted(due), "Indexing") if progress else sorted(due):
-            if is_entity_path(path) or path in stamps:
+            if is_entity_path(path) or notes_owner(path) or path in stamps:
                 _reread(db, update, folder, path, stamps.get(path, _UNSETTLED))
             else:
                 db.execute("DELETE FROM files WHERE path = ?", (path,))
@@ -149,8 +149,11 @@ def refresh(
 
 
 def _reread(db: sqlite3.Connection, update: Update, folder: Folder, path: str, stamp: str) -> None:
-    entity, problem, line, mark = None, None, None, None
+    entity, problem, line, mark, data = None, None, None, None, None
+    owner = notes_owner(path)
     try:
+        if owner:
+            folder.inside(path)
         data = folder.read(path)
         if data is not None:
             mark = digest(data, length=20)
@@ -159,12 +162,15 @@ def _reread(db: sqlite3.Connection, update: Update, folder: Folder, path: str, s
                 return
             if is_entity_path(path):
                 entity = parse_entity(data, path)
-            else:
+            elif not owner:
                 strays.refuse_if_entity(data, path)
     except FileError as error:
-        problem, line = error.problem, error.line
+        if not owner:  # notes that cannot be read show nothing, so they need close no view
+            problem, line = error.problem, error.line
     was_there = db.execute("DELETE FROM files WHERE path = ?", (path,)).rowcount
     if mark or problem:
         db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (path, stamp, mark, problem, line))
+    if owner and (mark or was_there):
+        update.put_notes(owner, data)
     if is_entity_file(path) and (entity or was_there):
         update.put(path.removesuffix(".yaml"), entity)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from auto_lorebook.index.database import SETS
+from auto_lorebook.index.note_words import notes_saying
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.store.layout import GAMES, game_page, is_folder_name
 
@@ -88,6 +89,16 @@ class Reach:
         found = {entity_id for (entity_id,) in self._query(saying, (f'"{stems}"',))}
         self.pages |= found
         self.games(self._ask(f"SELECT source FROM scenes WHERE event {_ANY}", found))
+
+    def recaps(self, event_ids: Collection[str]) -> None:
+        recaps = f"SELECT source FROM scenes WHERE role = 'recap' AND event {_ANY}"
+        self.games(self._ask(recaps, event_ids))
+
+    def notes_saying(self, names: Iterable[str]) -> None:
+        """A link in someone's notes may now lead somewhere else, or nowhere."""
+        found = notes_saying(self._query, names)
+        self.pages.update(found)
+        self.recaps(found)
 
     def source(self, source_id: str) -> None:
         """Its title may have changed, or its place in the story."""

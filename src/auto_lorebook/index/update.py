@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from auto_lorebook.index.database import BOUND_NAMES, HAS_TOKENS, note, set_note
+from auto_lorebook.index.note_words import store_notes
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.index.staleness import ROW, Reach
@@ -115,6 +116,11 @@ class Update:
                 insert = "INSERT INTO summary_words (rowid, words) VALUES (?, ?)"
                 self._db.execute(insert, (n, " ".join(stems(" ".join(summaries)))))
         self._put_facts(entity_id, facts)
+
+    def put_notes(self, entity_id: str, data: bytes | None) -> None:
+        store_notes(self._db, entity_id, data)
+        self.stale.add(entity_id)
+        self._reach.recaps([entity_id])
 
     def _put_names(self, entity_id: str, entity: Entity | None) -> None:
         delete = "DELETE FROM names WHERE entity = ? RETURNING key, written, is_alias"
@@ -263,6 +269,7 @@ class Update:
             self._reach.wording(self._reworded)
             self._reach.names(self._renamed)
             self._reach.scenes_naming(self._respelt)
+            self._reach.notes_saying(self._respelt)
             self._reach.endings(self._ended)
             self._reach.attributes(self._restated)
 

@@ -37,7 +37,7 @@ class Tools:
         kind: Kind | None = None,
         limit: Annotated[int, Field(ge=1, le=50)] = 8,
     ) -> Result:
-        """Search the wiki's entities, approved facts and source passages, best first.
+        """Search the wiki's entities, approved facts, notes and source passages, best first.
 
         A passage is raw talk that nobody has checked. A `former` fact is no longer true.
         A misspelt name is forgiven.

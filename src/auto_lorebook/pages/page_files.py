@@ -1,5 +1,6 @@
 """The Markdown pages of entities and games. The same canon always gives the same bytes."""
 
+import json
 import re
 from functools import cache, lru_cache
 from urllib.parse import quote
@@ -19,12 +20,14 @@ from auto_lorebook.pages.parts import Cited, place_label, web_link
 from auto_lorebook.store.layout import GAMES, game_page
 from auto_lorebook.story.recap import game_source, recap
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.seen import SeenFact
+from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 from auto_lorebook.wiki.wiki import Wiki
 
 MARKER = "<!-- Made by auto-lorebook from the YAML files. Edit those: this page is overwritten. -->"
 
 _PLAIN_ID = re.compile(r"[a-z0-9-]{1,80}")
+_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?---\r?\n.*?\n---\r?\n", re.DOTALL)
+_PLAIN_NAME = re.compile(r"(?!(?i:true|false|null|yes|no|on|off)$)[^\W\d_][\w '’-]*")
 _SPOT = re.compile(r"(line|page)s? (\d+)")
 
 
@@ -37,6 +40,23 @@ def _address(path: str) -> str:
 def link(label: str, path: str) -> str:
     """A link to a file in the wiki."""
     return f"[{escape_piece(one_line(label))}]({_address(path)})"
+
+
+def is_ours(page: bytes | None) -> bool:
+    """The marker stands first, or after the front matter."""
+    page = page or b""
+    front = _FRONT_MATTER.match(page)
+    return MARKER.encode() in page[front.end() if front else 0 :][:400]
+
+
+def _front_matter(entity: SeenEntity) -> str:
+    """Obsidian offers a page under its aliases, as well as under its file's name."""
+    names = [one_line(name) for name in entity.names if name.lower() != entity.slug]
+    rows = (
+        name if _PLAIN_NAME.fullmatch(name) else json.dumps(name, ensure_ascii=False)
+        for name in names
+    )
+    return "".join(["---\naliases:\n", *(f"  - {row}\n" for row in rows), "---\n"]) if names else ""
 
 
 def has_page(canon: Canon, source_id: str) -> SourceInfo | None:
@@ -68,7 +88,7 @@ class PageFiles(MarkdownLayout):
         if game := self._teller.game(entity.recap_of):
             about.append(f"see {self.spans([game])}")
             return self._whole(Outline(entity.name), about)
-        return self._whole(entity_outline(self._teller, entity), about)
+        return _front_matter(entity) + self._whole(entity_outline(self._teller, entity), about)
 
     def _game(self, source: SourceInfo) -> str:
         page = game_outline(self._teller, recap(self._canon, source))

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from zlib import crc32
 
-from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.index.staleness import CONTENTS, GAME_ROWS, ROW
 from auto_lorebook.lore.entity import CATEGORIES, entity_path
 from auto_lorebook.lore.errors import ConflictError, FileError
 from auto_lorebook.pages.contents import contents_page, with_new_games, with_new_row
-from auto_lorebook.pages.page_files import MARKER, PageFiles
+from auto_lorebook.pages.page_files import PageFiles, is_ours
 from auto_lorebook.pages.written import WrittenLines
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import ASIDE, GAMES, INDEX_PAGE, game_page
+from auto_lorebook.store.layout import ASIDE, GAMES, INDEX_PAGE, game_page, notes_owner
 from auto_lorebook.wiki.wiki import Wiki
 
 _WORTH_LOOKING_AT = 200
@@ -38,6 +37,25 @@ def render_stale(wiki: Wiki, progress: Progress | None = None) -> Rendered:
 def render_all(wiki: Wiki, progress: Progress | None = None) -> Rendered:
     with wiki.journal.locked():
         return _render(wiki, [*all_pages(wiki), *wiki.index.stale_pages()], progress)
+
+
+def render_touched(wiki: Wiki, touched: list[str], progress: Progress | None = None) -> Rendered:
+    """Renders those of these pages that were typed into, and the stale pages that show notes."""
+    from auto_lorebook.pages.own_text import typed_text
+
+    due, renderer = wiki.index.stale_with_notes(), PageFiles(wiki)
+    due += [game_page(e.recap_of) for e in map(wiki.index.outline, due) if e and e.recap_of]
+    with closing(WrittenLines(wiki.folder)) as written:
+        for page in touched:
+            with suppress(FileError):
+                old = wiki.folder.read(f"{page}.md") or b""
+                text = _page_text(wiki, renderer, page) if is_ours(old) else None
+                if text and typed_text(wiki, page, old, text, written):
+                    due.append(page)
+    if not due:
+        return Rendered()
+    with wiki.journal.locked():
+        return _render(wiki, due, progress)
 
 
 def outdated_pages(wiki: Wiki, progress: Progress | None = None) -> list[FileError]:
@@ -88,7 +106,7 @@ def _is_orphan(wiki: Wiki, page: str, old: bytes | None) -> bool:
     """A page stays while its entity's file is only broken."""
     is_aside = f"{page}.md".endswith(ASIDE)
     is_gone = _is_game(page) or not wiki.folder.exists(entity_path(page))
-    return _is_ours(old) and not is_aside and is_gone
+    return is_ours(old) and not is_aside and is_gone
 
 
 def _is_game(page: str) -> bool:
@@ -100,6 +118,7 @@ def all_pages(wiki: Wiki) -> list[str]:
     folders = (*CATEGORIES, GAMES)
     files = (f"{folder}/{name}" for folder in folders for name in wiki.folder.names(folder))
     pages = {path.rpartition(".")[0] for path in files if path.endswith((".md", ".yaml"))}
+    pages = {page for page in pages if not notes_owner(f"{page}.md")}
     pages.update(map(game_page, wiki.sources.ids()))
     return sorted({CONTENTS, *pages, *map(_page_of, wiki.index.stale_pages())})
 
@@ -119,6 +138,8 @@ def _render(wiki: Wiki, marks: list[str], progress: Progress | None) -> Rendered
 def _try_render(
     wiki: Wiki, marks: list[str], written: WrittenLines, progress: Progress | None
 ) -> Rendered:
+    from auto_lorebook.pages.own_text import keep_own_text
+
     draft, renderer, result = wiki.draft("Render pages"), PageFiles(wiki), Rendered()
     pages, texts = sorted({_page_of(mark) for mark in marks} - {CONTENTS}), {}
     rows = {mark for mark in marks if _page_of(mark) == CONTENTS}
@@ -132,10 +153,12 @@ def _try_render(
             wiki.folder.inside(path)
             new = text.encode() if text else None
             if old is None or old.replace(b"\r\n", b"\n") != new:
-                if old:
-                    result.changed += _keep_own_text(wiki, page, old, text or "", written)
+                if old and (kept := keep_own_text(wiki, page, old, text or "", written)):
+                    result.changed += kept
+                    if text:  # the page shows its notes, which have just grown
+                        new = (_page_text(wiki, PageFiles(wiki), page) or text).encode()
                 draft.write(path, new)
-            if _is_game(page) and not (new and _is_ours(old)):
+            if _is_game(page) and not (new and is_ours(old)):
                 rows.add(GAME_ROWS)  # it has come or gone
             texts[page] = new or b""
         except FileError as problem:
@@ -172,28 +195,3 @@ def _patched_contents(wiki: Wiki, draft: Draft, rows: set[str]) -> bytes | None:
     if page and entities:
         page = with_new_row(wiki, page, entities.pop().removeprefix(ROW))
     return page
-
-
-def _is_ours(page: bytes | None) -> bool:
-    return page is not None and MARKER.encode() in page[:400]
-
-
-def _keep_own_text(wiki: Wiki, page: str, old: bytes, new: str, written: WrittenLines) -> list[str]:
-    """Saves what a person wrote in a page, before the page goes. Returns any file that it made."""
-    from auto_lorebook.pages.typed import typed_lines
-
-    kept, what = old, f"{page}.md was not one of our pages, so it"
-    with suppress(FileError):  # a page saved in another encoding is kept whole
-        if _is_ours(old):
-            lines = typed_lines(wiki, page, decode(old, page)[0], new, written.of(page))
-            if not lines:
-                return []
-            kept = "\n".join([*lines, ""]).encode()
-            what = f"{page}.md is made from the YAML, so what was typed into it"
-    draft, aside = wiki.draft("Keep a page's text"), f"{page}{ASIDE}"
-    while draft.read(aside) not in (None, kept):
-        aside = aside.removesuffix(".md") + ASIDE
-    draft.write(aside, kept)
-    wiki.commit(change := draft.change(derived=True))
-    wiki.notices.append(f"{what} is kept as {aside}.")
-    return [edit.path for edit in change.edits]

@@ -25,6 +25,7 @@ from auto_lorebook.lore.relation_types import phrase, usual_type
 from auto_lorebook.lore.wording import key_words, overlap
 from auto_lorebook.pages.markdown_layout import INFOBOX_HEAD
 from auto_lorebook.pages.page_files import MARKER
+from auto_lorebook.pages.typed_blocks import whole_blocks
 from auto_lorebook.pages.written import line_mark
 from auto_lorebook.store import layout
 from auto_lorebook.wiki.wiki import Wiki
@@ -45,7 +46,7 @@ _OWN_WORDING = (
     *("Last seen", "The story so far", "What happened", "Who and what is here", "Open threads"),
     *("From other pages", "Appears in", "known to", "now at", "Who appeared", "What was learned"),
     *("Also learned", "What changed", "How things stood afterwards", "No longer true", "Scene"),
-    "New details",
+    *("New details", "aliases", "Note", "Tip", "Important", "Warning", "Caution"),
 )
 _VERSIONS_TRIED = 50  # for each file, from the history and from git
 _CHECKOUT_SECONDS = 0.1  # files that git writes together differ in age by less
@@ -55,8 +56,12 @@ _ENTITY_LINK = re.compile(rf"\]\((?:\.\./)?((?:{'|'.join(CATEGORIES)})/[^()/\s]+
 _GAME_LINK = re.compile(rf"\[(?:\\.|[^\[\]\\])*\]\((?:\.\./)?{layout.GAMES}/([^()/\s]+)\.md\)")
 _SOURCE_LINK = re.compile(rf"\]\(\.\./{layout.SOURCES}/[^()\s]+\)")
 _WEB_LINK = re.compile(r"\]\((https?://[^()?#\s]+)[^()\s]*\)", re.IGNORECASE)
+_PICTURE = re.compile(r"!\[\[([^\[\]|]*).*?\]\]|!\[.*?\]\((.*?)\)|<img [^>]*?src=\"(.*?)\".*?>")
+_LAID_OUT = re.compile(r"\]\(.*?\)|\[\[[^\[\]|]*\||\[[!^].*?\]|^[\s>]*\d+[.)] ")
 _PASSAGE_END = re.compile(r"\n\n+(?![ \n])|\n(?=- |\| )|(?<= ·)\n")
-_NOT_WORDS = re.compile(r">?|[<>]{7}( .*)?|={7}|\|{7}( .*)?")  # a gap, or git's conflict markers
+_NOT_WORDS = re.compile(
+    r">?|---|[<>]{7}( .*)?|={7}|\|{7}( .*)?"
+)  # a gap, or git's conflict markers
 
 
 def typed_lines(
@@ -67,11 +72,11 @@ def typed_lines(
     `new` is what is to replace it. `written` marks the lines that were last written here, if any.
     """
     lines, fresh = _lines(old), set(_lines(new))
-    doubtful = {
-        line
-        for line in set(lines) - fresh
-        if line_mark(line) not in (written or ()) and not _NOT_WORDS.fullmatch(line)
-    }
+
+    def is_new(line: str) -> bool:
+        return line not in fresh and line_mark(line) not in (written or ())
+
+    doubtful = {line for line in filter(is_new, set(lines)) if not _NOT_WORDS.fullmatch(line)}
     if not doubtful:
         return []
     if written is None or is_under_git(wiki.root):  # or else only a person can have changed it
@@ -80,8 +85,7 @@ def typed_lines(
         if doubtful and written is None and _was_overtaken(wiki, page, paths):
             rewordings = [key_words(line) for line in islice(fresh.difference(lines), 500)]
             doubtful = {line for line in doubtful if not _may_be_outdated(line, rewordings)}
-    kept = "\n".join(line if line in doubtful else "" for line in lines)
-    return re.sub(r"\n{3,}", "\n\n", kept).strip("\n").split("\n") if doubtful else []
+    return whole_blocks(lines, doubtful, lambda line: not is_new(line)) if doubtful else []
 
 
 def _lines(text: str) -> list[str]:
@@ -106,8 +110,9 @@ def _files_behind(page: str, lines: list[str], doubtful: set[str]) -> set[str]:
     folder, _, name = page.partition("/")
     if folder == layout.GAMES:  # its byline links to its event
         events = _ENTITY_LINK.findall("".join(line for line in lines if line.startswith("*Game*")))
-        return {_info_path(name), *(entity_path(unquote(link)) for link in events), *paths}
-    return {entity_path(page), layout.prose_path(page), *paths}
+        files = (path(unquote(e)) for e in events for path in (entity_path, layout.notes_path))
+        return {_info_path(name), *files, *paths}
+    return {entity_path(page), layout.prose_path(page), layout.notes_path(page), *paths}
 
 
 def _info_path(source_id: str) -> str:
@@ -127,7 +132,10 @@ def _unexplained(wiki: Wiki, paths: set[str], lines: set[str]) -> set[str]:
                 with suppress(FileError):
                     if (text := decode(data, path)[0]) not in read:
                         read.add(text)
-                        phrases.add(load(text, path))
+                        if path.endswith(layout.NOTES):
+                            phrases.add_notes(text)
+                        else:
+                            phrases.add(load(text, path))
         if not (lines := {line for line in lines if not phrases.make_up(line)}):
             break
     return lines
@@ -172,6 +180,11 @@ class _Phrases:
         self._lengths: dict[str, set[int]] = {}  # by first word
         self._texts: set[str] = set()
         self._sites: set[str] = set()
+        self._noted: set[tuple[str, ...]] = set()
+
+    def add_notes(self, text: str) -> None:
+        if text:
+            self._noted.update([(), *map(_noted_words, _lines(text))])
 
     def add(self, value: Any, key: object = None) -> None:
         if key == "sets":
@@ -208,6 +221,8 @@ class _Phrases:
                 self._lengths.setdefault(run[0], set()).add(len(run))
 
     def make_up(self, line: str) -> bool:
+        if self._noted and _noted_words(line) in self._noted:
+            return True
         bare = _SOURCE_LINK.sub("]", _ENTITY_LINK.sub("]", _FOOTNOTE.sub(" ", line)))
         bare = _GAME_LINK.sub(" game ", bare)  # its words may be a scene's, from any file
         bare = _WEB_LINK.sub(lambda link: "]" if unquote(link[1]) in self._sites else link[0], bare)
@@ -219,6 +234,12 @@ class _Phrases:
                 sizes = self._lengths.get(word, ())
                 reached.update(at + n for n in sizes if said[at : at + n] in self._runs)
         return len(said) in reached
+
+
+def _noted_words(line: str) -> tuple[str, ...]:
+    """What a line of notes has in common with that line as a page shows it."""
+    line = _PICTURE.sub(lambda m: f" {unquote(m[m.lastindex or 0]).rpartition('/')[2]} ", line)
+    return tuple(word for word in words(_LAID_OUT.sub(" ", line)) if word != "secret")
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from zlib import crc32
 
@@ -12,6 +12,10 @@ from auto_lorebook.store.layout import HISTORY
 
 def line_mark(line: str) -> int:
     return crc32(line.encode(errors="replace").rstrip())
+
+
+def line_marks(page: bytes) -> Iterator[int]:
+    return map(crc32, map(bytes.rstrip, page.splitlines()))
 
 
 class WrittenLines:
@@ -36,10 +40,7 @@ class WrittenLines:
         return None
 
     def remember(self, pages: Mapping[str, bytes]) -> None:
-        rows = (
-            (page, array("I", map(crc32, map(bytes.rstrip, text.splitlines()))).tobytes())
-            for page, text in pages.items()
-        )
+        rows = ((page, array("I", line_marks(text)).tobytes()) for page, text in pages.items())
         with suppress(sqlite3.DatabaseError), self._db:
             self._db.executemany("REPLACE INTO pages VALUES (?, ?)", rows)
 

@@ -63,6 +63,8 @@ class Reply:
 
 def marks(hit: Hit) -> list[str]:
     """What a reader must know before trusting a piece of evidence."""
+    if hit.kind == "note":
+        return ["secret", "notes"] if hit.is_secret else ["notes"]
     if not hit.fact:
         return ["passage"] * (hit.kind == "passage")
     found = ["secret"] if is_secret_fact(hit.fact) else []
@@ -72,12 +74,12 @@ def marks(hit: Hit) -> list[str]:
 
 def ask(canon: Canon, question: str, model: "Model | None", semantic: "Semantic | None") -> Reply:
     """Without a model, or if it fails, the reply is the best evidence alone."""
-    lore = search(canon, question, ("entity", "fact"), 2 * _FOR_A_MODEL[0], semantic)
+    lore = search(canon, question, ("entity", "fact", "note"), 2 * _FOR_A_MODEL[0], semantic)
     talk = search(canon, question, ("passage",), _FOR_A_MODEL[1], semantic)
     # How things stand with those who are asked about comes first, whatever words were used.
     named = canon.entities(dict.fromkeys(m.target for m in canon.mentions(question.title())))
     standing = {entity.id: entity_hit(entity) for entity in named[:_STANDING] if entity.now}
-    others = (hit for hit in lore.hits if hit.fact or hit.entity_id not in standing)
+    others = (hit for hit in lore.hits if hit.kind != "entity" or hit.entity_id not in standing)
     facts = list(filter(None, (_informative(canon, h) for h in (*standing.values(), *others))))
     reply = Reply(question, [*facts[: _FOR_A_PERSON[0]], *talk.hits[: _FOR_A_PERSON[1]]])
     reply.warnings = list(dict.fromkeys([*lore.notes, *talk.notes]))
@@ -96,7 +98,7 @@ def ask(canon: Canon, question: str, model: "Model | None", semantic: "Semantic 
 
 def _informative(canon: Canon, hit: Hit) -> Hit | None:
     """An entity is evidence only by its attributes, summary, date and other names."""
-    if hit.fact:
+    if hit.kind != "entity":
         return hit
     entity = canon.entity(hit.entity_id or "")
     if entity is None:

@@ -86,6 +86,8 @@ class Chooser:
                     entity.summary or "",
                     *(f.text for f in entity.facts if f.status != "disproven"),
                 ]
+                notes = self.canon.notes(entity_id)
+                lore += [paragraph.text for paragraph in notes.paragraphs] if notes else []
                 self._scan("\n".join(lore), hops, f", in the lore of {entity.name}")
                 scanned.add(entity_id)
         return direct
@@ -145,7 +147,7 @@ class Chooser:
 
 
 _DEFAULTS = Activation().model_dump()
-_MEANINGFUL: tuple[Kind, ...] = ("fact", "entity")
+_MEANINGFUL: tuple[Kind, ...] = ("fact", "entity", "note")
 
 
 def _hangul_starts(said: set[str]) -> set[str]:

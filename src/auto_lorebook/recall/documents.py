@@ -1,4 +1,4 @@
-"""The three kinds of thing that can be found, each as one view has it."""
+"""The kinds of thing that can be found, each as one view has it."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +9,9 @@ from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact
 
 SNIPPET = 220
+# The index has a row for a whole file of notes. Each paragraph that a view has of it is numbered
+# within that, so that hidden words neither find anything nor move it up.
+_PARAGRAPHS = 1 << 20
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Hit:
     link: str | None = None
     highlights: list[tuple[int, int]] = field(default_factory=list)
     now: dict[str, str] = field(default_factory=dict)  # an entity's attributes
+    is_secret: bool = False  # of a paragraph of notes
 
     @property
     def cited(self) -> SeenFact | Passage | None:
@@ -36,8 +40,8 @@ class Hit:
 
     @property
     def findable(self) -> str:
-        """A fact is about its entity even where it does not name it."""
-        named = not self.fact or not self.entity or self.entity in self.text
+        """A fact or a note is about its entity even where it does not name it."""
+        named = self.kind == "entity" or not self.entity or self.entity in self.text
         return self.text if named else f"{self.entity}: {self.text}"
 
     def snippet(self) -> tuple[int, int]:
@@ -61,6 +65,8 @@ class Hit:
             row |= {"entity_id": self.entity_id, "entity": self.entity}
         if self.kind == "entity":
             row["now"] = self.now
+        if self.kind == "note":
+            row["secret"] = self.is_secret
         if self.fact:
             fact = self.fact
             row |= {"id": fact.id, "status": fact.status, "quote": fact.raw_transcript_span}
@@ -81,6 +87,18 @@ def fact_hit(canon: Canon, held: FactInView) -> Hit:
     return Hit("fact", held.fact.text, held.entity_id, canon.name_of(held.entity_id), held.fact)
 
 
+def paragraph_rows(canon: Canon, n: int) -> dict[int, str]:
+    """What the view has of one file of notes."""
+    notes = canon.notes(FullText(canon.wiki.index).notes_owner(n))
+    found = enumerate(notes.paragraphs if notes else (), n * _PARAGRAPHS)
+    return {row: paragraph.text for row, paragraph in found}
+
+
+def all_rows(canon: Canon, kind: Kind) -> list[int]:
+    rows = FullText(canon.wiki.index).rows_of(kind)
+    return [row for n in rows for row in paragraph_rows(canon, n)] if kind == "note" else rows
+
+
 def document(canon: Canon, kind: Kind, n: int) -> Hit | None:
     """A row of the index, or None if the view does not have it."""
     text = FullText(canon.wiki.index)
@@ -90,5 +108,12 @@ def document(canon: Canon, kind: Kind, n: int) -> Hit | None:
     if kind == "fact":
         held = canon.fact(text.fact(n))
         return held and fact_hit(canon, held)
+    if kind == "note":
+        holder = text.notes_owner(n // _PARAGRAPHS)
+        entity, notes = canon.outline(holder), canon.notes(holder)
+        if not (entity and notes):
+            return None
+        paragraph = notes.paragraphs[n % _PARAGRAPHS]
+        return Hit(kind, paragraph.text, entity.id, entity.name, is_secret=paragraph.secret)
     passage = as_seen(canon, text.passage(n))
     return passage and Hit(kind, passage.text, passage=passage)

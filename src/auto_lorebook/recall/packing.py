@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from auto_lorebook.lore.entity import STATUS_LABELS, tier
+from auto_lorebook.lore.entity import SECRET_LABEL, STATUS_LABELS, tier
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.wording import gist, key_words, tokens
 from auto_lorebook.recall.choosing import Choice
@@ -20,7 +20,7 @@ class ContextEntry:
     wiki: str = ""
     priority: int = 0
     lines: list[str] = field(default_factory=list)
-    left_out: int = 0  # facts that there was no room for
+    left_out: int = 0  # facts and paragraphs of notes that there was no room for
 
     @property
     def text(self) -> str:
@@ -46,8 +46,46 @@ def _opening(choice: Choice) -> list[str]:
     return [printable(one_line(line)) for line in lines if line]
 
 
-def _line(fact: SeenFact) -> str:
-    return printable("- " + "\n  ".join(filter(str.strip, labelled(fact).splitlines())))
+class _Piece(NamedTuple):
+    """A fact, or a paragraph of notes."""
+
+    text: str
+    line: str
+    is_shared: bool  # it may stand under another entity too
+
+
+def _piece(fact: SeenFact) -> _Piece:
+    line = printable("- " + "\n  ".join(filter(str.strip, labelled(fact).splitlines())))
+    return _Piece(fact.text, line, bool(fact.about or fact.relation or fact.claim_group_id))
+
+
+def _pieces(choice: Choice, talk: set[str]) -> list[_Piece]:
+    """Notes come after the facts that hold, unless they have more of what is being said."""
+    facts, notes = _facts(choice, talk), choice.canon.notes(choice.entity.id)
+    pieces = list(map(_piece, facts))
+    if not notes:
+        return pieces
+    topic = talk - key_words(" ".join(choice.entity.names))
+
+    def shared(piece: _Piece) -> int:
+        return len(key_words(piece.text) & topic)
+
+    written = [
+        _Piece(text, printable(f"- {SECRET_LABEL if secret else ''}{text}"), False)
+        for text, secret in notes.paragraphs
+    ]
+    holding = sum(not fact.former for fact in facts)
+    to_the_point = sum(map(bool, map(shared, pieces[:holding])))
+    best = max(map(shared, pieces[:holding]), default=0)
+    wanted = sorted(filter(shared, written), key=lambda piece: -shared(piece))
+    return [
+        *(piece for piece in wanted if shared(piece) > best),
+        *pieces[:to_the_point],
+        *(piece for piece in wanted if shared(piece) <= best),
+        *pieces[to_the_point:holding],
+        *(piece for piece in written if not shared(piece)),
+        *pieces[holding:],
+    ]
 
 
 def _facts(choice: Choice, talk: set[str]) -> list[SeenFact]:
@@ -85,13 +123,13 @@ class Packer:
     def pack(self, choices: Sequence[tuple[str, Choice]], talk: str) -> list[ContextEntry]:
         """Takes them in order. With no `talk`, the result does not depend on the conversation."""
         topic = key_words(talk)
-        placed: list[tuple[ContextEntry, list[SeenFact]]] = []
+        placed: list[tuple[ContextEntry, list[_Piece]]] = []
         for nickname, choice in choices:
             entity = choice.entity
             reason, priority = "; ".join(choice.reasons), entity.activation.priority
             entry, queue = (
                 ContextEntry(entity.name, entity.id, reason, nickname, priority),
-                _facts(choice, topic),
+                _pieces(choice, topic),
             )
             twin = next(
                 (e for e, _ in placed if e.entity == entity.name and e.wiki != nickname), None
@@ -106,37 +144,37 @@ class Packer:
                     entry.left_out += 1
         return [entry for entry, _ in placed]
 
-    def _key(self, entry: ContextEntry, fact: SeenFact) -> tuple[str, ...]:
+    def _key(self, entry: ContextEntry, piece: _Piece) -> tuple[str, ...]:
         """A short line such as "He is tall" under two entities is two facts."""
-        is_shared = fact.about or fact.relation or fact.claim_group_id or len(fact.text) > 80
-        return gist(fact.text if is_shared else f"{entry.entity} {fact.text}")
+        is_shared = piece.is_shared or len(piece.text) > 80
+        return gist(piece.text if is_shared else f"{entry.entity} {piece.text}")
 
-    def _open(self, entry: ContextEntry, opening: list[str], queue: list[SeenFact]) -> bool:
-        queue[:] = [fact for fact in queue if self._key(entry, fact) not in self._said]
+    def _open(self, entry: ContextEntry, opening: list[str], queue: list[_Piece]) -> bool:
+        queue[:] = [piece for piece in queue if self._key(entry, piece) not in self._said]
         entry.lines, room = opening, self._budget - self.used
         self.used += entry.tokens
-        for fact in list(queue):
-            if self._extend(entry, fact):
-                queue.remove(fact)
+        for piece in list(queue):
+            if self._extend(entry, piece):
+                queue.remove(piece)
                 return True
         if self.used <= self._budget and (not queue or len(opening) > 1):
             return True
         self.used -= entry.tokens
-        entry.lines = [*opening, *map(_line, queue[:1])]
+        entry.lines = [*opening, *(piece.line for piece in queue[:1])]
         left = f"{room} of the budget of {self._budget} were left"
         entry.reason += f", but it needs {entry.tokens} tokens and {left}"
         entry.left_out = len(queue)
         self.dropped.append(entry)
         return False
 
-    def _extend(self, entry: ContextEntry, fact: SeenFact) -> bool:
-        key, before = self._key(entry, fact), entry.tokens
+    def _extend(self, entry: ContextEntry, piece: _Piece) -> bool:
+        key, before = self._key(entry, piece), entry.tokens
         if key in self._said:
             return True
-        cost = tokens(f"{entry.text}{_line(fact)}\n\n") - before
+        cost = tokens(f"{entry.text}{piece.line}\n\n") - before
         if self.used + cost > self._budget:
             return False
-        entry.lines.append(_line(fact))
+        entry.lines.append(piece.line)
         self.used += cost
         self._said.add(key)
         return True

@@ -12,7 +12,7 @@ from auto_lorebook.lore.wording import is_common, stem, stems
 from auto_lorebook.wiki.view.canon import Canon
 
 MAX_QUERY_WORDS = 300
-KINDS: tuple[Kind, ...] = ("entity", "fact", "passage")
+KINDS: tuple[Kind, ...] = ("entity", "fact", "note", "passage")
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ASKING = frozenset("did do does how what when where why whom whose".split())
@@ -59,7 +59,7 @@ def parse_query(canon: Canon, text: str) -> Query:
 
 
 def _mended(canon: Canon, said: Sequence[str]) -> dict[str, str]:
-    """For each word that no entity or fact in view has, the word of a name that it is close to."""
+    """For each word that no lore in view has, the word of a name that it is close to."""
     text, index = FullText(canon.wiki.index), canon.wiki.index
     unknown = [
         word
@@ -85,7 +85,10 @@ def _mended(canon: Canon, said: Sequence[str]) -> dict[str, str]:
 
 def _is_in_canon(canon: Canon, text: FullText, term: str) -> bool:
     if canon.view.is_whole:
-        return bool(text.count("entity", term) or text.count("fact", term))
+        return any(text.count(kind, term) for kind in ("entity", "fact", "note"))
+    files = (canon.notes(text.notes_owner(n)) for n in text.scores("note", [term], 50))
+    if any(term in stems(said.text) for notes in files if notes for said in notes.paragraphs):
+        return True
     entities = (canon.entity(text.entity_id(n)) for n in text.scores("entity", [term], 50))
     facts = (canon.fact(text.fact(n)) for n in text.scores("fact", [term], 200))
     return any(e and term in stems(e.description) for e in entities) or any(

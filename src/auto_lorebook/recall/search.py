@@ -1,14 +1,16 @@
-"""Search over entities, facts and passages: words, meaning and the graph, fused by score."""
+"""Search over entities, facts, notes and passages: words, meaning and the graph, fused by score."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import log
 from typing import TYPE_CHECKING
 
 from auto_lorebook.index.fulltext import FullText, Kind
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.source import moment_url
-from auto_lorebook.recall.documents import Hit, document, entity_hit, fact_hit
+from auto_lorebook.recall.documents import Hit, document, entity_hit, fact_hit, paragraph_rows
 from auto_lorebook.recall.ordering import present_before_past
 from auto_lorebook.recall.passages import refresh_passages
 from auto_lorebook.recall.query import KINDS, Query, parse_query
@@ -24,10 +26,11 @@ NEIGHBOURS = 0.1  # of the passages on either side
 VECTORS = 35  # BM25 points for a cosine of 1
 GRAPH = 0.25
 # Approved lore outranks the talk that it came from.
-_KIND_WEIGHT: dict[Kind, float] = {"entity": 0.9, "fact": 1.0, "passage": 0.8}
+_KIND_WEIGHT: dict[Kind, float] = {"entity": 0.9, "fact": 1.0, "note": 0.9, "passage": 0.8}
 # Below this cosine, a text that shares no word with the query is not worth showing.
 _RELATED = 0.25
 _CANDIDATES = 200
+_NOTES_READ = 40  # files, since each must be parsed
 
 
 @dataclass
@@ -54,7 +57,7 @@ def search(
     except LoreError as error:
         cosines = {}
         results.notes.append(f"Vectors were not used. {error}")
-    results.signals += ["vectors"] * bool(cosines) + ["graph"] * (list(kinds) != ["passage"])
+    results.signals += ["vectors"] * bool(cosines) + ["graph"] * bool({"entity", "fact"} & {*kinds})
     ranker = _Ranker(canon, query, limit)
     scored = [pair for kind in kinds for pair in ranker.ranked(kind, cosines.get(kind, {}))]
     results.hits = present_before_past(canon, query, scored, limit)
@@ -87,7 +90,7 @@ class _Ranker:
         covered = len(self._query.matched(top[1].findable)) / max(self._wanted, 1)
         weight = _KIND_WEIGHT[kind] * (0.4 + 0.6 * min(covered, 1)) / (top[0] or 1)
         found = [(score * weight, hit) for score, hit in found]
-        return found if kind == "passage" else self._with_graph(kind, found)
+        return found if kind in ("note", "passage") else self._with_graph(kind, found)
 
     def _fullness(self, hit: Hit) -> float:
         """BM25 ignores a word that half the rows have, which in a small wiki is any name."""
@@ -105,6 +108,8 @@ class _Ranker:
         sources = None if whole or kind != "passage" else [s.source_id for s in canon.sources()]
         depth = max(_CANDIDATES, 3 * self._limit) * (1 if whole else 25)
         scores = self._text.scores(kind, query.terms, depth, sources)
+        if kind == "note":
+            return self._paragraphs(scores)
         cheap = self._text.has_pairs(kind, query.terms)
         pairs = self._text.scores(kind, query.pairs, depth, sources) if cheap else {}
         scores = {n: score + PAIRS * pairs.get(n, 0) for n, score in scores.items()}
@@ -112,6 +117,24 @@ class _Ranker:
             beside = {n: scores.get(n - 1, 0) + scores.get(n + 1, 0) for n in scores}
             scores = {n: score + NEIGHBOURS * beside[n] for n, score in scores.items()}
         return scores
+
+    def _paragraphs(self, files: dict[int, float]) -> dict[int, float]:
+        """Scored by the words that the view has. A rarer word counts for more."""
+        query, read = self._query, 0
+        found: dict[int, str] = {}
+        for n in files:
+            rows = paragraph_rows(self._canon, n)
+            matching = {row: text for row, text in rows.items() if query.matched(text)}
+            found |= matching
+            if (read := read + bool(matching)) >= max(_NOTES_READ, self._limit):
+                break
+        terms = {row: query.matched(text) for row, text in found.items()}
+        counts = Counter(term for matched in terms.values() for term in matched)
+        return {
+            row: sum(log(1 + len(found) / counts[term]) for term in matched)
+            / (1 + len(found[row]) / 2000)
+            for row, matched in terms.items()
+        }
 
     def _fused(self, lexical: dict[int, float], cosines: dict[int, float]) -> dict[int, float]:
         """Meaning can hardly move a strong match by words, nor one for a word or two."""

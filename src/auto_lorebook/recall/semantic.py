@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from auto_lorebook.index.fulltext import FullText, Kind
+from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.index.vectors import VectorStore, text_key
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.providers.embeddings import Embedder, Vectors
-from auto_lorebook.recall.documents import document
+from auto_lorebook.recall.documents import all_rows, document
 from auto_lorebook.wiki.view.canon import Canon
 
 # A small model blurs a long text, so a passage is embedded in parts and scored by its best.
@@ -54,7 +54,7 @@ class Semantic:
     def _table(self, kind: Kind, width: int | None = None) -> tuple[list[int], Vectors]:
         """Stored vectors that are not `width` wide came from another model of the same name."""
         rows, texts = [], []
-        for n in FullText(self._canon.wiki.index).rows_of(kind):
+        for n in all_rows(self._canon, kind):
             hit = document(self._canon, kind, n)
             for part in _parts(hit.findable) if hit else ():
                 rows.append(n)

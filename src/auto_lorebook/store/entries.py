@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.store.folder import Folder
-from auto_lorebook.store.layout import HISTORY
+from auto_lorebook.store.layout import HISTORY, NOTES
 
 Files = dict[str, bytes | None]
 
@@ -23,7 +23,7 @@ class JournalEntry:
 
 
 def packed(entry: JournalEntry, before: Files, after: Files) -> bytes:
-    """Of what a change left, only YAML is kept, since nothing else can be merged."""
+    """Of what a change left, only YAML and notes are kept, since nothing else can be merged."""
     import io
     import zipfile
 
@@ -32,11 +32,11 @@ def packed(entry: JournalEntry, before: Files, after: Files) -> bytes:
     with zipfile.ZipFile(out, "w") as archive:
         archive.writestr("manifest.json", json.dumps(manifest))
         for number, path in enumerate(entry.left):
-            is_yaml = path.endswith(".yaml")
-            method = zipfile.ZIP_DEFLATED if is_yaml else zipfile.ZIP_STORED
+            is_text = path.endswith((".yaml", NOTES))
+            method = zipfile.ZIP_DEFLATED if is_text else zipfile.ZIP_STORED
             if (data := before[path]) is not None:
                 archive.writestr(str(number), data, method, compresslevel=1)
-            if is_yaml and (data := after[path]) is not None:
+            if is_text and (data := after[path]) is not None:
                 archive.writestr(f"{number}{_AFTER}", data, method, compresslevel=1)
     return out.getvalue()
 

@@ -105,16 +105,11 @@ class Journal:
         """Makes the change, and returns its id in the history."""
         with self.locked():
             self._check(change.edits)
-            newest = max(self.ids()[-1:], default="0")
-            entry_id = f"{max(time.time_ns(), int(newest) + 1):020}"
+            entry_id = self._next_id()
             try:
                 self._stage.prepare(change.edits, durable=not change.derived)
                 if not change.derived:
-                    before = {edit.path: edit.before for edit in change.edits}
-                    after = {edit.path: edit.after for edit in change.edits}
-                    left = {path: mark(data) for path, data in after.items()}
-                    entry = JournalEntry("open", change.label, change.undoes, left)
-                    self._record(entry, before, after)
+                    self._record_change("open", change)
                 self._stage.swap(change.edits)
                 if not change.derived:
                     swap_in(self._open, self._home / f"{entry_id}.zip")
@@ -131,6 +126,23 @@ class Journal:
             if not change.derived:
                 self._prune()
             return entry_id
+
+    def adopt(self, change: Change) -> str:
+        """Puts in the history a change that another program has already made."""
+        with self.locked():
+            self._record_change(entry_id := self._next_id(), change)
+            self._prune()
+            return entry_id
+
+    def _next_id(self) -> str:
+        newest = max(self.ids()[-1:], default="0")
+        return f"{max(time.time_ns(), int(newest) + 1):020}"
+
+    def _record_change(self, entry_id: str, change: Change) -> None:
+        before = {edit.path: edit.before for edit in change.edits}
+        after = {edit.path: edit.after for edit in change.edits}
+        left = {path: mark(data) for path, data in after.items()}
+        self._record(JournalEntry(entry_id, change.label, change.undoes, left), before, after)
 
     def ids(self) -> list[str]:
         """The changes that can still be reversed, oldest first."""
@@ -164,6 +176,7 @@ class Journal:
 
     def reversal(self, entry_id: str) -> Change:
         """The change that takes an earlier one back, and keeps what was edited since."""
+        from auto_lorebook.store.notes_reversal import with_later_notes
         from auto_lorebook.store.reversal import reverse
 
         entry, files = self._versions(entry_id)
@@ -173,14 +186,15 @@ class Journal:
         for path, data in self.earlier(unknown) if unknown else ():
             if mark(data) == entry.left[path]:
                 files[path] = files[path]._replace(after=data)
-        edits, clashes = reverse(files, after_crash=False)
+        merged = with_later_notes(files, self._folder.read)
+        edits, clashes = reverse(merged, after_crash=False)
         for path in (*clashes, *(path for path in unknown if files[path].after == _NOT_KEPT)):
             raise ConflictError(
                 f'{path} has changed since "{entry.label}", and undoing that would lose the '
                 "later edit. Undo the later change first, or edit the file by hand."
             )
         # With later edits kept, the result is no state that anyone saw, so it may reveal nothing.
-        is_exact = not any(file.is_edited for file in files.values())
+        is_exact = merged == files and not any(file.is_edited for file in files.values())
         asked = Asked.TO_PUT_BACK if is_exact else Asked.TO_HIDE | Asked.TO_FORGET
         return Change(f"Undo: {entry.label}", tuple(edits), undoes=entry_id, asked=asked)
 

@@ -58,6 +58,13 @@ def notes_path(entity_id: str) -> str:
     return f"{entity_id}{NOTES}"
 
 
+def notes_owner(path: str) -> str | None:
+    """The id of the entity that a file would be the notes of."""
+    category, _, name = path.partition("/")
+    is_notes = category in CATEGORIES and "/" not in name and name.endswith(NOTES)
+    return path.removesuffix(NOTES) if is_notes and name[0] != "." else None
+
+
 def prose_path(entity_id: str) -> str:
     return f"{PROSE}/{entity_id}.yaml"
 

@@ -37,7 +37,7 @@ def reverse(files: Mapping[str, Versions], *, after_crash: bool) -> Reversal:
     results, clashes = _results(followed := _with_rename_followed(files, after_crash), after_crash)
     if clashes and after_crash and followed is not files:
         results, clashes = _results(files, after_crash)
-    if not after_crash and (renamed := _rename(files)) and files[renamed[1]].now is None:
+    if not after_crash and (renamed := rename_in(files)) and files[renamed[1]].now is None:
         clashes.append(renamed[1])  # it has moved on, and would come back as its own twin
     edits = [Edit(path, files[path].now, data) for path, data in results.items()]
     # Deletions last, so that a crash here leaves too much rather than too little.
@@ -73,7 +73,7 @@ def _data(content: bytes | None, path: str) -> Data:
     return load(decode(content or b"", path)[0], path)
 
 
-def _rename(files: Mapping[str, Versions]) -> tuple[str, str] | None:
+def rename_in(files: Mapping[str, Versions]) -> tuple[str, str] | None:
     """An entity's old path and its new one, if the change was a rename."""
     entities = {path: file for path, file in files.items() if layout.is_entity_file(path)}
     gone = [path for path, file in entities.items() if file.after is None]
@@ -89,7 +89,7 @@ def _with_rename_followed(
     files: Mapping[str, Versions], after_crash: bool
 ) -> Mapping[str, Versions]:
     """Edits to a renamed entity go back with it to its old name."""
-    if not (renamed := _rename(files)):
+    if not (renamed := rename_in(files)):
         return files
     old, new = renamed
     if files[old].is_edited or not files[new].is_edited:

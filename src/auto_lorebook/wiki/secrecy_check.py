@@ -11,7 +11,6 @@ from typing import get_args
 
 from auto_lorebook.files.yaml_read import parse
 from auto_lorebook.index.entity_file import parse_entity
-from auto_lorebook.index.index import Index
 from auto_lorebook.index.scan import is_entity_path
 from auto_lorebook.lore.change import Asked, Change, Edit
 from auto_lorebook.lore.entity import Entity, entity_path
@@ -19,38 +18,41 @@ from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.store.draft import Draft, items
-from auto_lorebook.store.folder import Folder
-from auto_lorebook.store.layout import PENDING, REMOVED_SECRETS
+from auto_lorebook.store.layout import PENDING, REMOVED_SECRETS, notes_owner
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets, remember, removed_secrets
 from auto_lorebook.wiki.view.comparison import Comparison, Difference, Kind, Thing
+from auto_lorebook.wiki.wiki import Wiki
 
 _MARK = re.compile(rb"secret|known_to|hidden")
 _PROPOSAL = re.compile(rf"{re.escape(PENDING)}/[^/.][^/]*/proposals/[^/]+\.yaml")
 _LISTED = 3
 
 
-def checked(index: Index, folder: Folder, change: Change) -> Change:
+def checked(wiki: Wiki, change: Change) -> Change:
     """`change`, with whatever marks keep its secrets, and notes that say so."""
     edits = [edit for edit in change.edits if is_entity_path(edit.path)]
     dropped = [e for e in change.edits if e.after is None and _PROPOSAL.fullmatch(e.path)]
-    if not edits and not dropped:
+    has_notes = any(notes_owner(edit.path) for edit in change.edits)
+    if not edits and not dropped and not has_notes:
         return change
+    index, folder = wiki.index, wiki.folder
     index.refresh(edit.path for edit in edits)
     is_marked = any(_MARK.search(edit.after or edit.before or b"") for edit in (*edits, *dropped))
-    if not (is_marked or index.has_secrets() or folder.names(REMOVED_SECRETS)):
+    if not (is_marked or has_notes or index.has_secrets() or folder.names(REMOVED_SECRETS)):
         return change
-    return _Check(index, folder, change).result()
+    return _Check(wiki, change).result()
 
 
 class _Check:
-    def __init__(self, index: Index, folder: Folder, change: Change) -> None:
-        self._index, self._folder, self._change = index, folder, change
-        self._draft = Draft(folder, change.label)
+    def __init__(self, wiki: Wiki, change: Change) -> None:
+        self._wiki, self._change = wiki, change
+        self._index, self._folder = wiki.index, wiki.folder
+        self._draft = wiki.draft(change.label)
         self._dropped: list[Proposal] = []
         self._new: dict[str, Entity | None] = {}
         for path, before, after in change.edits:
-            if is_entity_path(path) or path.startswith(REMOVED_SECRETS):
+            if is_entity_path(path) or notes_owner(path) or path.startswith(REMOVED_SECRETS):
                 self._draft.write(path, after)
             if is_entity_path(path):
                 self._parse(path.removesuffix(".yaml"), after)
@@ -88,7 +90,24 @@ class _Check:
             kept += leaks
         self._refuse_to_hide(found, kept)
         self._notes += _kept_notes(kept)
+        if Asked.TO_REVEAL not in asked:
+            self._keep_notes_hidden(comparison)
         return self._with_marks()
+
+    def _keep_notes_hidden(self, comparison: Comparison) -> None:
+        noted = set(self._index.with_notes())
+        entity_ids, names = comparison.may_uncover(self._new) if noted else (set(), set())
+        holders = noted & entity_ids | set(self._index.notes_saying(names))
+        if not holders and not any(notes_owner(edit.path) for edit in self._change.edits):
+            return
+        from auto_lorebook.wiki.notes_check import NotesCheck
+
+        check = NotesCheck(self._wiki, self._change, holders, self._removed(None))
+        for path in check.mend(self._draft, self._new, self._removed(self._draft)):
+            self._notes.append(
+                f"This would have shown players more of {path}, so that is now between "
+                "<!-- secret --> marks. To show it, take them out."
+            )
 
     def _remember_what_goes(self, comparison: Comparison) -> None:
         names, facts = comparison.secrets_going(self._new)

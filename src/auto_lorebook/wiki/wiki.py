@@ -98,7 +98,7 @@ class Wiki:
             return change
         from auto_lorebook.wiki.secrecy_check import checked
 
-        change = checked(self.index, self.folder, change)
+        change = checked(self, change)
         self._checked = change, self._edition()
         return change
 
@@ -119,6 +119,11 @@ class Wiki:
                 self._gather(entry_id)
             for path, before, _ in change.edits:
                 self.originals.setdefault(path, before)
+
+    def adopt(self, change: Change) -> None:
+        """For what a person has saved in their editor, so that `undo` can take it back."""
+        self.last_change = self.journal.adopt(change)
+        self.index.refresh()
 
     def _mark_dependent_pages(self, change: Change) -> None:
         """Besides the canon, pages show the setting, summaries, and each source's title."""

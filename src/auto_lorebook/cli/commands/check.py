@@ -26,7 +26,7 @@ def check(
     no_pages: Annotated[bool, flag("--no-pages", "Do not look for stale pages.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Check the schema, ids, names, references, conflict markers, pages and every quote.
+    """Check the schema, ids, names, references, conflict markers, notes, pages and every quote.
 
     It changes nothing, prints each fault as FILE:LINE, and exits 1 if there is any.
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from auto_lorebook.app.corrections import correct_name
-from auto_lorebook.cli.options import DryRun, Yes, argument, new_app
+from auto_lorebook.cli.options import DryRun, Yes, argument, flag, new_app
 from auto_lorebook.cli.workspace import opened
 
 app = new_app()
@@ -13,6 +13,7 @@ app = new_app()
 def correct(
     wrong: Annotated[str, argument("WRONG", "The name as it was misheard.")],
     right: Annotated[str, argument("RIGHT", "The name as it should be.")],
+    notes: Annotated[bool, flag("--notes", "Mend it in your own notes too.")] = False,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -24,4 +25,4 @@ def correct(
     Example: auto-lorebook correct "Marrow Vail" "Maren Vale"
     """
     with opened(yes, dry_run) as work:
-        correct_name(work, wrong, right)
+        correct_name(work, wrong, right, notes=notes)

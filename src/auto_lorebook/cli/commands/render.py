@@ -46,7 +46,7 @@ def render(
     if names and not prose:
         raise typer.BadParameter("Names go with --prose. Without it, every page is written.")
     options = ModelOptions("llm", estimate, max_cost, by_hand)
-    with opened(yes, may_start=True) as work:
+    with opened(yes, may_start=True, catch_up=False) as work:
         complete = not prose or summarise_entities(work, options, names or ())
         if estimate:
             return

@@ -1,4 +1,4 @@
-"""`search`: entities, facts and passages."""
+"""`search`: entities, facts, notes and passages."""
 
 from typing import Annotated
 
@@ -24,7 +24,7 @@ def find(
     until: Until = None,
     as_json: Json = False,
 ) -> None:
-    """Find entities, facts, and passages of every source. A misspelt name is forgiven.
+    """Find entities, facts, notes, and passages of every source. A misspelt name is forgiven.
 
     Example: auto-lorebook search who keeps the lighthouse --as players
     """
@@ -43,9 +43,11 @@ def find(
 
 def _show(hit: Hit) -> None:
     marks = fact_marks(hit.fact) if hit.fact else []
+    if hit.kind == "note":
+        marks = ["notes", "secret"] if hit.is_secret else ["notes"]
     where = (
         hit.entity_id
-        if hit.kind == "entity"
+        if hit.kind in ("entity", "note")
         else " · ".join(filter(None, [hit.citation, hit.link]))
     )
     head = (hit.entity, "bold cyan") if hit.entity else ("Passage", "bold")

@@ -1,8 +1,5 @@
 """The segment gate by keyboard: a look over the reading before any fact is proposed."""
 
-import os
-import shlex
-import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +10,7 @@ from prompt_toolkit.application import run_in_terminal
 from auto_lorebook.cli.screens.gate_overview import Overview
 from auto_lorebook.cli.screens.page import Page, styled
 from auto_lorebook.cli.screens.screen import Key, Screen
+from auto_lorebook.cli.terminal.editor import open_in_editor
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.markdown import unescape
@@ -142,16 +140,8 @@ class GateScreen(Screen):
 
 
 def _in_editor(text: str, name: str) -> str:
-    fallback = "notepad" if os.name == "nt" else "vi"
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or fallback
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / name
         path.write_text(text, encoding="utf-8")
-        try:
-            command = [word.strip('"') for word in shlex.split(editor, posix=os.name != "nt")]
-            subprocess.run([*command, str(path)], check=True)
-        except (OSError, ValueError, subprocess.CalledProcessError):
-            raise LoreError(
-                f'The editor "{editor}" failed, so nothing changed. Set $EDITOR.'
-            ) from None
+        open_in_editor(path)
         return decode(path.read_bytes(), name)[0].replace("\r\n", "\n")

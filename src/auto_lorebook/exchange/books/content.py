@@ -41,6 +41,7 @@ class Content:
         lines += now_lines(self.canon, entity)
         facts = present_first(self.canon, [*entity.facts, *self._elsewhere(entity)])
         lines += self._lines(facts)
+        lines += self._notes(entity)
         if hidden := [alias.name for alias in entity.aliases if alias.secret]:
             lines.append(f"{SECRET_LABEL}{_ALSO_CALLED}{', '.join(hidden)}.")
         if not entity.account and not self.is_structured:
@@ -59,7 +60,15 @@ class Content:
             # The entry's own text stays first, and in its author's order.
             lines += now_lines(self.canon, entity) if any(f.sets for f in entity.facts) else []
             facts += self._elsewhere(entity)
-        return "\n".join([*lines, *self._lines(sorted(facts, key=is_former))])
+        lines += self._lines(sorted(facts, key=is_former))
+        if isinstance(entity, SeenEntity):
+            lines += [line for line in self._notes(entity) if line not in lines]
+        return "\n".join(lines)
+
+    def _notes(self, entity: SeenEntity) -> list[str]:
+        notes = self.canon.notes(entity.id)
+        paragraphs = notes.paragraphs if notes else []
+        return [(SECRET_LABEL if secret else "") + text for text, secret in paragraphs]
 
     def _lines(self, facts: Iterable[Fact]) -> Iterator[str]:
         """What is disproven would only mislead a model."""
@@ -114,8 +123,10 @@ def _unlabelled(line: str) -> str:
 
 
 def _lines_of(canon: Canon, entity: SeenEntity, facts: list[Fact]) -> set[str]:
-    """The lines that an export could make of an entity's summary and these facts."""
+    """The lines that an export could make of an entity's summary and notes, and these facts."""
     texts = [entity.summary or "", *(fact.text for fact in facts)]
+    if notes := canon.notes(entity.id):
+        texts += [_unlabelled(paragraph.text) for paragraph in notes.paragraphs]
     for name, value in (pair for fact in facts for pair in fact.sets.items()):
         shown = canon.name_of(canon.target(value) or "")
         texts += [now_line(name, value), now_line(name, shown or value)]

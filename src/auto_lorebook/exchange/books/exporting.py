@@ -150,6 +150,9 @@ class Export:
             yield from FORMATS[item.book.format]().strays(item.entry.row)
         if any(fact.raw_transcript_span for fact in entity.facts):
             yield "quotes and citations"
+        notes = self._canon.notes(entity.id)
+        if self._canon.image(entity.id) or (notes and notes.pictures):
+            yield "pictures"
         if any(fact.status == "disproven" for fact in entity.facts):
             yield "disproven facts"
         if self._is_structured:

@@ -9,7 +9,8 @@ from auto_lorebook.exchange.packs.paths import kind_of
 from auto_lorebook.lore.wording import counted
 
 FORMAT = "lorepack"
-VERSION = 1
+VERSION = 2
+_SINCE_2 = ("notes", "picture")
 MANIFEST = "manifest.json"
 MAX_BYTES = 1_000_000_000  # unpacked
 MAX_FILES = 100_000
@@ -44,6 +45,11 @@ class Pack:
     vectors: dict[str, dict[str, bytes]]  # by model, then by text key
 
     @property
+    def version(self) -> int:
+        """The earliest format that can hold it, so that as many programs as may can open it."""
+        return VERSION if any(kind_of(path) in _SINCE_2 for path in self.files) else 1
+
+    @property
     def counts(self) -> dict[str, int]:
         kinds = {path: kind_of(path) for path in self.files}
         infos = (p for p, kind in kinds.items() if kind == "source" and p.count("/") == 2)
@@ -52,10 +58,11 @@ class Pack:
             "sources": sum(path.endswith("/info.yaml") for path in infos),
             "vectors": sum(map(len, self.vectors.values())),
             "memory_files": sum(kind == "memory" for kind in kinds.values()),
+            "notes": sum(kind == "notes" for kind in kinds.values()),
+            "pictures": sum(kind == "picture" for kind in kinds.values()),
         }
 
     def __str__(self) -> str:
-        nouns = zip(
-            self.counts.values(), ("entity", "source", "vector", "memory file"), strict=True
-        )
+        names = ("entity", "source", "vector", "memory file", "notes file", "picture")
+        nouns = zip(self.counts.values(), names, strict=True)
         return ", ".join(counted(n, noun) for n, noun in nouns if n or noun == "entity")

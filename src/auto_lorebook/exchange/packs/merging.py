@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from auto_lorebook.exchange.packs.fitting import fitted
 from auto_lorebook.exchange.packs.manifest import Pack
 from auto_lorebook.exchange.packs.paths import clashes, kind_of
 from auto_lorebook.exchange.packs.writing import packable
@@ -30,15 +31,17 @@ class Merge:
 
 
 def merge(wiki: Wiki, pack: Pack, home: Path, *, overwrite: bool) -> Merge:
-    for own, packed in clashes([*packable(wiki, home, memory=True).files, *pack.files]):
-        if packed in pack.files:
+    for path in pack.files:
+        wiki.folder.inside(path)
+    here = packable(wiki, home, memory=True).files
+    files = fitted(wiki, pack.files, here, overwrite=overwrite)
+    for own, packed in clashes([*here, *files]):
+        if packed in files:
             raise LoreError(
                 f"The pack's {packed} would collide with this wiki's {own} on some systems. "
                 f"Nothing was written. Rename the wiki's. {SEPARATE_COPY}"
             )
-    for path in pack.files:
-        wiki.folder.inside(path)
-    edits = [Edit(path, wiki.folder.read(path), data) for path, data in pack.files.items()]
+    edits = [Edit(path, wiki.folder.read(path), data) for path, data in files.items()]
     foreign = () if overwrite else _other_sources(edits)
     result = Merge()
     for edit in edits:

@@ -17,6 +17,8 @@ _KINDS = {
         "source": rf"{layout.SOURCES}(?:/{_NAME}){{2,20}}",
         "decision": rf"{re.escape(layout.DECISIONS)}(?:/{_NAME}){{1,3}}\.yaml",
         "prose": f"{re.escape(layout.PROSE)}/{_ENTITY}",
+        "notes": rf"(?:{'|'.join(CATEGORIES)})/{_NAME}{re.escape(layout.NOTES)}",
+        "picture": rf"(?:{_NAME}/){{0,20}}{_NAME}\.(?i:png|jpe?g|webp|gif)",
         "memory": rf"{re.escape(layout.MEMORY)}/{_NAME}/{_NAME}\.jsonl",
     }.items()
 }

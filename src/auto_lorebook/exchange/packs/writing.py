@@ -4,13 +4,12 @@ import io
 import stat
 import zipfile
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from auto_lorebook.exchange.packs import manifest as limits
 from auto_lorebook.exchange.packs.manifest import (
     FORMAT,
     MANIFEST,
-    VERSION,
     Checked,
     Manifest,
     Pack,
@@ -23,6 +22,7 @@ from auto_lorebook.index.vectors import stored_vectors
 from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.store import layout
+from auto_lorebook.wiki.used_pictures import used_pictures
 from auto_lorebook.wiki.wiki import Wiki
 
 _FOLDERS = (*CATEGORIES, layout.SOURCES, layout.DECISIONS, layout.PROSE)
@@ -33,13 +33,22 @@ def packable(wiki: Wiki, home: Path, *, memory: bool) -> Listing:
     names = (*_FOLDERS, layout.MEMORY) if memory else _FOLDERS
     folders = tuple(f"{name}/" for name in names)
 
+    pictures = used_pictures(wiki)
+    on_the_way = {str(above) for path in pictures for above in PurePosixPath(path).parents}
+    named = {layout.STATE, layout.CONTEXT, layout.CORRECTIONS, *pictures, *on_the_way}
+
+    def travels(path: str) -> bool:
+        return path in pictures if kind_of(path) == "picture" else bool(kind_of(path))
+
     def wanted(path: str) -> bool:
-        if path in (layout.STATE, layout.CONTEXT, layout.CORRECTIONS):
+        if path in named:
             return True
         return f"{path}/".startswith(folders) and "/." not in path
 
     listing = walk(wiki.folder, wanted, home)
-    return Listing({p: real for p, real in listing.files.items() if kind_of(p)}, listing.left_out)
+    unfit = {path: "a pack holds no picture of its kind" for path in pictures if not kind_of(path)}
+    files = {path: real for path, real in listing.files.items() if travels(path)}
+    return Listing(files, listing.left_out | unfit)
 
 
 def gather(wiki: Wiki, home: Path, *, memory: bool) -> tuple[Pack, dict[str, str]]:
@@ -100,7 +109,7 @@ def zipped(pack: Pack) -> bytes:
         tables.append(VectorFile(model=model, dimensions=dimensions, file=name))
     _check_size(len(members), sum(map(len, members.values())))
     files = {path: Checked.of(data) for path, data in members.items()}
-    manifest = Manifest(format=FORMAT, format_version=VERSION, vectors=tables, files=files)
+    manifest = Manifest(format=FORMAT, format_version=pack.version, vectors=tables, files=files)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         # First and uncompressed, so that even a truncated pack can be told for one.

@@ -135,6 +135,25 @@ class Comparison:
             )
             yield Fact(id=proposal.fact_id, about=[proposal.entity_id or proposal.entity], **said)
 
+    def may_uncover(self, new: Mapping[str, Entity | None]) -> tuple[set[str], set[str]]:
+        """The entities of which free text may come to light, and the words that it names them by.
+
+        It is none for the usual change, which adds to an entity that players know.
+        """
+        before = self._before
+        old = {entity_id: before.secrecy.stored(entity_id) for entity_id in new}
+        went, came = list(_changed_facts(old, new)), list(_changed_facts(new, old))
+        secrets = [held for held in went if not before.secrecy.is_visible(held)]
+        ids = {e for e in new if _guards(old[e]) != _guards(new[e])}
+        ids |= {held.entity_id for held in secrets} | before.concerned(secrets)
+        ids |= {e for e in {*new, *before.concerned([*went, *came])} if not before.shows(e)}
+        versions = (version for e in ids for version in (before.secrecy.stored(e), new.get(e)))
+        entities = list(filter(None, versions))
+        names = {name for entity in entities for name in (entity.slug, *entity.names)}
+        ids.update(other for name in names for other in self._index.with_name_holding(name))
+        tokens = {f"char {entity.binding}" for entity in entities if entity.binding is not None}
+        return ids, names | tokens
+
     def difference(self, new: Mapping[str, Entity | None], removed: RemovedSecrets) -> Difference:
         before, found = self._before, Difference()
         old = {entity_id: before.secrecy.stored(entity_id) for entity_id in new}

@@ -22,7 +22,8 @@ from auto_lorebook.readers.notes.text import Excerpt, NotesText, paragraphs
 from auto_lorebook.readers.notes.tree import LINKS, MAX_BYTES, Node, Paragraph, TooMuchError
 from auto_lorebook.store.layout import ASSETS, notes_path
 from auto_lorebook.wiki.pictures import own_file
-from auto_lorebook.wiki.view.secrecy import Secrecy
+from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
+from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
     from auto_lorebook.wiki.view.canon import Canon
@@ -61,10 +62,54 @@ class SeenNotes:
         return list(dict.fromkeys(node.target for node in self.tree.walk() if node.kind == kind))
 
 
+class NotesJudge:
+    """Decides what is left out. The commit's check asks it of text that is not yet saved."""
+
+    def __init__(self, wiki: Wiki, secrecy: Secrecy) -> None:
+        self._wiki, self._secrecy = wiki, secrecy
+
+    def shows(self, holder: str) -> bool:
+        is_there = self._secrecy.presence(holder) is Presence.SHOWN
+        return is_there and not self._secrecy.is_veiled(holder)
+
+    def without_telling(self, excerpt: Excerpt, holder: str) -> Excerpt:
+        tells = cache(lambda said: self._tells(said, holder))
+        return excerpt.without(
+            lambda block, source: (
+                any(map(tells, _readings(block, source)))
+                or any(self._leads_to_hidden(node, holder) for node in block.walk())
+            )
+        )
+
+    def _tells(self, text: str, holder: str) -> bool:
+        return self._secrecy.gives_away(text) or self._secrecy.retells(text, None, holder)
+
+    def linked(self, node: Node, holder: str) -> tuple[str, list[str]]:
+        """How a link names an entity, and the stored ids of all that it could mean."""
+        is_wikilink = node.kind in ("wikilink", "embed")
+        if not node.target or (not is_wikilink and is_remote(node.target)):
+            return "", []
+        target = node.target if is_wikilink else local_path(node.target)
+        reference = entity_reference(target, is_wikilink, holder)
+        if not reference or is_picture(reference):
+            return "", []
+        found = self._wiki.candidates(reference)
+        return reference, found or self._wiki.candidates(reference.rpartition("/")[2])
+
+    def _leads_to_hidden(self, node: Node, holder: str) -> bool:
+        reference, ids = self.linked(node, holder)
+        return bool(ids) and all(
+            self._secrecy.is_hidden_reference(reference, entity_id)
+            or self._secrecy.is_hidden(entity_id)
+            for entity_id in ids
+        )
+
+
 class NotesInView:
     def __init__(self, canon: "Canon", secrecy: Secrecy, cast: Cast) -> None:
         self._cast = cast
         self._canon, self._secrecy, self._wiki = canon, secrecy, canon.wiki
+        self._judge = NotesJudge(canon.wiki, secrecy)
         self._seen: dict[str, SeenNotes | None] = {}
 
     def of(self, entity_id: str) -> SeenNotes | None:
@@ -106,13 +151,7 @@ class NotesInView:
         view, text = self._canon.view, NotesText(written)
         excerpt = text.public if view.audience else text.whole
         if not view.is_whole:
-            tells = cache(lambda said: self._tells(said, holder))
-            excerpt = excerpt.without(
-                lambda block, source: (
-                    any(map(tells, _readings(block, source)))
-                    or any(self._leads_to_hidden(node, holder) for node in block.walk())
-                )
-            )
+            excerpt = self._judge.without_telling(excerpt, holder)
         if not excerpt.markdown:
             return None
         if view.audience:
@@ -129,29 +168,6 @@ class NotesInView:
                 node.kind, node.target = self._resolved(node, holder)
         return SeenNotes(markdown, tree, excerpt)
 
-    def _tells(self, text: str, holder: str) -> bool:
-        return self._secrecy.gives_away(text) or self._secrecy.retells(text, None, holder)
-
-    def _linked(self, node: Node, holder: str) -> tuple[str, list[str]]:
-        """How a link names an entity, and the stored ids of all that it could mean."""
-        is_wikilink = node.kind in ("wikilink", "embed")
-        if not node.target or (not is_wikilink and is_remote(node.target)):
-            return "", []
-        target = node.target if is_wikilink else local_path(node.target)
-        reference = entity_reference(target, is_wikilink, holder)
-        if not reference or is_picture(reference):
-            return "", []
-        found = self._wiki.candidates(reference)
-        return reference, found or self._wiki.candidates(reference.rpartition("/")[2])
-
-    def _leads_to_hidden(self, node: Node, holder: str) -> bool:
-        reference, ids = self._linked(node, holder)
-        return bool(ids) and all(
-            self._secrecy.is_hidden_reference(reference, entity_id)
-            or self._secrecy.is_hidden(entity_id)
-            for entity_id in ids
-        )
-
     def _resolved(self, node: Node, holder: str) -> tuple[str, str]:
         is_wikilink = node.kind in ("wikilink", "embed")
         if not is_wikilink and is_remote(node.target):
@@ -166,7 +182,7 @@ class NotesInView:
                 node.children = []  # it would show the file's name
             return ("picture", path) if path else ("words", "")
         node.title = node.title if is_wikilink else ""  # only a heading is of use
-        reference, ids = self._linked(node, holder)
+        reference, ids = self._judge.linked(node, holder)
         known = (e for e in ids if not self._secrecy.is_hidden_reference(reference, e))
         shown = self._canon.targets(known)
         return ("entity", shown[0]) if shown else ("words", "")
