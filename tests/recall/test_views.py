@@ -78,6 +78,22 @@ def stand(table):
     table.write(".wiki-context.yaml", "party: Crew\n")
 
 
+NOTES = {
+    "characters/maren": """\
+Maren rows the ferry to Gullwick. %%The ferry heir was a jubjub.%%
+
+- She hears [[Qorvax]] where the ferry sleeps.
+- As Plonkett, Maren was born again.
+- She owes Vrellik the ferry.
+
+> [!secret]
+> Maren keeps a borogove at Gullwick.
+""",
+    "characters/qorvax": "It sleeps in the mimsy mud of the ferry.\n",
+    "characters/vrellik": "He took the ferry from Grumbo.\n",
+}
+
+
 def build(table, how="secret", shared=True, summary="She serves Qorvax."):
     hide = {
         "secret": {"secret": True},
@@ -153,6 +169,8 @@ def build(table, how="secret", shared=True, summary="She serves Qorvax."):
     maren.append({"text": "She feeds {{char:1}}.", "secret": how == "by facts"})
     for path, data in files.items():
         table.write(f"{path}.yaml", yaml.safe_dump(data))
+    for entity_id, text in NOTES.items():
+        table.write(f"{entity_id}.notes.md", text)
     if not table.has("sources/one"):
         table.ingest("one", ONE, "--date", "2026-01-01", "--title", "The night of Qorvax")
         table.ingest("two", TWO, "--date", "2026-02-01")
