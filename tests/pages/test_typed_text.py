@@ -271,3 +271,11 @@ def test_notes_that_a_page_showed_are_not_taken_for_typing_in_a_clone(plain, tmp
     cli("wiki", "use", tmp_path / "clone")
     cli("render")
     assert asides(Table(tmp_path / "clone")) == {NOTES: "All new.\n"}
+
+
+def test_in_a_large_wiki_typed_text_waits_until_its_page_is_written_or_goes(plain, monkeypatch):
+    monkeypatch.setattr("auto_lorebook.app.workspace._WORTH_WATCHING", 1)
+    plain.write(PAGE, plain.text(PAGE) + "\nMine.\n")
+    assert "moved" not in cli("status").err
+    cli("entities", "rename", "Maren Vale", "Marin")
+    assert asides(plain) == {"characters/marin.notes.md": "Mine.\n"}

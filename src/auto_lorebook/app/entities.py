@@ -88,6 +88,7 @@ def rename(
     keep_alias: bool = True,
 ) -> None:
     wiki = work.wiki
+    work.catch_up()  # its page is about to go
     entity = wiki.find(name)
     draft = wiki.draft("")
     moved = rename_entity(wiki, draft, entity, new_name, slug, category, keep_alias=keep_alias)
@@ -97,6 +98,7 @@ def rename(
 
 def merge(work: Workspace, duplicate: str, survivor: str) -> None:
     wiki = work.wiki
+    work.catch_up()  # its page is about to go
     old, kept = wiki.find(duplicate), wiki.find(survivor)
     draft = wiki.draft(f"Merge {old.name} into {kept.name}")
     merge_entities(wiki, draft, old, kept)
@@ -112,6 +114,7 @@ def keep_apart(work: Workspace, first: str, second: str) -> None:
 
 def delete(work: Workspace, name: str) -> None:
     wiki = work.wiki
+    work.catch_up()  # its page is about to go
     entity = wiki.find(name)
     draft = wiki.draft(f"Delete {entity.name}")
     going = ", ".join(counted(n, noun) for noun, n in delete_entity(wiki, draft, entity).items())

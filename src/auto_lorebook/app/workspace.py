@@ -17,6 +17,7 @@ from auto_lorebook.wiki.wiki import Wiki
 WhichWiki = Path | str | None
 
 _WORTH_A_BAR = 500
+_WORTH_WATCHING = 2000  # entities. To look at more pages than that would slow every command.
 
 
 def _track(user: User, items: list[str], label: str) -> Iterator[str]:
@@ -60,11 +61,14 @@ class Workspace(NamedTuple):
         done = render_stale(self.wiki, self.track) if with_progress else render_stale(self.wiki)
         self.wiki.notices.extend(done.notes)
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, if_cheap: bool = False) -> None:
         """Moves what was typed into pages to the notes, and renders the pages of edited notes."""
-        from auto_lorebook.pages.touched import mark_looked_at, touched_pages
+        from auto_lorebook.pages.touched import Touched, mark_looked_at, touched_pages
 
-        touched = touched_pages(self.wiki)
+        if self.dry_run:
+            return
+        is_dear = if_cheap and self.wiki.index.counts()[0] > _WORTH_WATCHING
+        touched = Touched([], None) if is_dear else touched_pages(self.wiki)
         if touched.pages or self.wiki.index.stale_with_notes():
             from auto_lorebook.pages.render import render_touched
 
@@ -98,8 +102,8 @@ def open_wiki(
     with Wiki(folder_of(which), progress=partial(_track, user)) as wiki:
         nickname = which if isinstance(which, str) else None
         work = Workspace(wiki, user, nickname, dry_run, is_restricted)
-        if catch_up and not (quiet or is_restricted or dry_run):
-            work.catch_up()
+        if catch_up and not (quiet or is_restricted):
+            work.catch_up(if_cheap=True)
         work.tell_notices()
         for problem in () if quiet or is_restricted else wiki.index.problems():
             user.warn(problem)

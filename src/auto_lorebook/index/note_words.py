@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.wording import stems
+from auto_lorebook.readers.notes.tree import MAX_BYTES
 
 
 def store_notes(db: sqlite3.Connection, entity_id: str, data: bytes | None) -> None:
@@ -17,7 +18,7 @@ def store_notes(db: sqlite3.Connection, entity_id: str, data: bytes | None) -> N
     if data is None:
         return
     try:
-        text = decode(data, entity_id)[0]
+        text = decode(data, entity_id)[0] if len(data) <= MAX_BYTES else ""
     except FileError:  # `check` reports it
         text = ""
     n = db.execute("INSERT INTO note_files (entity) VALUES (?)", (entity_id,)).lastrowid

@@ -54,7 +54,7 @@ def _to_notes(wiki: Wiki, draft: Draft, page: str, old: bytes, kept: bytes) -> s
         return None
     moved = f"has moved to {notes_path(entity_id)}."
     if not is_secret:
-        return moved
+        return f"{moved} Players see what you do not mark as secret there."
     why = "It stood beside secrets" if is_ours(old) else "It may hold secrets"
     return f"{moved} {why}, so players do not see it until you take out the marks round it."
 
