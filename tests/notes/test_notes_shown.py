@@ -260,3 +260,19 @@ def test_an_entity_without_notes_loads_no_parser(wiki):
     cli("render")
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert not {"markdown_it", "PIL"} & set(json.loads(out.splitlines()[-1]))
+
+
+def test_a_link_in_notes_is_a_mention_for_those_who_see_it(wiki):
+    def mentioned_by(*view):
+        return cli("entities", "show", "The Stillglass", "--json", *view).json["mentioned_by"]
+
+    cli("render")
+    wiki.write("characters/hob.notes.md", "%%He fears [it](../locations/lake.md).%%\n")
+    assert mentioned_by() == ["characters/hob", "characters/ysolt"]
+    assert mentioned_by("--as", "players") == ["characters/ysolt"]
+    cli("entities", "set", "hob", "tags=old")  # any change brings stale pages up to date
+    assert "[Hob Garrity]" in wiki.text("locations/lake.md")
+    wiki.write("characters/hob.yaml", "entity: Old Hob\n")
+    wiki.write(NOTES, "Tall.\n")
+    cli("entities", "set", "hob", "tags=grey")
+    assert wiki.text("locations/lake.md").endswith("[Old Hob](../characters/hob.md)\n")

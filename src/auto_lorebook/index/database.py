@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 15
+VERSION = 16
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
@@ -70,6 +70,9 @@ CREATE VIRTUAL TABLE IF NOT EXISTS summary_words USING fts5 (words, tokenize=asc
 -- Each notes file, whether or not its entity exists, and all its words, secret or not.
 CREATE TABLE IF NOT EXISTS note_files (n INTEGER PRIMARY KEY, entity TEXT UNIQUE);
 CREATE VIRTUAL TABLE IF NOT EXISTS note_words USING fts5 (words, tokenize=ascii);
+CREATE TABLE IF NOT EXISTS note_links (entity TEXT, reference TEXT, key TEXT);
+CREATE INDEX IF NOT EXISTS note_links_entity ON note_links (entity);
+CREATE INDEX IF NOT EXISTS note_links_key ON note_links (key);
 CREATE TABLE IF NOT EXISTS stale (page TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS passages (n INTEGER PRIMARY KEY, source TEXT, data TEXT);
 CREATE INDEX IF NOT EXISTS passages_source ON passages (source);

@@ -403,6 +403,15 @@ class Index:
             entity_id,
         )
 
+    def note_links(self, entity_id: str) -> list[tuple[str, str]]:
+        """Each link that may lead to this entity: whose notes have it, and what it says."""
+        return self.rows(
+            "SELECT entity, reference FROM note_links WHERE entity != ?1 AND key IN "
+            "(SELECT key FROM names WHERE entity = ?1 UNION SELECT ?2)",
+            entity_id,
+            name_key(entity_id.partition("/")[2]),
+        )
+
     def with_notes(self) -> list[str]:
         """The ids that notes files are named after. An entity of that id may not exist."""
         return [e for (e,) in self.rows("SELECT entity FROM note_files ORDER BY entity")]

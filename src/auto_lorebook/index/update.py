@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from auto_lorebook.index.database import BOUND_NAMES, HAS_TOKENS, note, set_note
+from auto_lorebook.index.note_links import linked_pages, store_links
 from auto_lorebook.index.note_words import store_notes
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.index.spellings import Spellings
@@ -119,6 +120,7 @@ class Update:
 
     def put_notes(self, entity_id: str, data: bytes | None) -> None:
         store_notes(self._db, entity_id, data)
+        self.stale.update(store_links(self._db, entity_id, data))
         self.stale.add(entity_id)
         self._reach.recaps([entity_id])
 
@@ -270,6 +272,7 @@ class Update:
             self._reach.names(self._renamed)
             self._reach.scenes_naming(self._respelt)
             self._reach.notes_saying(self._respelt)
+            self.stale.update(linked_pages(self._db, self._renamed))
             self._reach.endings(self._ended)
             self._reach.attributes(self._restated)
 

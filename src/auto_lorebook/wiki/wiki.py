@@ -72,6 +72,10 @@ class Wiki:
         by_slug = (f"{category}/{name.lower()}" for category in CATEGORIES)
         return self.index.named(name) or [e for e in by_slug if self.index.name_of(e)]
 
+    def linked(self, reference: str) -> list[str]:
+        """The ids that a link in notes may mean. Its folder may be out of date."""
+        return self.candidates(reference) or self.candidates(reference.rpartition("/")[2])
+
     def find(self, name: str) -> Entity:
         ids = self.candidates(name)
         if len(ids) > 1:

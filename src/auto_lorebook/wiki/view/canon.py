@@ -289,6 +289,17 @@ class Canon:
                 holders.add(holder)
         return sorted(((e, self.name_of(e) or "") for e in holders), key=lambda link: link[::-1])
 
+    def linking_to(self, entity_id: str) -> list[tuple[str, str]]:
+        """The id and name of each entity whose notes link to this one."""
+        holders = set()
+        for holder, reference in self._index.note_links(self.stored_id(entity_id)):
+            if self.view.is_whole:  # which needs no notes parsed
+                if self.shows(holder) and self.wiki.linked(reference)[:1] == [entity_id]:
+                    holders.add(holder)
+            elif (notes := self.notes(holder)) and entity_id in notes.entities:
+                holders.add(self._records.shown_id(holder))
+        return [(holder, self.name_of(holder) or "") for holder in holders]
+
     @cached_property
     def _notes(self) -> "NotesInView":
         from auto_lorebook.wiki.view.notes import NotesInView

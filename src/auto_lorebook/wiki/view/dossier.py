@@ -38,7 +38,10 @@ def writing_json(canon: Canon, entity_id: str) -> dict[str, str | None]:
 
 def mentioned_by(canon: Canon, entity_id: str) -> list[tuple[str, str]]:
     """A game's recap names everyone who was there, so it does not count."""
-    return [link for link in canon.backlinks(entity_id) if not canon.is_recap(link[0])]
+    links = canon.backlinks(entity_id)
+    if noted := canon.linking_to(entity_id):
+        links = sorted({*links, *noted}, key=lambda link: link[::-1])
+    return [link for link in links if not canon.is_recap(link[0])]
 
 
 def facts_of(canon: Canon, entity: SeenEntity) -> list[FactInView]:

@@ -93,8 +93,7 @@ class NotesJudge:
         reference = entity_reference(target, is_wikilink, holder)
         if not reference or is_picture(reference):
             return "", []
-        found = self._wiki.candidates(reference)
-        return reference, found or self._wiki.candidates(reference.rpartition("/")[2])
+        return reference, self._wiki.linked(reference)
 
     def _leads_to_hidden(self, node: Node, holder: str) -> bool:
         reference, ids = self.linked(node, holder)
