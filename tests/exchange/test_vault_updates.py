@@ -129,3 +129,14 @@ def test_what_was_written_under_its_secrets_stays_and_stays_hidden(table):
     cli("reject-ingest", source, "--yes")
     assert table.names() == ["Eel King", "Oda"] and "spy" not in for_players()
     assert table.text(NOTES) == "Above.\n\n<!-- secret -->\nAnd a spy.\n<!-- /secret -->\n"
+
+
+def test_scripts_still_find_a_vaults_prose_among_the_facts(table):
+    bring({"Pack.md": "It is made of sealskin.\n\n%%It is cursed.%%\n"}, "--players", "all")
+    for view, secrets in (("gm", [False, True]), ("players", [False])):
+        [exported] = cli("export", "json", "--as", view).json["entities"]
+        shown = cli("entities", "show", "Pack", "--as", view, "--json").json
+        for facts in (exported["facts"], shown["facts"]):
+            assert facts[0]["text"] == "It is made of sealskin."
+            assert [fact["secret"] for fact in facts] == secrets
+    assert cli("entities", "show", "Pack").out.count("sealskin") == 1

@@ -18,7 +18,7 @@ def test_the_writing_arrives_whole_and_shows_once(table):
     assert table.yaml("characters/oda.yaml")["image"] == "assets/oda.png"
     now = entity("Old Oda", "--as", "players")["now"]
     assert now == {"state": "deceased", "location": "The Fen", "race": "Elf"}
-    assert entity("Oda")["facts"][-1]["relation"]["type"] == "member"
+    assert [f["relation"]["type"] for f in entity("Oda")["facts"] if f["relation"]][-1] == "member"
     [thread] = cli("threads", "list", "--all", "--json").json
     assert (thread["entity"], thread["kind"], thread["progress"]) == (
         "Find the oar",
@@ -105,7 +105,8 @@ def test_what_is_left_out_is_named_and_a_dry_run_writes_nothing(table):
     assert table.files() == before
     names = "Plan.md Rules.pdf Web.canvas huge.png no.png spare.png Templates lastsync plugins"
     assert [name for name in names.split() if name not in told.out + told.err] == []
-    assert bring({})["added"] == ["concepts/pack"] and table.said("Pack") == ["Gold: 12"]
+    assert bring({})["added"] == ["concepts/pack"]
+    assert [fact["text"] for fact in table.yaml("concepts/pack.yaml")["facts"]] == ["Gold: 12"]
     assert table.text("concepts/pack.notes.md") == (
         "12 gold\n\n## Map\n![[huge.png]] ![[no.png]]\n\n```yaml\nstats:\n  str: 8\n```\n"
     )

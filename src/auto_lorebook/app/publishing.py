@@ -50,7 +50,8 @@ def publish(
                 f"The branch {branch} of {shown} holds something other than this program's site, "
                 "which publishing would destroy. Give --branch a new name."
             )
-        export_site(canon, new)
+        if export_site(canon, new).faulty:
+            user.warn("Some pictures or notes cannot be shown. `auto-lorebook check` says which.")
         _keep_others_files(old, new)
         changes, commit = news(old, new), target.commit(new)
         if target.holds_a_wiki(root):

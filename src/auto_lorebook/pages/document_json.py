@@ -8,7 +8,7 @@ from auto_lorebook.pages.document import Chosen
 from auto_lorebook.story.graph_formats import graph_json
 from auto_lorebook.story.timeline import timeline
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.dossier import now_json, writing_json
+from auto_lorebook.wiki.view.dossier import now_json, with_prose_as_facts, writing_json
 from auto_lorebook.wiki.view.present import set_by
 from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact, SeenScene
 
@@ -60,7 +60,7 @@ def _entity(chosen: Chosen, entity: SeenEntity) -> Data:
         "completed": entity.completed,
         "recap_of": entity.recap_of,
         "activation": _fields(entity.activation, _ACTIVATION),
-        "facts": [_fact(chosen, fact) for fact in entity.facts],
+        "facts": [_fact(chosen, fact) for fact in with_prose_as_facts(chosen.canon, entity).facts],
         "scenes": [_scene(chosen.canon, scene) for scene in entity.scenes],
     }
 

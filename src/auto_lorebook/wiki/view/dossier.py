@@ -6,6 +6,7 @@ from typing import Any
 
 from auto_lorebook.lore.attributes import KIND, KNOWN, PROGRESS
 from auto_lorebook.lore.entity import ACCOUNT, SECTIONS
+from auto_lorebook.lore.source import NOTES
 from auto_lorebook.lore.wording import key_words
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.present import has_value, set_by
@@ -34,6 +35,24 @@ def writing_json(canon: Canon, entity_id: str) -> dict[str, str | None]:
         "image": image and canon.pictures.shown_path(image),
         "notes": notes.markdown if notes else None,
     }
+
+
+def with_prose_as_facts(canon: Canon, entity: SeenEntity) -> SeenEntity:
+    """For JSON. Scripts rely on finding a vault's prose among the facts of what it brought in."""
+    stored = canon.wiki.index.entity(canon.stored_id(entity.id))
+    sources, origin = canon.wiki.sources, stored and stored.origin
+    is_from_a_vault = (
+        origin
+        and sources.has(origin.source_id)
+        and sources.info(origin.source_id).source_type == NOTES
+    )
+    if not is_from_a_vault or not (notes := canon.notes(entity.id)):
+        return entity
+    prose = [
+        SeenFact(id=f"notes-{number}", text=block.text, section="notes", secret=block.secret)
+        for number, block in enumerate(notes.paragraphs, 1)
+    ]
+    return entity.model_copy(update={"facts": [*entity.facts, *prose]})
 
 
 def mentioned_by(canon: Canon, entity_id: str) -> list[tuple[str, str]]:

@@ -17,7 +17,7 @@ from auto_lorebook.pages.outline.model import (
     Span,
 )
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.dossier import dossier, dossier_json
+from auto_lorebook.wiki.view.dossier import dossier, dossier_json, with_prose_as_facts
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
 
 
@@ -34,7 +34,7 @@ def show_entity(
     with viewed(audience, until) as canon:
         entity = canon.find(name)
         if as_json:
-            show_json(dossier_json(dossier(canon, entity)))
+            show_json(dossier_json(dossier(canon, with_prose_as_facts(canon, entity))))
             return
         from auto_lorebook.pages.outline.any_page import outline_of
 
