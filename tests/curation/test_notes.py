@@ -96,15 +96,12 @@ def test_a_vault_passes_check_and_what_leads_nowhere_does_not(wiki):
     wiki.write("items/old-oar.notes.md", wiki.text("characters/bram.md"))
     wiki.write("characters/bram.yaml", "entity: Bram\nimage: assets/none.png\n")
     cli("render")
-    faults = {(f["file"], f["line"]): f["problem"] for f in cli("check", "--json", code=1).json}
-    assert list(faults) == [
-        ("characters/bram.yaml", 2),
-        ("items/old-oar.notes.md", 1),
-        (TOWN, 2),
-        (TOWN, 3),
-    ]
+    result = cli("check", "--json", code=1)
+    faults = {(f["file"], f["line"]): f["problem"] for f in result.json}
+    assert list(faults) == [("characters/bram.yaml", 2), ("items/old-oar.notes.md", 1)]
     assert 'entities new "Old Oar" --category items' in faults["items/old-oar.notes.md", 1]
-    assert "Bram" in faults[TOWN, 2]
+    assert f'{TOWN}:2: the link to "Brom" leads nowhere. Did you mean "Bram"?' in result.err
+    assert f"{TOWN}:3: the picture" in result.err
 
 
 def test_notes_and_links_follow_a_rename_and_its_undo(wiki):

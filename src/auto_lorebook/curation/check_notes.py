@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from auto_lorebook.lore.entity import entity_path
-from auto_lorebook.lore.errors import FileError, LoreError, did_you_mean
+from auto_lorebook.lore.errors import FileError, LooseEndError, LoreError, did_you_mean
 from auto_lorebook.readers.notes.links import Link, entity_reference, find_links
 from auto_lorebook.readers.notes.text import NotesText
 from auto_lorebook.store.layout import ASSETS, notes_path
@@ -52,7 +52,7 @@ class _Checker:
             yield FileError(path, problem, text.count("\n", 0, marker.start()) + 1)
         for link in find_links(text):
             if fault := (self._picture if link.is_picture else self._link)(link, entity_id):
-                yield FileError(path, fault, text.count("\n", 0, link.start) + 1)
+                yield LooseEndError(path, fault, text.count("\n", 0, link.start) + 1)
 
     def _remedy(self, entity_id: str) -> str:
         category, _, slug = entity_id.partition("/")

@@ -46,7 +46,10 @@ def address_of(remote: str, root: Path) -> str:
         raise LoreError(f'"{remote}" is not a git address. Give one as `git clone` would take it.')
     if named := _remotes(root).get(remote):
         return named
-    return str(Path(remote).expanduser().resolve()) if _is_local(remote) else remote
+    try:
+        return str(Path(remote).expanduser().resolve()) if _is_local(remote) else remote
+    except RuntimeError:
+        raise LoreError(f"{remote} leads nowhere: check any ~user or link in it.") from None
 
 
 def _place(address: str) -> str:

@@ -15,6 +15,10 @@ class FileError(LoreError):
         self.path, self.problem, self.line = path, problem, line
 
 
+class LooseEndError(FileError):
+    """Worth knowing of, but no fault: a person's notes may link to what is not written yet."""
+
+
 class NotFoundError(LoreError):
     """A name or id that matches nothing."""
 

@@ -8,9 +8,10 @@ import typer
 from auto_lorebook.app.workspace import open_wiki
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import Json, flag, new_app, path_argument
-from auto_lorebook.cli.terminal.output import say, show_json, show_lines
+from auto_lorebook.cli.terminal.output import say, show_json, show_lines, warn
 from auto_lorebook.cli.workspace import which_wiki
 from auto_lorebook.curation.check import Checker
+from auto_lorebook.lore.errors import LooseEndError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pages.render import outdated_pages
 
@@ -38,6 +39,9 @@ def check(
             faults += outdated_pages(work.wiki, work.track)
         entities, facts = work.wiki.index.counts()
     faults.sort(key=lambda fault: (fault.path.endswith(".md"), fault.path, fault.line or 0))
+    for loose_end in (fault for fault in faults if isinstance(fault, LooseEndError)):
+        warn(loose_end)
+    faults = [fault for fault in faults if not isinstance(fault, LooseEndError)]
     if as_json:
         show_json([{"file": f.path, "line": f.line or 1, "problem": f.problem} for f in faults])
     else:

@@ -61,6 +61,7 @@ def shelve(wiki: Wiki, draft: Draft, source_id: str, vault: Vault) -> None:
     folder = f"{SourcePaths(source_id).folder}/{NOTES}"
     draft.delete_tree(folder)
     for path, data in vault.files.notes.items():
-        draft.write(f"{folder}/{path}", data)
+        # Under its own name, Obsidian would lead links to this copy and not to the entity.
+        draft.write(f"{folder}/{path}.txt", data)
     fields = {"source_type": NOTES, "transcript_filename": NOTES, "encoding": vault.encoding}
     describe(wiki, draft, source_id, vault.files.title, fields)
