@@ -81,7 +81,7 @@ def test_json_has_the_documented_keys(world):
     wren = next(entity for entity in data["entities"] if entity["entity"] == "Wren")
     assert " ".join(wren) == (
         "id entity category slug summary aliases secret_aliases tags state visibility secret "
-        "now binding date completed recap_of activation facts scenes"
+        "now image notes binding date completed recap_of activation facts scenes"
     )
     told, secret = wren["facts"]
     assert " ".join(told) == (
