@@ -31,6 +31,7 @@ _TYPES = {
     "owes": ("debtor, indebted", "owes", "is owed by"),
     "protects": ("guards, protector", "protects", "protected by"),
     "killed": ("killer, slew, murdered", "killed", "killed by"),
+    "giver": ("", "giver of", "given by"),
     "related": ("", "related to", "related to"),
 }
 _BY_SPELLING = {

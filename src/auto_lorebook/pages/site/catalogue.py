@@ -123,7 +123,7 @@ class Catalogue(SecretMarks):
             if fact.status == "disproven" or (not even_secrets and self.is_secret(held)):
                 continue
             if fact.is_believed and not fact.former:
-                return fact.text
+                return (fact.is_a_label and self._opening(entity.id, even_secrets)) or fact.text
             doubtful = doubtful or labelled(fact).removeprefix(SECRET_LABEL)
         return self._opening(entity.id, even_secrets) or doubtful
 
