@@ -6,11 +6,13 @@ import shutil
 import time
 import wave
 import zipfile
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pytest
 from audio.sounds import ALEX, PRIYA, ingested, samples, saved, silence
+from rapidfuzz import fuzz, utils
 from support import Terminal, cli
 
 from auto_lorebook.lore.transcript import locator_seconds
@@ -18,6 +20,15 @@ from auto_lorebook.lore.transcript import locator_seconds
 pytestmark = pytest.mark.skipif(
     not os.environ.get("AUTO_LOREBOOK_SAMPLES"), reason="AUTO_LOREBOOK_SAMPLES is not set"
 )
+
+
+KEEPER = "Vaelthorn Brannoch is the keeper of the lighthouse."
+PRIYAS = "Who keeps the lighthouse on the hill? Then we will row out and see him in the morning."
+
+
+def is_nearly(heard, said):
+    """The model's arithmetic, and so a word here and there, differs between processors."""
+    return fuzz.ratio(heard, said, processor=utils.default_process) > 85
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +42,7 @@ def test_a_recording_becomes_a_fact_that_cites_its_moment(table):
     result = cli("run", saved("game.m4a", samples(ALEX, PRIYA)), "--yes")
     assert "does not tell who is speaking" in result.err
     [fact] = table.facts("Vaelthorn Brannoch")
-    assert fact["text"] == "Vaelthorn Brannoch is the keeper of the lighthouse."
+    assert is_nearly(fact["text"], KEEPER)
     assert locator_seconds(fact["locator"]) == 11
     transcript = table.text(f"sources/{fact['source_id']}/transcript.vtt")
     assert "Lyte" not in transcript and "Dusque" not in transcript
@@ -49,8 +60,13 @@ def test_craigs_tracks_come_in_order_and_one_key_plays_the_moment(table, tmp_pat
         archive.write(PRIYA, PRIYA.name)
         archive.write(saved("quiet.flac", silence(20)), "3-june.flac")
     source_id, turns = ingested("craig.zip")
-    assert [turn["speaker"] for turn in turns][-4:] == ["alex", "priya", "alex", "priya"]
-    assert turns[-3]["text"].startswith("Who keeps the lighthouse on the hill")
+    assert [who for who, _ in groupby(turn["speaker"] for turn in turns)] == [
+        "alex",
+        "priya",
+        "alex",
+        "priya",
+    ]
+    assert is_nearly(" ".join(t["text"] for t in turns if t["speaker"] == "priya"), PRIYAS)
     for stage in (["read", "--yes"], ["plan"], ["extract"]):
         cli(stage[0], source_id, *stage[1:])
     (player := tmp_path / "tools" / "afplay").parent.mkdir()
@@ -66,9 +82,7 @@ def test_craigs_tracks_come_in_order_and_one_key_plays_the_moment(table, tmp_pat
     with wave.open(io.BytesIO(Path("heard").read_bytes())) as sound:
         assert 3 < sound.getnframes() / sound.getframerate() < 6
     _, turns = ingested(shutil.copy("heard", "moment.wav"))
-    assert [turn["text"] for turn in turns] == [
-        "Vaelthorn Brannoch is the keeper of the lighthouse."
-    ]
+    assert is_nearly(" ".join(turn["text"] for turn in turns), KEEPER)
 
 
 def test_silence_and_music_give_no_text(table):

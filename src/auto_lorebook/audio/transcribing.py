@@ -109,7 +109,10 @@ def _sentences(stretch: Stretch, words: Sequence[Word]) -> Iterator[Turn]:
         if last and start - last.end < _BREATH and end - last.start < _LONGEST_CUE:
             sentences[-1] = Word(last.text + word.text, last.start, max(end, last.end))
         else:
-            sentences.append(Word(word.text, start, end))
+            text = (
+                word.text if is_open else re.sub(r"\w", lambda c: c[0].upper(), word.text, count=1)
+            )
+            sentences.append(Word(text, start, end))
         is_open = not _SENTENCE_END.search(word.text)
     for text, start, end in sentences:
         if re.search(r"\w", text := " ".join(_NOT_SPEECH.sub("", text).split())):
