@@ -111,3 +111,14 @@ def test_players_never_learn_where_the_recording_is(table):
     told.append(cli("export", "json", "--as", "players").out.encode())
     assert b"Oda rows" in told[-1]
     assert b"zabbit" not in b"".join(told)
+
+
+def test_a_folder_of_transcripts_takes_neither_its_notes_for_a_source_nor_the_whole_for_a_track(
+    table,
+):
+    (folder := Path("game")).mkdir()
+    (folder / "info.txt").write_text(INFO.format(start="2026-03-02T01:02:11Z"))
+    (folder / "transcription.vtt").write_text(VTT.format(verb="rows"))
+    assert source("game")["turns"][0]["text"] == "Oda rows."
+    (folder / "1-kim.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nOda sings.\n")
+    assert [turn["speaker"] for turn in source("game", "--tracks")["turns"]] == ["kim"]

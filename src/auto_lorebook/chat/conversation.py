@@ -58,7 +58,7 @@ class Conversation:
                     write(piece)
             unfinished = False
         finally:
-            if text:
+            if text := text.rpartition("</think>")[2].lstrip():
                 who = {"conversation": self.id, "role": "assistant", "speaker": memory.agent.name}
                 memory.add(memory.new("turn", text, unfinished=unfinished, **who))
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auto_lorebook.lore.errors import LoreError
-from auto_lorebook.providers.server.settings import Server
+from auto_lorebook.providers.server.settings import Advice, Server
 from auto_lorebook.providers.server.statuses import retrying
 
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -129,7 +129,9 @@ class ServerEmbedder:
         from auto_lorebook.providers.server.connection import Connection
 
         self.name = model
-        self._connection = Connection(replace(server, model=model))
+        self._connection = Connection(
+            replace(server, model=model, advice=Advice(model="search.embeddings"))
+        )
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         return _unit(retrying(lambda: self._connection.embeddings(texts), threading.Event()))

@@ -53,6 +53,9 @@ class Model:
         self._halt = threading.Event()
         self._rehearsal: Usage | None = None
         self._has_many = False
+        self._density_key = cache.key(transport.address, transport.model, "density")
+        with suppress(ValueError):
+            transport.density = min(max(float(cache.get(self._density_key) or 1), 0.5), 4)
         self._is_waiting = False
 
     @property
@@ -120,7 +123,9 @@ class Model:
                 return answer
         if self._rehearsal:
             self._rehearsal.calls += 1
-            self._rehearsal.prompt_tokens += tokens("".join(prompt) + json.dumps(schema))
+            self._rehearsal.prompt_tokens += round(
+                self.transport.density * tokens("".join(prompt) + json.dumps(schema))
+            )
             self._rehearsal.completion_tokens += question.reply_tokens
             return question.shape.blank()
         try:
@@ -129,6 +134,8 @@ class Model:
             self._cache.put(key, _TOO_LONG)
             raise
         self._cache.put(key, answer.model_dump_json())
+        if self.transport.density != 1:  # so that the next estimate is nearer
+            self._cache.put(self._density_key, f"{self.transport.density:.3f}")
         return answer
 
     def _answer(self, question: Question[A]) -> A:

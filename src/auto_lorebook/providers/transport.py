@@ -44,6 +44,7 @@ class Transport(ABC):
         self._context_window, self._prompt_share = context_window, prompt_share
         self.place = address  # as a person is told it
         self.calls_at_once = 1
+        self.density = 1.0  # real prompt tokens for each that `tokens` estimates, as last seen
         self.is_free = True  # where no price is known, whether that means that there is none
         self.notes: dict[str, None] = {}  # what a person should know of it, once each
         self.usage_caveat = ""  # follows any figures of use, where they are not the whole truth

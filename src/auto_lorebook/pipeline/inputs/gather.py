@@ -10,6 +10,7 @@ from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.pipeline.inputs.chapters import chapters_of
 from auto_lorebook.pipeline.inputs.evening import Evening
 from auto_lorebook.pipeline.inputs.files import files_in, read_file, read_stream
+from auto_lorebook.pipeline.inputs.offsets import RECORDING_INFO, is_recording_info
 from auto_lorebook.pipeline.inputs.recordings import (
     belong_together,
     evenings,
@@ -114,6 +115,8 @@ def _file(path: Path, how: ReadOptions) -> Upload:
 def _folder(folder: Path, how: ReadOptions, notify: Notify) -> Iterator[Upload]:
     for path in files_in(folder, notify):
         try:
+            if path.name.lower().endswith(RECORDING_INFO) and is_recording_info(read_file(path)):
+                raise FileError(str(path), "it only describes Craig's recording.")
             yield replace(_file(path, how), in_bulk=True)
         except FileError as problem:
             notify(f"Skipped {problem}")

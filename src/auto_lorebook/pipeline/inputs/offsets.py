@@ -98,3 +98,8 @@ def start_time(info: str) -> datetime | None:
             start = datetime.fromisoformat(found[1])
             return start if start.tzinfo else start.replace(tzinfo=UTC)
     return None
+
+
+def is_recording_info(data: bytes) -> bool:
+    text = data[:4000].replace(b"\0", b"").decode("ascii", errors="ignore")
+    return text.startswith("Recording") and start_time(text) is not None

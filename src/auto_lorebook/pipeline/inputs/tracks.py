@@ -79,7 +79,8 @@ def _tracks_in(folder: Path, notify: Notify) -> list[Path]:
     numbered = any(_CRAIG.fullmatch(_stem(path)) for path in files)
     chosen: dict[tuple[Path, str], Path] = {}
     for path in sorted(files, key=_preference):
-        if _stem(path).lower() == "transcript" and path.suffix == ".txt":
+        is_merged = _stem(path).lower() == "transcript" and path.suffix == ".txt"
+        if is_merged or _stem(path).lower() == "transcription":
             notify(f"Skipped {path}: it is merged already.")
         elif numbered and path.suffix.lower() not in _BEST_FIRST and not _CRAIG.match(path.name):
             notify(f"Skipped {path}: it is not named as the tracks are.")

@@ -8,12 +8,24 @@ from auto_lorebook.providers.server.settings import Server
 from auto_lorebook.providers.server.statuses import TransientError, fault
 from auto_lorebook.providers.transport import Pieces
 
-_THINKING, _THOUGHT = "<think>", "</think>"
+_THINKING, THOUGHT = "<think>", "</think>"
+
+
+def _amount(holder: object, name: str) -> float | None:
+    value = holder.get(name) if isinstance(holder, dict) else None
+    return value if isinstance(value, int | float) and 0 <= value < 1e12 else None
 
 
 def reported(body: dict[str, Any], name: str) -> float | None:
-    value = body["usage"].get(name) if isinstance(body.get("usage"), dict) else None
-    return value if isinstance(value, int | float) and 0 <= value < 1e12 else None
+    return _amount(body.get("usage"), name)
+
+
+def reported_cost(body: dict[str, Any]) -> float | None:
+    """With a user's own key for the provider, OpenRouter's `cost` is only its fee."""
+    if (cost := reported(body, "cost")) is None:
+        return None
+    upstream = _amount(body["usage"].get("cost_details"), "upstream_inference_cost") or 0
+    return cost + upstream if body["usage"].get("is_byok", upstream > cost) else cost
 
 
 def content_of(server: Server, body: dict[str, Any]) -> str:
@@ -61,13 +73,18 @@ def check_finish(server: Server, finish: str | None) -> None:
         raise TransientError(f"{server.host} stopped before the reply was finished.")
 
 
-def without_thoughts(pieces: Iterator[str]) -> Pieces:
-    """Local reasoning models open with their thoughts, in the same field as the answer."""
+def without_thoughts(pieces: Iterator[str], *, may_be_thinking: bool = False) -> Pieces:
+    """Local reasoning models open with their thoughts, in the same field as the answer.
+
+    Some never write the opening mark. If it `may_be_thinking`, all waits for the closing one.
+    """
     opening = ""
     for piece in pieces:
         opening = (opening + piece).lstrip()
-        if opening.startswith(_THINKING) and _THOUGHT in opening:
-            opening = opening.partition(_THOUGHT)[2].lstrip()
-        if not _THINKING.startswith(opening[: len(_THINKING)]):
+        if THOUGHT in opening:
+            opening, may_be_thinking = opening.partition(THOUGHT)[2].lstrip(), False
+        if not (may_be_thinking or _THINKING.startswith(opening[: len(_THINKING)])):
             yield opening
             yield from pieces
+    if may_be_thinking and not _THINKING.startswith(opening[: len(_THINKING)]):
+        yield opening

@@ -20,11 +20,14 @@ ATTEMPTS = 4
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 120
 
-_OVERFLOW = re.compile(r"context[ _](length|size|window)|too long|too many tokens|n_ctx", re.I)
+_OVERFLOW = re.compile(
+    r"context[ _](length|size|window)|too long|too many tokens|n_ctx|max_tokens_exceeded", re.I
+)
 _NO_CREDIT = re.compile(r"insufficient[ _](quota|credit|funds|balance)|credit balance", re.I)
 _NO_MODEL = re.compile(
     r"model\b.{0,80}(not found|not exist)|(invalid|unknown|valid) model|model_not", re.I
 )
+_BLOCKED = re.compile(r"region|country|territory|location is not", re.I)
 _NO_SCHEMA = re.compile(r"response_format|json_schema|structured|requested parameters", re.I)
 
 
@@ -61,10 +64,14 @@ def fault(server: Server, status: int, error: Any, wait: float | None = None) ->
     details = error if isinstance(error, dict) else {"message": error}
     if status == 200 and str(details.get("code")).isdecimal():
         status = int(details["code"])
+    message = str(details.get("message") or error or "")
+    # OpenRouter says only "Provider returned error", and puts that error here.
+    if isinstance(more := details.get("metadata"), dict) and more.get("raw"):
+        message = f"{message}: {more['raw']}"
     # Some servers repeat the key in their complaint.
     whole, said = (
         text.replace(server.key, "[key]") if server.key else text
-        for text in (json.dumps(details, default=str), str(details.get("message") or error or ""))
+        for text in (json.dumps(details, default=str), message)
     )
     told = (
         f"{server.host} answered {status}: {one_line(said)[:300].rstrip('.') or 'no reason given'}."
@@ -75,6 +82,10 @@ def fault(server: Server, status: int, error: Any, wait: float | None = None) ->
         return StopError(f"{problem}. {told} Set one with {advice.key}.")
     if (status == 402 and wait is None) or (status != 402 and _NO_CREDIT.search(whole)):
         return StopError(f"There is no credit left. {told} Add some, or {advice.way_out}.")
+    if status == 403 and _BLOCKED.search(whole):
+        return StopError(
+            f"{told} It does not serve this model where you are. Change {advice.model}."
+        )
     if wait and wait > LONGEST_WAIT:
         return StopError(f"{told} It asks for a wait of {wait:.0f} seconds. Run this again then.")
     if status == 413 or (status not in (402, 429) and _OVERFLOW.search(whole)):
