@@ -14,6 +14,7 @@ from auto_lorebook.lore.errors import FileError, LoreError, did_you_mean
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.document import Document
 from auto_lorebook.readers.limits import MAX_SOURCE_BYTES, TOO_LARGE
+from auto_lorebook.readers.missed_speakers import missed_speakers
 from auto_lorebook.readers.source_file import NoTextError, SourceFile
 
 _CODE = (
@@ -28,13 +29,18 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "sillytavern": ("jsonl", "json"),
     "json3": ("json3",),
     "whisper-cpp": ("json",),
+    "speech-json": ("json", "jsonl", "ndjson"),
     "whisper": ("json", "jsonl"),
     "discord": ("json",),
     "json": ("json", "jsonl", "ndjson"),
     "vtt": ("vtt",),
     "roll20": ("html",),
+    "discord-html": ("html", "htm"),
+    "fantasy-grounds": ("html", "htm"),
     "html": ("html", "htm", "xhtml"),
     "code": ("txt", *_CODE.split()),
+    "zoom-chat": ("txt",),
+    "headed": ("txt", "md", "log"),
     "teams": ("txt",),
     "srt": ("srt",),
     "whisper-log": ("txt", "log"),
@@ -42,10 +48,12 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "zoom": ("txt",),
     "tasmas": ("txt",),
     "csv": ("csv", "tsv"),
+    "braced": ("txt", "md"),
     "meet": ("txt", "md"),
     "otter": ("txt",),
     "panel": ("txt",),
     "script": ("txt", "md"),
+    "named": ("txt", "md"),
     "markdown": ("md",),
     "text": ("txt",),
 }
@@ -74,6 +82,7 @@ def read_document(
     """Read a file. Handing back the result's `format` and `encoding` gives the same turns."""
     _check_size(data, name)
     file = SourceFile(data, name, encoding)
+    is_detected = not format
     with _collector_paused():
         format = known_format(format) if format else _detect(file)
         turns = _reader(format).read(file)
@@ -81,6 +90,8 @@ def read_document(
         raise NoTextError(
             name, f"no text found when read as {format}. Export it again, or try another --format."
         )
+    if is_detected and (doubt := missed_speakers(format, turns)):
+        file.warn(doubt)
     suffixes = FORMATS[format]
     suffix = file.suffix if file.suffix in suffixes else suffixes[0]
     return Document(turns, format, suffix, file.encoding, file.title, file.warnings(), file.outline)

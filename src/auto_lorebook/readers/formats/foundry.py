@@ -10,6 +10,7 @@ from auto_lorebook.readers.inline import unescape
 from auto_lorebook.readers.lines import Line, collapse, plain_lines
 from auto_lorebook.readers.source_file import SourceFile
 
+UNMARKED_WHISPERS = "Foundry does not mark whispers in its log. Mark any secrets as you review."
 # The date and time are written as the exporter's locale has them.
 _HEAD = re.compile(
     r"\[\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}[^\[\]]{1,12}?\d[:.]\d\d[^\[\]]{0,12}\](?: (.{1,100}))?"
@@ -28,7 +29,7 @@ def recognises(file: SourceFile) -> bool:
 
 
 def read(file: SourceFile) -> list[Turn]:
-    file.warn("Foundry does not mark whispers in its log. Mark any secrets as you review.")
+    file.warn(UNMARKED_WHISPERS)
     return [
         Turn(text, speaker, line=body[0].number, last_line=body[-1].number, secret=secret)
         for speaker, body in _messages(file)

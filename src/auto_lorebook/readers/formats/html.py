@@ -9,7 +9,8 @@ from auto_lorebook.readers.laid_out import laid_out_turns
 from auto_lorebook.readers.lines import collapse
 from auto_lorebook.readers.source_file import SourceFile
 
-_PREAMBLE = r"\s*+(?:(?:<\?xml[^>]*+>|<!--(?>.*?-->))\s*+){0,9}+"
+# Not `{0,9}+`: Python 3.11.2 keeps what a failed round of a possessive group has consumed.
+_PREAMBLE = r"\s*+(?>(?:(?:<\?xml[^>]*+>|<!--(?>.*?-->))\s*+){0,9})"
 _PAGE = re.compile(rf"{_PREAMBLE}<(?:!doctype html|html|head|body|meta|title)\b", re.I | re.S)
 _FRAGMENT = re.compile(rf"{_PREAMBLE}<(?:div|p|h\d|article|section|table|[ou]l)\b", re.I | re.S)
 _TAG = re.compile(r"</\w{1,12}>|<(?:br|p)\b", re.IGNORECASE)

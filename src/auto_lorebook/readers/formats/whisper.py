@@ -18,12 +18,12 @@ def recognises(file: SourceFile) -> bool:
     found = root(file)
     if found.get("segments") == []:
         return not found.keys().isdisjoint(("text", "language", "word_segments"))
-    return any("text" in part and part.number("start") is not None for part in _segments(file)[:20])
+    return any("text" in part and part.number("start") is not None for part in segments(file)[:20])
 
 
 def read(file: SourceFile) -> list[Turn]:
     turns: list[Turn] = []
-    for segment in _segments(file):
+    for segment in segments(file):
         if not (text := without_sounds(segment.raw("text") or _joined_words(segment))):
             continue
         if (start := segment.number("start")) is None:
@@ -35,7 +35,7 @@ def read(file: SourceFile) -> list[Turn]:
     return drop_loops(file, turns)
 
 
-def _segments(file: SourceFile) -> list[JsonNode]:
+def segments(file: SourceFile) -> list[JsonNode]:
     """Scripts around faster-whisper often write the bare list, or one segment a line."""
     found = values(file) if looks_like_json(file) else []
     listed = root(file).children("segments") or nodes(found[0] if len(found) == 1 else found)
