@@ -146,6 +146,7 @@ TIMED_JSON = {
     "clocks": {
         "a": {"b": each(lambda who, at, text: {"Who": who, "Time": f"{at}s", "Line": text})}
     },
+    "from and to": each(lambda who, at, t: {"speaker": who, "from": at, "to": at + 2, "text": t}),
     "words beside their copy": {
         "channels": [
             {
@@ -193,6 +194,9 @@ CHAT_JSON = {
     ),
     "scenes": [{"name": who, "lines": [{"character": who, "text": t}]} for who, _, t in GAME],
     "a channel": {"channel": "play", "messages": each(lambda w, _, t: {"from": w, "body": t})},
+    "repeated in runs": each(
+        lambda who, _, t: {"user": who, "date": "", "text": t, "blocks": [{"runs": [{"text": t}]}]}
+    ),
     "keyed by id": {f"m{at}": {"sender": who, "message": text} for who, at, text in GAME},
 }
 
@@ -201,6 +205,11 @@ CHAT_JSON = {
 def test_json_of_any_layout(layout):
     text = json.dumps((TIMED_JSON | CHAT_JSON)[layout], indent=1, ensure_ascii=False)
     assert_reads(text, "speech-json", GAME if layout in TIMED_JSON else UNTIMED)
+
+
+def test_the_date_above_a_teams_transcript_is_no_speech():
+    text = "March 1, 2025, 7:00PM\n" + written("{who}   {clock}{text}\n")
+    assert said(read(text)) == [(None, None, "March 1, 2025, 7:00PM"), *GAME]
 
 
 def test_a_chat_on_one_line_is_cited_by_message():
@@ -230,6 +239,7 @@ def test_a_private_message_in_json_is_secret(mark):
         "19:00:10\t From  GM : Hello.\n19:00:11\t From  GM  to  Pia(Privately) : Odo\nspies.\n",
         "19:00:10 From GM to Pia (direct message):\n\tOdo spies.\n"
         '19:00:20 From Pia to Everyone:\n\tReplying to "Odo sp..."\n\tHello.\n',
+        "19:00:10 From GM: Ann to Pia(Direct Message):Odo spies.\n",
         "19:00:10 De GM à Tout le monde:\n\tHello.\n19:00:11 De GM à Pia:\n\tOdo spies.\n",
         f"{DISCORD}[3/1/2025 7:04 PM] gm\n||Odo\n\nspies.||\n\n[3/1/2025 7:05 PM] gm\nHello.\n",
         DISCORD.replace("Table", "Direct Messages") + "[3/1/2025 7:04 PM] gm\nOdo spies.\n",

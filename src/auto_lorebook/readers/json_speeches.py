@@ -29,7 +29,8 @@ _OWNER = (
 _NAME = "alias nickname displayname globalname realname name username label role id".split()
 _START = (
     "start starttime startms starttimems startmillis startseconds startsec startoffset "
-    "starttimestamp begin begintime offsetms offsetmilliseconds offset timestamp timestampms ts time"
+    "starttimestamp begin begintime offsetms offsetmilliseconds offset timestamp timestampms "
+    "ts time"
 ).split()
 _END = (
     "end endtime endms endtimems endmillis endseconds endsec endoffset endtimestamp endts stop"
@@ -89,7 +90,9 @@ def _visit(value: object, above: Speech, found: Findings, *, listed: bool) -> No
     elif isinstance(value, JsonNode):
         fields = _fields(value)
         own = _speech(value, fields, above, listed=listed)
-        if listed and own.text.strip():
+        # A chat may repeat a message inside it in styled runs. A reply there has its own author.
+        is_run = above.text and not own.start and fields.keys().isdisjoint(_SPEAKER + _OWNER)
+        if listed and own.text.strip() and not is_run:
             found.speeches.append(own)
         for key, inner in fields.items():
             if isinstance(inner, list | JsonNode):
@@ -97,7 +100,7 @@ def _visit(value: object, above: Speech, found: Findings, *, listed: bool) -> No
                 is_id = any(map(str.isdigit, key))
                 path = own.path if is_id else (*own.path, key)
                 secret = own.secret or _is_private_key(key)
-                below = Speech(own.text, own.speaker, secret=secret, path=path)
+                below = Speech(own.text or above.text, own.speaker, secret=secret, path=path)
                 below.surely_spoken = own.surely_spoken
                 _visit(inner, below, found, listed=is_id)
             elif not own.text or not (own.surely_spoken or key in _TEXT or key in _OWNER):
@@ -180,6 +183,8 @@ def _name(value: object) -> str | None:
 
 def _is_private(fields: dict[str, Any]) -> bool:
     for key, value in fields.items():
+        if key == "to" and _span(fields):
+            continue
         if key in _KINDS and isinstance(value, str):
             if _is_private_key(kind := _plain(value)) or kind in ("dm", "gm"):
                 return True
@@ -194,7 +199,17 @@ def _is_private(fields: dict[str, Any]) -> bool:
     return False
 
 
+def _span(fields: dict[str, Any]) -> tuple[Time, Time] | None:
+    """`from` and `to` are times where the speaker has another key, and else they are people."""
+    if "from" not in fields or fields.keys().isdisjoint(_SPEAKER):
+        return None
+    start, end = _time("", fields["from"]), _time("", fields.get("to"))
+    return (start, end) if start and end else None
+
+
 def _times(fields: dict[str, Any]) -> tuple[Time | None, Time | None]:
+    if span := _span(fields):
+        return span
     pair = fields.get("timestamp")
     if isinstance(pair, list) and len(pair) == 2:
         return _time("", pair[0]), _time("", pair[1])

@@ -38,7 +38,7 @@ def recognises(file: SourceFile) -> bool:
     posts = gather(lines, heads)[1:]
     counts = Counter(post.speaker or "" for post in posts)
     recurring = sum(count for count in counts.values() if count > 1)
-    if len(counts) < 2 or recurring * 3 < len(posts) * 2 or len(posts) * 8 < len(lines):
+    if len(counts) < 2 or recurring * 2 < len(posts) or len(posts) * 8 < len(lines):
         return False
     if looks_marked_up(file.sample) or any(mark in file.text for mark in ("%%", "[!")):
         return False

@@ -28,8 +28,11 @@ _EVERYONE = re.compile(
 )
 _STAMP = r"(?:\d[\d./ -]{5,12},? )?\d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[ap]\.? ?m\.?)?"
 _TIMED = re.compile(rf"{_STAMP} \D", re.IGNORECASE)
-_HEAD = re.compile(rf"{_STAMP} ({'|'.join(_TO)}) (.{{1,200}}?)( ?[:：])(?: (.*))?", re.IGNORECASE)
-_PRIVATELY = re.compile(r" ?\((?:priva|privé|en priv|dire[ck]t|mess|mensa)[^()]*\)$", re.IGNORECASE)
+_MARK = r"\((?:priva|privé|en priv|dire[ck]t|mess|mensa)[^()]{0,30}\)"
+_PRIVATELY = re.compile(rf" ?{_MARK}$", re.IGNORECASE)
+# A name may hold a colon, so a surer end of the names is tried first.
+_NAMES = rf".{{1,200}}?{_MARK}|.{{1,100}}?(?= : )|.{{1,200}}?"
+_HEAD = re.compile(rf"{_STAMP} ({'|'.join(_TO)}) ({_NAMES})( ?[:：]) ?(.*)", re.IGNORECASE)
 # These quote the start of another message, which may have been private.
 _ECHO = re.compile(r"(?:Replying to|Reacted to|Removed an? .{1,20} (?:reaction )?from) [\"“]")
 
@@ -57,7 +60,7 @@ def _post(text: str) -> Post | None:
         return None
     speaker, listener = _parties(head)
     secret = bool(_PRIVATELY.search(head[2]) or (listener and not _EVERYONE.fullmatch(listener)))
-    return Post(_PRIVATELY.sub("", speaker) or None, words=head[4] or "", secret=secret)
+    return Post(_PRIVATELY.sub("", speaker) or None, words=head[4], secret=secret)
 
 
 def _parties(head: re.Match[str]) -> tuple[str, str | None]:
