@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 _CLOCK = r"\d+(?::\d\d?){1,2}(?:[.,]\d+)?"
 _TIMES = re.compile(rf"({_CLOCK})(?:\s*[-–]\s*({_CLOCK}))?")
-_PLACES = re.compile(r"(line|page|paragraph|message)s? (\d+)(?:\s*[-–]\s*(\d+))?", re.IGNORECASE)
+_UNIT = "line|page|paragraph|sentence|message"
+_PLACES = re.compile(rf"({_UNIT})s? (\d+)(?:\s*[-–]\s*(\d+))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,7 @@ class Turn:
     line: int = 0  # first and last line in the file, counted from 1
     last_line: int = 0
     # What to cite where a line number means nothing to a reader: ("page", 3). The unit is
-    # "page", "paragraph" or "message".
+    # "page", "paragraph", "sentence" or "message".
     place: tuple[str, int] | None = None
     heading: bool = False
     secret: bool = False  # a whisper, spoiler or hidden comment

@@ -24,6 +24,7 @@ _CODE = (
 # Each format with its suffixes, the usual one first. The first row to recognise a file reads it,
 # so the most particular come first.
 FORMATS: dict[str, tuple[str, ...]] = {
+    "pdf-mended": ("pdf",),
     "pdf": ("pdf",),
     "docx": ("docx",),
     "sillytavern": ("jsonl", "json"),
@@ -55,6 +56,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "script": ("txt", "md"),
     "named": ("txt", "md"),
     "markdown": ("md",),
+    "unbroken": ("txt",),
     "text": ("txt",),
 }
 # A file so named that turns out to be mere prose is damaged, or is not what its owner thinks.
@@ -92,6 +94,7 @@ def read_document(
         )
     if is_detected and (doubt := missed_speakers(format, turns)):
         file.warn(doubt)
+    format = file.same_as or format
     suffixes = FORMATS[format]
     suffix = file.suffix if file.suffix in suffixes else suffixes[0]
     return Document(turns, format, suffix, file.encoding, file.title, file.warnings(), file.outline)
@@ -126,7 +129,7 @@ def known_format(format: str) -> str:
 
 def _detect(file: SourceFile) -> str:
     format = next(format for format in FORMATS if _reader(format).recognises(file))
-    if format in ("markdown", "text") and (fault := _PROMISES.get(file.suffix)):
+    if format in ("markdown", "unbroken", "text") and (fault := _PROMISES.get(file.suffix)):
         remedy = f"Export it again, or give --format {format} to read it as it is."
         raise FileError(file.name, f"it is named .{file.suffix}, but {fault}. {remedy}")
     return format

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from auto_lorebook.readers import limits
 from auto_lorebook.readers.document import Mark
 from auto_lorebook.readers.json_text import clean
 from auto_lorebook.readers.lines import collapse
+from auto_lorebook.readers.pdf_glyphs import Mender, damaged_word
 from auto_lorebook.readers.source_file import SourceFile
 
 if TYPE_CHECKING:
@@ -33,9 +35,13 @@ class PdfPage:
     sizes: dict[str, int] = field(default_factory=dict)  # of the type, by the words set in it
     letters: Counter[int] = field(default_factory=Counter)  # how many in each size
     pictured: bool = False
+    is_mended: bool = False
+    damaged_word: str | None = None
 
 
-def open_pdf(file: SourceFile) -> tuple[list[PdfPage], str | None, list[Mark]]:
+def open_pdf(
+    file: SourceFile, mender: Mender | None
+) -> tuple[list[PdfPage], str | None, list[Mark]]:
     """The pages, the title and the bookmarks."""
     from pypdf import PdfReader
     from pypdf.errors import LimitReachedError
@@ -52,7 +58,7 @@ def open_pdf(file: SourceFile) -> tuple[list[PdfPage], str | None, list[Mark]]:
     except Exception as error:  # damage surfaces from pypdf as almost any exception
         problem = f"this PDF is damaged or cut short ({error}). Download or export it again."
         raise FileError(file.name, problem) from None
-    pages = [_page(file, page, number) for number, page in enumerate(reader.pages, 1)]
+    pages = [_page(file, page, number, mender) for number, page in enumerate(reader.pages, 1)]
     return pages, *_contents(reader)
 
 
@@ -72,17 +78,23 @@ def _check_size(file: SourceFile, pages: Sequence["PageObject"]) -> None:
             raise FileError(file.name, problem)
 
 
-def _page(file: SourceFile, source: "PageObject", number: int) -> PdfPage:
+def _page(file: SourceFile, source: "PageObject", number: int, mender: Mender | None) -> PdfPage:
     page = PdfPage()
 
     def note(text: str, outer: list[float], inner: list[float], font: Any, size: float) -> None:
         points = round(size * math.hypot(*inner[2:4]) * math.hypot(*outer[2:4]))
-        for row in _rows(text):
+        for row in _rows(mender.mended(text) if mender else text):
             page.sizes[row] = points
             page.letters[points] += len(row)
 
+    if mender:
+        with suppress(Exception):  # what is damaged there may not be needed for the text
+            mender.prepare(source)
     try:
-        page.rows = _rows(source.extract_text(visitor_text=note))
+        found = source.extract_text(visitor_text=note)
+        text = mender.mended(found) if mender else found
+        page.rows, page.is_mended = _rows(text), text != found
+        page.damaged_word = damaged_word(text)
         page.pictured = not page.rows and "/XObject" in source.get("/Resources", {}).get_object()
     except Exception as error:
         if source.get("/Resources"):

@@ -21,6 +21,7 @@ class SourceFile:
         self.title: str | None = None
         self.outline: list[Mark] = []
         self.parsed: list[Any] | None = None  # its JSON, which several formats look at
+        self.same_as: str | None = None  # a plainer format, if it gives the same turns
         self._warnings: list[str] = []
         self._unshown = 0
 

@@ -155,7 +155,9 @@ class Sources:
             return read_document(data, path, format=info.source_type, encoding=info.encoding).turns
 
         # A long PDF takes many seconds, and every stage of every chapter asks for it.
-        return cached_turns(self._folder, data, read) if info.source_type == "pdf" else read()
+        if info.source_type in ("pdf", "pdf-mended"):
+            return cached_turns(self._folder, data, info.source_type, read)
+        return read()
 
     def sidecar(self, source_id: str) -> Sidecar:
         paths = SourcePaths(source_id)

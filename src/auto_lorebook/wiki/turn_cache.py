@@ -15,10 +15,12 @@ from auto_lorebook.store.folder import Folder
 _KEPT = 50
 
 
-def cached_turns(folder: Folder, data: bytes, read: Callable[[], list[Turn]]) -> list[Turn]:
+def cached_turns(
+    folder: Folder, data: bytes, format: str, read: Callable[[], list[Turn]]
+) -> list[Turn]:
     from importlib.metadata import version
 
-    key = digest(data, version("auto-lorebook"), version("pypdf"), length=32)
+    key = digest(data, format, version("auto-lorebook"), version("pypdf"), length=32)
     path = f"{layout.CACHE}/turns/{key}.json"
     with suppress(FileError, ValueError, TypeError, KeyError):
         rows = json.loads(folder.read(path) or b"")

@@ -7,9 +7,11 @@ from itertools import pairwise
 
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.lore.wording import shortened
 from auto_lorebook.readers.headings import chapter_name
 from auto_lorebook.readers.laid_out import laid_out_turns
 from auto_lorebook.readers.lines import Line
+from auto_lorebook.readers.pdf_glyphs import Mender
 from auto_lorebook.readers.pdf_pages import PdfPage, open_pdf
 from auto_lorebook.readers.running_heads import running_heads
 from auto_lorebook.readers.source_file import SourceFile
@@ -24,17 +26,30 @@ def recognises(file: SourceFile) -> bool:
     return bool(_SIGNATURE.match(file.data))
 
 
-def read(file: SourceFile) -> list[Turn]:
-    pages, file.title, file.outline = open_pdf(file)
+def read(file: SourceFile, mender: Mender | None = None) -> list[Turn]:
+    pages, file.title, file.outline = open_pdf(file, mender)
+    if not any(page.is_mended for page in pages):
+        file.same_as = "pdf"
     if not any(page.rows for page in pages):
         raise FileError(
             file.name,
             "this PDF has no text; it is probably a scan. Run OCR on it first, such as ocrmypdf.",
         )
     if scans := [str(n) for n, page in enumerate(pages, 1) if page.pictured and not page.rows]:
-        named = ", ".join(scans[:_PAGES_NAMED]) + " and more" * (len(scans) > _PAGES_NAMED)
-        file.warn(f"no text on page {named}. If that is a scan, run OCR on it first.")
+        file.warn(f"no text on page {_named(scans)}. If that is a scan, run OCR on it first.")
+    if lost := {str(n): p.damaged_word for n, p in enumerate(pages, 1) if p.damaged_word}:
+        example = shortened(next(iter(lost.values())), 40)
+        file.warn(
+            f'characters are missing on page {_named(list(lost))}, as in "{example}", because '
+            "the PDF's fonts do not say what they are. Check names and numbers there, or run OCR "
+            "on it first, such as ocrmypdf --force-ocr."
+        )
     return laid_out_turns(file, _rejoined(list(_lines(pages))), "page")
+
+
+def _named(numbers: Sequence[str]) -> str:
+    named = ", ".join(numbers[:_PAGES_NAMED])
+    return f"{named} and more" if numbers[_PAGES_NAMED:] else named
 
 
 def _lines(pages: Sequence[PdfPage]) -> Iterator[Line]:
