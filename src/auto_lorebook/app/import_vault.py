@@ -27,7 +27,7 @@ from auto_lorebook.exchange.vaults.editions import Earlier, earlier_import
 from auto_lorebook.exchange.vaults.importing import Options, VaultImport, draft_import
 from auto_lorebook.exchange.vaults.ledger import whereabouts
 from auto_lorebook.exchange.vaults.preview import Row, leftovers, rows
-from auto_lorebook.exchange.vaults.vault import LABEL, Vault
+from auto_lorebook.exchange.vaults.vault import Vault
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import CONTEXT
@@ -38,13 +38,15 @@ ShowRows = Callable[[Sequence[Row], int | None], None]
 _MOST_ROWS = 40
 
 
-def read_vault(user: User, path: Path, encoding: str | None = None) -> Vault:
+def read_vault(user: User, path: Path, encoding: str | None = None) -> Vault | None:
     if path.is_dir() and (path / CONTEXT).exists():
         raise LoreError(
             "That is a wiki. Open it with `auto-lorebook wiki use FOLDER`, or import a pack of it."
         )
-    vault = vaults.read_vault(path, encoding)
-    user.say(f"{vault.files.title}: {LABEL}, {counted(len(vault.notes), 'entry')}.")
+    if vault := vaults.read_vault(path, encoding):
+        files = vault.files
+        user.say(f"{files.title}: {files.label}, {counted(len(vault.notes), 'entry')}.")
+        tell_warnings(user, files.warnings, LISTED)
     return vault
 
 
@@ -56,7 +58,7 @@ def import_vault(
     show_rows: ShowRows | None = None,
 ) -> dict[str, Any]:
     """Returns a report. With no `audience`, a person is asked, or the last choice holds."""
-    wiki, user = work.wiki, work.user
+    wiki, user, label = work.wiki, work.user, vault.files.label
     earlier = earlier_import(wiki, vault, is_sought=options.update)
     if not earlier and (done := _as_facts(work, vault, options, audience)):
         return done
@@ -77,7 +79,7 @@ def import_vault(
         _tell_left_out(user, job, LISTED)
         user.say(known if job.ledger.notes else "It has nothing to bring, so nothing was written.")
         unchanged = Outcome(job.outcome.source_id if job.ledger.notes else "")
-        return _report(vault, job, []) | report(LABEL, len(vault.notes), unchanged, "unchanged")
+        return _report(vault, job, []) | report(label, len(vault.notes), unchanged, "unchanged")
     if earlier and options.as_new:
         job, is_update = _beside(work, vault, earlier, how), False
     listed = _preview(work, vault, job, show_rows)
@@ -91,7 +93,7 @@ def import_vault(
     is_diff_shown = bool(is_update and job.outcome.changed and show_rows)
     apply(work, job.draft.change(track=work.track), preview=is_diff_shown)
     result = "updated" if is_update else "imported"
-    return _report(vault, job, listed) | report(LABEL, len(vault.notes), job.outcome, result)
+    return _report(vault, job, listed) | report(label, len(vault.notes), job.outcome, result)
 
 
 def _as_facts(

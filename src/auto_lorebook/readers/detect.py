@@ -27,6 +27,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "pdf-mended": ("pdf",),
     "pdf": ("pdf",),
     "docx": ("docx",),
+    "foundry-journal": ("json", "db", "jsonl"),
     "sillytavern": ("jsonl", "json"),
     "json3": ("json3",),
     "whisper-cpp": ("json",),

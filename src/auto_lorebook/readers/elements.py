@@ -13,7 +13,7 @@ _UNREAD = frozenset(
     "audio button canvas head iframe nav noscript object rp script select style svg template "
     "textarea title video".split()
 )
-_BLOCKS = frozenset(
+BLOCKS = frozenset(
     "address article aside blockquote body caption dd details div dl dt fieldset figcaption figure "
     "footer form h1 h2 h3 h4 h5 h6 header hr li main ol p pre section summary table tr ul".split()
 )
@@ -97,9 +97,9 @@ class _Page:
         self._opens, self._secret, self._level = True, False, 0
 
     def add(self, element: Element, *, secret: bool, level: int, preformatted: bool) -> None:
-        if _is_unread(element):
+        if is_unread(element):
             return
-        secret = secret or _is_hidden(element)
+        secret = secret or is_hidden(element)
         level = int(found[1]) if (found := _HEADING.fullmatch(element.tag)) else level
         preformatted = preformatted or element.tag == "pre"
         self._edge(element.tag)
@@ -110,7 +110,7 @@ class _Page:
                 self.add(child, secret=secret, level=level, preformatted=preformatted)
             else:
                 self._write(child, secret, level, preformatted)
-        if element.tag in _BLOCKS:
+        if element.tag in BLOCKS:
             self._edge(element.tag)
 
     def end_line(self) -> None:
@@ -126,7 +126,7 @@ class _Page:
     def _edge(self, tag: str) -> None:
         if tag == "br" and self._level:
             self._held.append(" ")
-        elif tag == "br" or tag in _BLOCKS:
+        elif tag == "br" or tag in BLOCKS:
             blank = not any(map(str.strip, self._held))
             self.end_line()
             self._opens |= blank or tag != "br"
@@ -141,12 +141,12 @@ class _Page:
                 self._secret, self._level = self._secret or secret, level
 
 
-def _is_unread(element: Element) -> bool:
+def is_unread(element: Element) -> bool:
     roles = [*element.classes, element.attributes.get("role", "")]
     return element.tag in _UNREAD or not _FURNITURE.isdisjoint(roles)
 
 
-def _is_hidden(element: Element) -> bool:
+def is_hidden(element: Element) -> bool:
     attributes = element.attributes
     return bool(attributes) and bool(
         "hidden" in attributes

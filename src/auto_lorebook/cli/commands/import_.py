@@ -69,7 +69,8 @@ def bring_in(
     """Bring in a lorebook, a character card, a folder of notes or a lorepack.
 
     It reads SillyTavern, Character Card V2 and V3 (JSON, PNG, CHARX), NovelAI, Agnai, RisuAI, Chub
-    and Serene Pub. For a book that has changed, --yes updates it and keeps your own edits.
+    and Serene Pub, and Foundry VTT's journals. For a book that has changed, --yes updates it and
+    keeps your own edits.
 
     A folder of notes keeps its writing and pictures, and you are asked whether players may see it.
 
@@ -80,15 +81,13 @@ def bring_in(
     if not path.exists():
         raise LoreError(f"{path}: there is no such file or folder.")
     from auto_lorebook.app.import_book import ImportOptions, import_book, read_book
+    from auto_lorebook.app.import_vault import import_vault, read_vault
     from auto_lorebook.exchange.packs.reading import looks_like_pack, read_pack
-    from auto_lorebook.exchange.vaults.files import is_vault
 
     options = ImportOptions(category, update, as_new, overwrite)
-    if is_vault(path):
-        from auto_lorebook.app.import_vault import import_vault, read_vault
+    if vault := read_vault(Keyboard(), path, encoding):
         from auto_lorebook.exchange.vaults.audience import chosen
 
-        vault = read_vault(Keyboard(), path, encoding)
         audience = chosen(vault.notes, players, show or (), hide or ())
         with opened(yes, dry_run, may_start=True) as work:
             report = import_vault(work, vault, options, audience, None if as_json else _show_notes)

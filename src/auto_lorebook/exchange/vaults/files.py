@@ -29,6 +29,8 @@ class Files:
     notes: dict[str, bytes] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # why, by path
+    label: str = "Markdown notes"
+    warnings: list[str] = field(default_factory=list)
 
 
 def is_vault(path: Path) -> bool:

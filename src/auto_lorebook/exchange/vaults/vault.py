@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from auto_lorebook.exchange.vaults.files import Files, find_files
+from auto_lorebook.exchange.vaults.files import Files, find_files, is_vault
+from auto_lorebook.exchange.vaults.journals import journal_files
 from auto_lorebook.exchange.vaults.note import Note
 from auto_lorebook.exchange.vaults.properties import has_lore
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
 
-LABEL = "Markdown notes"
 MAX_NOTES = 50_000
 
 
@@ -25,8 +25,15 @@ class Vault:
         return digest(*(f"{note.key} {note.digest}" for note in self.notes))
 
 
-def read_vault(path: Path, encoding: str | None = None) -> Vault:
-    files, notes = find_files(path), []
+def read_vault(path: Path, encoding: str | None = None) -> Vault | None:
+    """None for a file that holds neither a note nor Foundry's journals."""
+    if files := journal_files(path, encoding):
+        encoding = None  # its notes are made here, in UTF-8
+    elif is_vault(path):
+        files = find_files(path)
+    else:
+        return None
+    notes = []
     if len(files.notes) > MAX_NOTES:
         raise FileError(str(path), f"it has over {MAX_NOTES:,} entries. Split it into parts.")
     for within, data in files.notes.items():
