@@ -100,6 +100,13 @@ def test_as_a_source_just_the_hidden_parts_are_secret():
         assert read_document(data.replace(b"\n ", b"\r\n "), "a").turns == document.turns
 
 
+def test_as_a_source_a_page_or_heading_named_as_private_is_secret():
+    story = page("Story", "<p>She rows.</p><h2>Secrets</h2><p>She spies.</p>")
+    pages = story, page("GM Notes", "<h1>Plan</h1><p>She lies.</p>"), page("Boat", "<p>Old.</p>")
+    turns = read_document(as_db([entry(ODA, "Oda", *pages)]).encode(), "a.db").turns
+    assert [t.text for t in turns if not t.secret] == ["Oda", "Story", "She rows.", "Boat", "Old."]
+
+
 def said(*records):
     return [turn.text for turn in read_document(as_db(records).encode(), "a.db").turns[1:]]
 

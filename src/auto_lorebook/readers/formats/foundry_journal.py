@@ -29,7 +29,23 @@ def read(file: SourceFile) -> list[Turn]:
         is_hidden = entry.is_hidden or any(map(is_private, [entry.name, *entry.folders]))
         if len(journal.entries) == 1 and not is_hidden:
             file.title = entry.name
-        for line in scan([f"# {escape(entry.name)}", "", *text.split("\n")]).lines:
+        rows = [f"# {escape(entry.name)}", "", *text.split("\n")]
+        shown = set() if is_hidden else _shown(file, rows)
+        for line in scan(rows).lines:
             number += line.opens
-            lines.append(replace(line, number=number, secret=line.secret or is_hidden))
+            is_secret = line.secret or line.number - 1 not in shown
+            lines.append(replace(line, number=number, secret=is_secret))
     return laid_out_turns(file, lines, "paragraph")
+
+
+def _shown(file: SourceFile, rows: list[str]) -> set[int]:
+    """The rows that players would see if the entry were imported."""
+    from auto_lorebook.readers.notes.text import NotesText
+    from auto_lorebook.readers.notes.tree import TooMuchError
+
+    try:
+        notes = NotesText("\n".join(rows))
+        return set() if notes.is_secret else set(notes.public.lines)
+    except TooMuchError:
+        file.warn(f'"{rows[0][2:]}" is too long to search for secrets, so it is secret. Split it.')
+        return set()
