@@ -61,7 +61,7 @@ def test_markup_gives_way_to_the_words(written, shown):
         "> [!note] Open.\n> > [!GM]\n> > Hidden.\n>\n> Open.",
         "- > [!secret] Hidden.\n  > Hidden.\n\nOpen.",
         "> [!secret]\n> ```\n> code\n> ```\n> Hidden.\n# Open.",
-        "Open. `%%`\n\n%%Hidden.%%\n\nOpen.",
+        "Open. `%%`\n\n%%Hidden words.%%\n\nOpen.",
     ],
 )
 def test_secrets_are_marked_and_never_share_a_turn(text):

@@ -1,5 +1,6 @@
 """Turns a view into another program's lorebook, alone or inside a character card."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.wiki.view.canon import Canon, find_source
 from auto_lorebook.wiki.view.seen import SeenEntity
+
+_MACRO = re.compile(r"\{\{(?!char:\d)[^{}:]{1,40}:[^{}]*+\}\}")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,18 @@ def _chosen(canon: Canon, wanted: Filter, source: str | None) -> Sequence[SeenEn
     if not entities and (wanted or source):
         raise LoreError("No entity fits those flags. Try them with `auto-lorebook entities list`.")
     return entities
+
+
+def _macros(entities: Sequence[SeenEntity]) -> list[str]:
+    """A name in braces only stands for someone, but a macro with arguments acts."""
+    facts = ((entity.name, fact.text) for entity in entities for fact in entity.facts)
+    names = list(dict.fromkeys(name for name, text in facts if _MACRO.search(text)))
+    if not names:
+        return []
+    return [
+        f"The other program may run the {{{{macros}}}} in {counted(len(names), 'entry')}, "
+        f"such as {names[0]}. Reword any that should stay text."
+    ]
 
 
 def refuse_to_replace_a_card(output: Path) -> None:
@@ -70,7 +85,7 @@ def export_book(
         form.version = card.version if card else version or 2 + any(map(is_v3, export.books))
     document = export.document()
     content = card.with_book(document) if card else as_json(document).decode()
-    warnings = list(export.warnings)
+    warnings = [*export.warnings, *_macros(entities)]
     if card and card.entries:
         warnings.append(f"This replaces the card's own book of {counted(card.entries, 'entry')}.")
     if card and card.has_module:

@@ -37,7 +37,7 @@ def new_turns(memory: Memory, upload: Upload) -> list[Note]:
 
 def _with_roles(upload: Upload) -> list[Turn]:
     """Messages in OpenAI's shape, without its system prompts and tool calls."""
-    if upload.document.format not in ("json", "speech-json"):
+    if upload.document.format not in ("json", "json-secrets", "speech-json"):
         return []
     rows: list[Any] = values(SourceFile(upload.data, upload.name, upload.document.encoding))
     if len(rows) == 1:

@@ -2,7 +2,7 @@
 
 from auto_lorebook.lore.corrections import CorrectionsFile
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.store.layout import CORRECTIONS
 from auto_lorebook.wiki.view.canon import Canon
 
@@ -17,5 +17,5 @@ def vocabulary(canon: Canon) -> list[str]:
     rights = rights if canon.view.is_whole else []  # nothing says whether those are secret
     unique: dict[str, str] = {}
     for name in (*names, *rights):
-        unique.setdefault(name_key(name), one_line(name))
+        unique.setdefault(name_key(name), printable(one_line(name)))
     return [name for key, name in unique.items() if key not in wrong]

@@ -120,6 +120,7 @@ class SourceInfo(Record):
     recordings: Many[Recording] = Field(default_factory=list)
     renumbered: dict[int, int] = Field(default_factory=dict)  # a book's bindings, to ours
     shared: bool = False  # players may read its own words
+    secret: bool = False  # every turn is, since its file or folder was named as private
     context: SourceContext = Field(default_factory=SourceContext)
     name_corrections: dict[str, str] = Field(default_factory=dict)
 
@@ -179,5 +180,6 @@ class WikiContext(Record):
     naming_conventions: Many[str] = Field(default_factory=list)
     interpretation_defaults: Many[str] = Field(default_factory=list)
     recurring_speakers: Many[Speaker] = Field(default_factory=list)
+    private_words: Many[str] = Field(default_factory=list)  # more labels that hide what they head
     # Additions to the offline engine's word lists, by list name.
     word_lists: dict[str, Many[str]] = Field(default_factory=dict)

@@ -128,6 +128,7 @@ def _described(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo:
         "transcript_filename": _stored_name(upload),
         "encoding": document.encoding,
         "chapter": upload.chapter,
+        "secret": upload.secret,
         "tracks": list(upload.tracks),
         "recordings": list(upload.recordings),
     }

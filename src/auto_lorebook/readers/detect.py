@@ -15,6 +15,7 @@ from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.document import Document
 from auto_lorebook.readers.limits import MAX_SOURCE_BYTES, TOO_LARGE
 from auto_lorebook.readers.missed_speakers import missed_speakers
+from auto_lorebook.readers.secrecy import with_secrets
 from auto_lorebook.readers.source_file import NoTextError, SourceFile
 
 _CODE = (
@@ -34,6 +35,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "speech-json": ("json", "jsonl", "ndjson"),
     "whisper": ("json", "jsonl"),
     "discord": ("json",),
+    "json-secrets": ("json", "jsonl", "ndjson"),
     "json": ("json", "jsonl", "ndjson"),
     "vtt": ("vtt",),
     "roll20": ("html",),
@@ -49,6 +51,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "foundry": ("txt",),
     "zoom": ("txt",),
     "tasmas": ("txt",),
+    "csv-secrets": ("csv", "tsv"),
     "csv": ("csv", "tsv"),
     "braced": ("txt", "md"),
     "meet": ("txt", "md"),
@@ -88,7 +91,7 @@ def read_document(
     is_detected = not format
     with _collector_paused():
         format = known_format(format) if format else _detect(file)
-        turns = _reader(format).read(file)
+        turns = with_secrets(file, format, _reader(format).read(file))
     if not turns:
         raise NoTextError(
             name, f"no text found when read as {format}. Export it again, or try another --format."

@@ -1,10 +1,11 @@
 """HTML as a small tree, and the lines that a person would see in it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.privacy import hides_record, is_private, is_private_aside
 from auto_lorebook.readers.decoding import tidy
 from auto_lorebook.readers.limits import MAX_DEPTH, TOO_DEEP
 from auto_lorebook.readers.lines import Line, collapse
@@ -59,10 +60,20 @@ def parse_html(text: str, name: str) -> Element:
 
 def seen_lines(element: Element) -> list[Line]:
     """The lines, numbered by paragraph. Hidden elements and spoilers are secret."""
-    page = _Page()
+    page = _Page(is_hidden)
     page.add(element, secret=False, level=0, preformatted=False)
     page.end_line()
     return page.lines
+
+
+def private_paragraphs(element: Element) -> set[int]:
+    """The numbers of those that stand in an element which is named or headed as private."""
+    if not any(map(_looks_private, element.walk())):
+        return set()
+    page = _Page(_looks_private)
+    page.add(element, secret=False, level=0, preformatted=False)
+    page.end_line()
+    return {line.number for line in page.lines if line.secret}
 
 
 class _Builder:
@@ -91,7 +102,8 @@ class _Builder:
 
 
 class _Page:
-    def __init__(self) -> None:
+    def __init__(self, is_hidden: Callable[[Element], bool]) -> None:
+        self._is_hidden = is_hidden
         self.lines: list[Line] = []
         self._held: list[str] = []
         self._opens, self._secret, self._level = True, False, 0
@@ -99,7 +111,7 @@ class _Page:
     def add(self, element: Element, *, secret: bool, level: int, preformatted: bool) -> None:
         if is_unread(element):
             return
-        secret = secret or is_hidden(element)
+        secret = secret or self._is_hidden(element)
         level = int(found[1]) if (found := _HEADING.fullmatch(element.tag)) else level
         preformatted = preformatted or element.tag == "pre"
         self._edge(element.tag)
@@ -152,4 +164,22 @@ def is_hidden(element: Element) -> bool:
         "hidden" in attributes
         or _UNSEEN.search(attributes.get("style", ""))
         or _SECRET_CLASS.search(" ".join(element.classes))
+    )
+
+
+def _looks_private(element: Element) -> bool:
+    if element.tag in ("details", "fieldset", "table"):
+        children = (child for child in element.children if isinstance(child, Element))
+        titles = (child for child in children if child.tag in ("summary", "legend", "caption"))
+        if any(is_private(collapse(title.text)) for title in titles):
+            return True
+    attributes = element.attributes
+    if not attributes or element.tag in ("html", "body"):
+        return False
+    # In a chat, a class such as "gm" says only who spoke.
+    names = [name for name in (*element.classes, attributes.get("id", "")) if name]
+    return (
+        any(map(is_private_aside, names))
+        or is_private(attributes.get("data-callout", ""))
+        or any(hides_record(k[5:], v or True) for k, v in attributes.items() if k[:5] == "data-")
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.limits import SAMPLE_LINES
 
-_WITHOUT_SPEAKERS = frozenset(("text", "markdown", "html", "docx", "pdf", "csv", "panel"))
+_WITHOUT_SPEAKERS = "text markdown html docx pdf pdf-mended csv csv-secrets panel".split()
 _STAMPED = re.compile(r".{0,50}?(?<![\d:])\d\d?:[0-5]\d(?!\d)|<[^<>]{1,30}> ")
 # A name and what sets it off from the words, or a name alone.
 _OPENING = re.compile(r"([^\W\d][\w .'’-]{1,30}?)(?: ?(?:>|»|\||—|–| - |says:)|$)")
@@ -15,7 +15,7 @@ _FEWEST = 4
 
 
 def missed_speakers(format: str, turns: Sequence[Turn]) -> str | None:
-    if format == "json":
+    if format.removesuffix("-secrets") == "json":
         return (
             "this was read as bare data, with no speakers or times. If it is a conversation, give "
             'each speech the keys "speaker" and "text". If it is a lorebook, use `import`. '
@@ -23,7 +23,7 @@ def missed_speakers(format: str, turns: Sequence[Turn]) -> str | None:
         )
     if format in _WITHOUT_SPEAKERS and _looks_spoken(turns[:SAMPLE_LINES]):
         remedy = "Save it as text with `Name: words` on each line"
-        if format == "csv":
+        if format.startswith("csv"):
             remedy = "Call its columns `speaker` and `text`"
         return (
             f"this looks like a conversation, but no speaker was found. {remedy}, "

@@ -17,6 +17,7 @@ setting:
 party:                         # the faction that the player characters are members of
 naming_conventions:
 interpretation_defaults:
+# private_words: [Backstage]   # more headings, tags and folders that hide what they hold
 recurring_speakers:
 # - {name: Speaker label, role: GM}
 # - {name: Speaker label, role: player, character: Their character}

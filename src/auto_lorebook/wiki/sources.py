@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import ClassVar
 
 from pydantic import Field
@@ -140,7 +141,8 @@ class Sources:
         key = self.path(info), info.source_type, info.encoding
         if key not in self._turns:
             self._turns = {key: self._read(info)}
-        return info.chapter.cut(self._turns[key]) if info.chapter else self._turns[key]
+        turns = info.chapter.cut(self._turns[key]) if info.chapter else self._turns[key]
+        return [replace(turn, secret=True) for turn in turns] if info.secret else turns
 
     def _read(self, info: SourceInfo) -> list[Turn]:
         from auto_lorebook.readers.detect import known_format, read_document

@@ -8,6 +8,7 @@ from dataclasses import asdict
 from auto_lorebook.files.atomic import replace_private
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
+from auto_lorebook.lore.privacy import added_words
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.store import layout
 from auto_lorebook.store.folder import Folder
@@ -20,7 +21,8 @@ def cached_turns(
 ) -> list[Turn]:
     from importlib.metadata import version
 
-    key = digest(data, format, version("auto-lorebook"), version("pypdf"), length=32)
+    marks = repr(added_words())  # they decide which turns are secret
+    key = digest(data, format, version("auto-lorebook"), version("pypdf"), marks, length=32)
     path = f"{layout.CACHE}/turns/{key}.json"
     with suppress(FileError, ValueError, TypeError, KeyError):
         rows = json.loads(folder.read(path) or b"")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +11,7 @@ from auto_lorebook.index.index import Index
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.index.staleness import CONTENTS
 from auto_lorebook.index.update import EDITION
+from auto_lorebook.lore import privacy
 from auto_lorebook.lore.change import Change
 from auto_lorebook.lore.entity import CATEGORIES, Entity, entity_path
 from auto_lorebook.lore.errors import LoreError, NotFoundError, did_you_mean
@@ -22,6 +24,13 @@ from auto_lorebook.store.journal import Journal
 from auto_lorebook.store.skeleton import skeleton
 from auto_lorebook.wiki.pending import Pending
 from auto_lorebook.wiki.sources import Sources
+
+
+def _private_words(folder: Folder) -> list[str]:
+    """A damaged file stops the work only if it has some, which would otherwise be ignored."""
+    if b"private_words" not in (folder.read(layout.CONTEXT) or b""):
+        return []
+    return folder.record(WikiContext, layout.CONTEXT).private_words
 
 
 class Wiki:
@@ -38,6 +47,7 @@ class Wiki:
         self.root = self.folder.root
         self.journal = Journal(self.folder, self.notices)
         self.journal.recover()
+        privacy.add_words(self, cache(partial(_private_words, self.folder)))
         self.index = Index(self.folder, progress)
         self.sources = Sources(self.folder)
         self.pending = Pending(self.folder)
@@ -55,6 +65,7 @@ class Wiki:
         return self
 
     def __exit__(self, *_: object) -> None:
+        privacy.forget_words(self)
         self.index.close()
 
     def now(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from auto_lorebook.exchange.books.book import Entry, Settings
 from auto_lorebook.lore.entity import SECRET_LABEL, TIERS, Activation, Entity, Fact, Origin, Scene
 from auto_lorebook.lore.names import REGEX_KEY, digest, name_key, without_articles
+from auto_lorebook.lore.privacy import holds_a_mark
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.wording import shortened
 
@@ -76,7 +77,10 @@ def _content_facts(entry: Entry) -> Iterator[Fact]:
     """An entry's text is one fact, but for each line that an export marked as secret."""
     lines = entry.get("content").split("\n")
     if content := "\n".join(line for line in lines if not line.startswith(SECRET_LABEL)).strip():
-        fields = {"id": f"{entry.key} {content}", "text": content, "about": entry.about}
+        fields: dict[str, object] = {"id": f"{entry.key} {content}", "text": content}
+        fields["about"] = entry.about
+        if holds_a_mark(content):
+            fields["secret"] = True
         yield Fact.model_validate(fields | {"section": entry.head.get("section")})
     secrets = (
         line.removeprefix(SECRET_LABEL).strip() for line in lines if line.startswith(SECRET_LABEL)

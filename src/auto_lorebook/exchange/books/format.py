@@ -18,6 +18,7 @@ from auto_lorebook.exchange.books.book import (
 )
 from auto_lorebook.exchange.books.slots import Slot, at, keys, put, text
 from auto_lorebook.lore.entity import DEFAULT_PRIORITY, TIERS
+from auto_lorebook.lore.privacy import hides_record, holds_a_mark, is_private_aside
 from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.lore.wording import counted
 
@@ -65,6 +66,9 @@ class Format:
         name = shell.get("name")
         book = Book(self.name, label or self.label, entries, shell=shell)
         book.name = text(name) if isinstance(name, str) else ""
+        new = (e for e in entries if not at(e.row or {}, OURS))
+        if hidden := sum(e.head["secret"] or holds_a_mark(e.get("content")) for e in new):
+            book.notes.append(f"Kept from players, as marked private: {counted(hidden, 'entry')}.")
         if empty := sum(not entry.get("content") for entry in entries):
             book.notes.append(f"No text in {counted(empty, 'entry')}.")
         if mute := sum(not (e.get("keywords") or e.get("pinned")) for e in entries):
@@ -90,7 +94,7 @@ class Format:
         labels = (at(row, path) for path in (f"{OURS}.category", "category", "type"))
         head: dict[str, Any] = {"category": next(filter(None, map(category_named, labels)), None)}
         head["aliases"] = keys(at(row, f"{OURS}.aliases") or [])
-        head["secret"] = at(row, f"{OURS}.secret") is True
+        head["secret"] = _is_secret(row, settings.get("title", ""))
         own_id = next((row[key] for key in self.ids if row.get(key) is not None), "")
         return Entry(settings, row, text(str(own_id))[:80], head)
 
@@ -222,3 +226,10 @@ def numbered(rows: Sequence[Row], key: str, twin: str | None = None) -> None:
 
 def shell_of(books: Sequence[Book], blank: Row) -> Row:
     return deepcopy({**books[0].shell, "entries": None}) if books else blank
+
+
+def _is_secret(row: Row, title: str) -> bool:
+    """Our own mark decides, where the entry has been here before."""
+    if at(row, OURS):
+        return at(row, f"{OURS}.secret") is True
+    return is_private_aside(title) or any(hides_record(key, value) for key, value in row.items())

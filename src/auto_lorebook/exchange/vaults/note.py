@@ -11,7 +11,7 @@ from auto_lorebook.exchange.vaults.plugins import without_plugins
 from auto_lorebook.files.yaml_read import load
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest, name_key, words
-from auto_lorebook.lore.privacy import is_private
+from auto_lorebook.lore.privacy import hides_record, is_private, is_private_field
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.stray_marks import says_secret
 from auto_lorebook.lore.wording import shortened
@@ -35,7 +35,7 @@ def is_guarded(name: object, value: object = "") -> bool:
     inner += [("", item) for item in value] if isinstance(value, list) else []
     said = str(value) if isinstance(value, str) else ""
     is_marked = _HIDING.search(said) or any(map(is_private, re.findall(r"#([\w/-]+)", said)))
-    is_named = any(map(is_private, words(re.sub("(?<=[a-z])(?=[A-Z])", " ", str(name)))))
+    is_named = is_private_field(str(name))
     return bool(is_marked) or is_named or any(is_guarded(*pair) for pair in inner)
 
 
@@ -143,13 +143,10 @@ class Note:
     def is_marked_secret(self) -> bool:
         if any(self.says(name, True) for name in self.properties if says_secret(name)):
             return True
-        if any(self.says(name, True) for name in self.properties if is_private(name)):
-            return True
-        if any(self.says(name, False) for name in ("publish", "dg-publish", "public", "share")):
+        if any(hides_record(name, value) for name, value in self.properties.items()):
             return True
         loose = [tag for line in _TAG_LINE.findall(self.text) for tag in line.split()]
-        audiences = [self.properties.get(name) for name in ("visibility", "audience")]
-        return any(map(is_private, [*self.folders, self.stem, *self.tags, *loose, *audiences]))
+        return any(map(is_private, [*self.folders, self.stem, *self.tags, *loose]))
 
     @property
     def is_prep(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from auto_lorebook.lore.privacy import is_private
+from auto_lorebook.lore.privacy import is_private_field
 from auto_lorebook.readers.notes.text import NotesText
 from auto_lorebook.readers.notes.tree import TooMuchError
 
@@ -28,7 +28,8 @@ def guarded(text: str, *, is_unasked: bool) -> str:
     """Hides a table with a private column; and a folded callout, if nobody has said to show it."""
 
     def table(found: re.Match[str]) -> str:
-        return enclosed(found[0]) if any(map(is_private, found["head"].split("|"))) else found[0]
+        is_hidden = any(map(is_private_field, found["head"].split("|")))
+        return enclosed(found[0]) if is_hidden else found[0]
 
     text = _TABLE.sub(table, text) if "|" in text else text
     return _FOLDED_CALLOUT.sub(lambda found: enclosed(found[0]), text) if is_unasked else text

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.lore.privacy import is_plainly_private, is_private, is_private_aside
 from auto_lorebook.pipeline.inputs.chapters import chapters_of
 from auto_lorebook.pipeline.inputs.evening import Evening
 from auto_lorebook.pipeline.inputs.files import files_in, read_file, read_stream
@@ -107,9 +108,20 @@ def _given(
     return found
 
 
-def _file(path: Path, how: ReadOptions) -> Upload:
+def _file(path: Path, how: ReadOptions, within: Sequence[str] = ()) -> Upload:
+    """`within` are the folders between it and the one that was given."""
     data = read_file(path)
-    return Upload(path.name, data, how.read(data, str(path)))
+    document = how.read(data, str(path))
+    # A track or a transcript may be named after the game master who speaks in it.
+    is_spoken = any(turn.speaker or turn.start is not None for turn in document.turns)
+    near = [path.stem, *path.absolute().parts[-3:-1]]
+    marks = [*filter(is_private, within), *filter(is_plainly_private, near)]
+    mark = next((name for name in marks if not is_spoken or is_private_aside(name)), None)
+    if mark:
+        document.warnings.append(
+            f'{path}: "{mark}" looks private, so players will see nothing that comes from it.'
+        )
+    return Upload(path.name, data, document, secret=bool(mark))
 
 
 def _folder(folder: Path, how: ReadOptions, notify: Notify) -> Iterator[Upload]:
@@ -117,6 +129,6 @@ def _folder(folder: Path, how: ReadOptions, notify: Notify) -> Iterator[Upload]:
         try:
             if path.name.lower().endswith(RECORDING_INFO) and is_recording_info(read_file(path)):
                 raise FileError(str(path), "it only describes Craig's recording.")
-            yield replace(_file(path, how), in_bulk=True)
+            yield replace(_file(path, how, path.relative_to(folder).parts[:-1]), in_bulk=True)
         except FileError as problem:
             notify(f"Skipped {problem}")

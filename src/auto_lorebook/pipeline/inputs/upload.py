@@ -52,6 +52,7 @@ class Upload:
     recordings: Sequence[Recording] = ()
     originals: Mapping[str, bytes] = field(default_factory=dict)  # by path in the source's folder
     position: int = 0  # among those given together
+    secret: bool = False  # by the name of its file or folder
     in_bulk: bool = False  # one of too many to ask about
 
     @cached_property

@@ -6,14 +6,21 @@ A table with a column of text and one of speakers or times, as Whisper writes, i
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from statistics import median
 from typing import NamedTuple
 
 from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.privacy import (
+    answer,
+    hides_record,
+    is_private_aside,
+    is_private_field,
+    may_hide_record,
+)
 from auto_lorebook.lore.transcript import Turn, parse_clock
-from auto_lorebook.readers.fields import is_secret_field
+from auto_lorebook.readers.fields import IsApart, is_secret_field
 from auto_lorebook.readers.lines import collapse
 from auto_lorebook.readers.loops import flag_loops
 from auto_lorebook.readers.source_file import SourceFile
@@ -50,19 +57,58 @@ def recognises(file: SourceFile) -> bool:
     return even and (len(rows) > 2 or "text" in _columns(rows[0])) and file.suffix != "md"
 
 
-def read(file: SourceFile) -> list[Turn]:
+def private_columns(file: SourceFile) -> set[str]:
+    """Those of a table, other than a transcript, that hold private words rather than a flag."""
+    rows = _rows_if_headed(file, is_private_field)
+    at = _header_position(rows)
+    if at is None or _is_transcript(_columns(rows[at].cells), rows[at + 1 :]):
+        return set()
+    return {
+        name
+        for n, name in enumerate(rows[at].cells)
+        if is_private_field(name) and any(answer(_cell(row, n)) is None for row in rows[at + 1 :])
+    }
+
+
+def read(file: SourceFile, is_apart: IsApart = is_secret_field) -> list[Turn]:
     rows = _rows(file, _delimiter(file.sample))
     at = _header_position(rows)
     if at is None:
         return [turn for row in rows for turn in _record([], row)]
     names, body = rows[at].cells, rows[at + 1 :]
     columns = _columns(names)
-    timed = "start" in columns and any(_TIME.fullmatch(_cell(r, columns["start"])) for r in body)
-    if "text" in columns and (timed or "speaker" in columns):
+    if _is_transcript(columns, body):
         spoken = flag_loops(list(_speeches(file, body, columns)))
         return spoken if "end" in columns else with_ends(spoken)
     above = [turn for row in rows[:at] for turn in _record([], row)]
-    return above + [turn for row in body for turn in _record(names, row)]
+    return above + [turn for row in body for turn in _record(names, row, is_apart)]
+
+
+def _is_transcript(columns: dict[str, int], body: Sequence[_Row]) -> bool:
+    timed = "start" in columns and any(_TIME.fullmatch(_cell(r, columns["start"])) for r in body)
+    return "text" in columns and (timed or "speaker" in columns)
+
+
+def flagged_lines(file: SourceFile) -> Iterator[int]:
+    """The lines of each row that one of its cells marks as private."""
+    rows = _rows_if_headed(file, may_hide_record)
+    if (at := _header_position(rows)) is None:
+        return
+    flags = [(n, name) for n, name in enumerate(rows[at].cells) if may_hide_record(name)]
+    # A speech's secret column is not read, so whatever does not say no must hide the speech.
+    is_spoken = _is_transcript(_columns(rows[at].cells), rows[at + 1 :])
+    strict = [n for n, name in flags if is_spoken and is_private_aside(name)]
+    for row in rows[at + 1 :]:
+        is_doubtful = any(answer(_cell(row, n)) is None for n in strict)
+        if is_doubtful or any(hides_record(name, _cell(row, n)) for n, name in flags):
+            yield from range(row.line, row.last_line + 1)
+
+
+def _rows_if_headed(file: SourceFile, fits: Callable[[str], bool]) -> list[_Row]:
+    """Spares a long table another reading, unless one of its columns may matter."""
+    delimiter = _delimiter(file.sample)
+    cells = {collapse(cell) for row in _sample(file.sample, delimiter) for cell in row}
+    return _rows(file, delimiter) if any(map(fits, cells)) else []
 
 
 def _sample(lines: Sequence[str], delimiter: str) -> list[list[str]]:
@@ -135,15 +181,16 @@ def _cell(row: _Row, at: int | None) -> str:
     return row.cells[at] if at is not None and at < len(row.cells) else ""
 
 
-def _record(names: Sequence[str], row: _Row) -> Iterator[Turn]:
+def _record(names: Sequence[str], row: _Row, is_apart: IsApart = is_secret_field) -> Iterator[Turn]:
     padded = [*names, *[""] * (len(row.cells) - len(names))]
     fields = [(name, cell) for name, cell in zip(padded, row.cells, strict=False) if cell]
-    hidden = [field for field in fields if is_secret_field(field[0])]
-    shown = [field for field in fields if not is_secret_field(field[0])]
+    hidden = [field for field in fields if is_apart(field[0])]
+    shown = [field for field in fields if not is_apart(field[0])]
     # A secret column says either what the secret is, or whether the whole row is one.
     answers = {cell.lower() for _, cell in hidden}
     is_flag = answers <= {"yes", "true", "x", "1", "no", "false", "0"}
-    groups = [(shown, is_flag and bool(answers - {"no", "false", "0"}))]
+    holds_secrets = any(is_private_field(name) and answer(cell) is None for name, cell in shown)
+    groups = [(shown, holds_secrets or (is_flag and bool(answers - {"no", "false", "0"})))]
     for group, secret in groups if is_flag else [*groups, (shown[:1] + hidden, True)]:
         if text := "; ".join(f"{name}: {cell}" if name else cell for name, cell in group):
             yield Turn(text, line=row.line, last_line=row.last_line, secret=secret)

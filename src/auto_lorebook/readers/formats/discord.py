@@ -19,9 +19,13 @@ def read(file: SourceFile) -> list[Turn]:
     names = (export.child("guild").words("name"), export.child("channel").words("name"))
     file.title = " #".join(filter(None, names)) or None
     messages = export.children("messages")
+    is_direct = export.child("channel").words("type") == "DirectTextChat"
+    if is_direct:
+        file.warn("these are direct messages, so players will see nothing that comes from them.")
     turns = []
     for number, message in zip(_numbers(messages), messages, strict=True):
         text, secret = message_words(message.raw("content").strip() or _embedded(message))
+        secret |= is_direct
         if text and str(message.get("type", "default")).lower() in _SPOKEN:
             # Not by id: every character of a proxy bot shares its webhook's.
             author = message.child("author")

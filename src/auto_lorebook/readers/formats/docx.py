@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from auto_lorebook.lore.errors import FileError
+from auto_lorebook.lore.privacy import is_private
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.decoding import tidy
 from auto_lorebook.readers.laid_out import laid_out_turns
@@ -39,6 +40,8 @@ def read(file: SourceFile) -> list[Turn]:
         style = _setting(block, "pPr/pStyle") or ""
         style = styles.get(style) or style
         found = _lines(block, lines[-1].number + 1 if lines else 1, _level(block, style))
+        for line in found if is_private(style) else ():
+            line.secret = True
         if found and style.lower() == "title" and not found[0].secret:
             file.title = file.title or found[0].text
             found[0].heading = True

@@ -4,9 +4,10 @@ import re
 
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.decoding import tidy
-from auto_lorebook.readers.elements import parse_html, seen_lines
+from auto_lorebook.readers.elements import parse_html, private_paragraphs, seen_lines
 from auto_lorebook.readers.laid_out import laid_out_turns
 from auto_lorebook.readers.lines import collapse
+from auto_lorebook.readers.secrecy import hidden_at
 from auto_lorebook.readers.source_file import SourceFile
 
 # Not `{0,9}+`: Python 3.11.2 keeps what a failed round of a possessive group has consumed.
@@ -29,8 +30,10 @@ def recognises(file: SourceFile) -> bool:
 def read(file: SourceFile) -> list[Turn]:
     page = parse_html(file.text, file.name)
     main = next((element for element in page.walk() if element.tag == "main"), None)
-    lines = (seen_lines(main) if main else []) or seen_lines(page)
+    lines = seen_lines(main) if main else []
+    private = private_paragraphs(main if main and lines else page)
+    lines = lines or seen_lines(page)
     titles = [collapse(tidy(element.text)) for element in page.walk() if element.tag == "title"]
     headings = [line.text for line in lines if line.level == 1 and not line.secret]
     file.title = next(filter(None, [*titles[:1], *headings]), None)
-    return laid_out_turns(file, lines, "paragraph")
+    return hidden_at(laid_out_turns(file, lines, "paragraph"), private)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auto_lorebook.lore.privacy import is_private
+from auto_lorebook.lore.privacy import is_plainly_private, is_private
 from auto_lorebook.lore.stray_marks import says_secret
 from auto_lorebook.readers.notes.links import CODE_SPAN, fenced_spans
 from auto_lorebook.readers.notes.parser import CLOSE, OPEN
@@ -17,7 +17,7 @@ _RUN_MARK = re.compile(r"(?:%%|<!?[-–—]+|<!?) ?+(?P<words>[^<>%\n]{1,40}?) ?
 _ENDING = re.compile(r"\s*(?:/|end\b(?: of\b)?)", re.IGNORECASE)
 _TAG = re.compile(r"<(?P<name>[a-zA-Z]+)\b(?P<rest>[^<>]*)>")
 _HIDING_ATTRIBUTE = re.compile(r"""display: ?none|\shidden\b|(?:class|id)=["']?([^"'>]*)""")
-_SUMMARY = re.compile(r"\s*<summary>(.{0,80}?)</summary>", re.DOTALL)
+_SUMMARY = re.compile(r"\s*<summary[^<>]*+>(.{0,120}?)</summary>", re.DOTALL)
 _DELIMITER = re.compile(r"%% ?| %%|<!-- ?| ?-->")
 _NO_WORDS = re.compile(r"(?:[\s>|#*+-]|\d{1,9}[.)]|\[[ xX]\])*+")
 
@@ -35,7 +35,7 @@ def _run_step(mark: re.Match[str] | None) -> int:
     ending = _ENDING.match(mark["words"])
     said = mark["words"][ending.end() if ending else 0 :].strip()
     said = re.sub(r"(?i)^(?:begin|start)\b|\b(?:begin|start)$", "", said)
-    if not (is_private(said) or says_secret(said)):
+    if not (is_plainly_private(said) or says_secret(said)):
         return 0
     return -1 if ending else 1
 
@@ -56,7 +56,7 @@ def _element_end(text: str, start: int) -> int | None:
     hiding = _HIDING_ATTRIBUTE.finditer(tag["rest"])
     summary = _SUMMARY.match(text, tag.end())
     is_hidden = any(found[1] is None or any(map(is_private, found[1].split())) for found in hiding)
-    if not (is_hidden or (summary and is_private(summary[1]))):
+    if not (is_hidden or (summary and is_private(re.sub("<[^<>]*>", "", summary[1])))):
         return None
     depth = 0
     for other in re.compile(rf"<(/?){tag['name']}\b[^<>]*+>", re.IGNORECASE).finditer(text, start):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from auto_lorebook.files.yaml_read import load
 from auto_lorebook.lore.errors import FileError
-from auto_lorebook.lore.privacy import is_private, is_secret_callout
+from auto_lorebook.lore.privacy import hides_record, is_private, is_private_field, is_secret_callout
 from auto_lorebook.lore.stray_marks import marks_on, says_secret
 from auto_lorebook.readers.notes.tree import LEAVES, Node
 
@@ -26,8 +26,7 @@ def has_secret_properties(front_matter: Sequence[str]) -> bool:
     tags = re.findall(r"[\w-]+", str([properties.get("tags"), properties.get("tag")]))
     return (
         str(properties.get("secret", False)).lower() not in _NO
-        or any(str(properties.get(key)).lower() in _NO for key in ("publish", "dg-publish"))
-        or properties.get("visibility") == "hidden"
+        or any(hides_record(key, value) for key, value in properties.items())
         or any(map(is_private, tags))
         or any(marks_on({k: v for k, v in properties.items() if k != "title"}, "entity"))
     )
@@ -52,7 +51,9 @@ def marked_blocks(root: Node, lines: Sequence[str]) -> Iterator[Node]:
     for node in root.walk():
         if node.kind == "callout" and (is_secret_callout(node.label) or says_secret(node.label)):
             yield node
-        elif node.kind == "table" and any(is_private(c.plain) for c in node.children[0].children):
+        elif node.kind == "table" and any(
+            is_private_field(cell.plain) for cell in node.children[0].children
+        ):
             yield node  # a column cannot be taken out without rewriting every row
         elif node.kind in ("list", "notes", "quote", "callout", "item"):
             yield from _introduced(node.children)
@@ -89,10 +90,15 @@ def _later_lines(leaf: Node) -> Iterator[str]:
             yield said
 
 
+def _is_only_a_label(text: str) -> bool:
+    """Unlike "DM: he lies", which is the secret itself."""
+    return is_private(text) and not re.search(r"[:\]]\s*\w", text)
+
+
 def _introduced(blocks: Sequence[Node]) -> Iterator[Node]:
     """What follows a paragraph that says only "Secrets:", and a quote that opens with one."""
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        if following and block.kind == "paragraph" and is_private(block.plain):
+        if following and block.kind == "paragraph" and _is_only_a_label(block.plain):
             yield following
         misspelt = block.kind == "quote" and _MISSPELT_CALLOUT.match(block.plain)
         if misspelt and is_secret_callout(misspelt[1]):

@@ -142,8 +142,13 @@ class NotesText:
         """Without all that is marked as secret."""
         if self.is_secret:
             return Excerpt({})
+        return self.unmarked.without(lambda *_: False)
+
+    @cached_property
+    def unmarked(self) -> Excerpt:
+        """Without what its body marks, but with footnotes that nothing refers to."""
         uncommented = Excerpt({n: public for n, public, _ in self._lines if public is not None})
-        return uncommented.without_marked().without(lambda *_: False)
+        return uncommented.without_marked()
 
     def as_written(self, excerpt: Excerpt) -> str:
         """The file's own text, less the lines that an excerpt of `whole` lacks.
