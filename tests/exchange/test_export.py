@@ -237,7 +237,8 @@ def test_serene_pub_takes_edits_and_a_wiki_of_our_own(table):
 def test_keys_that_rule_an_entry_out_never_become_keys_that_call_it(table):
     imported(world_info(row("Sword", "Sharp.", keysecondary=["rusty"], selectiveLogic=2)))
     risu = cli("export", "risu")
-    assert risu.json["data"][0]["secondkey"] == "" and "rule an entry out" in risu.err
+    [entry] = risu.json["data"]
+    assert (entry["secondkey"], entry["content"]) == ("", "@@exclude_keys rusty\nSharp.")
 
 
 def test_an_export_does_not_overwrite_a_card(table):

@@ -119,6 +119,7 @@ class SourceInfo(Record):
     tracks: Many[Track] = Field(default_factory=list)
     recordings: Many[Recording] = Field(default_factory=list)
     renumbered: dict[int, int] = Field(default_factory=dict)  # a book's bindings, to ours
+    book_rules: int = 1  # the rules that a book was read by, and so must be read by again
     shared: bool = False  # players may read its own words
     secret: bool = False  # every turn is, since its file or folder was named as private
     context: SourceContext = Field(default_factory=SourceContext)

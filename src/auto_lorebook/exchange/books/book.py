@@ -14,6 +14,10 @@ Row = dict[str, Any]
 # By names of our own: those in USUAL, and settings that are only carried between formats.
 Settings = dict[str, Any]
 
+# A stored book is read again to tell what a person has changed, so it keeps the rules that it came
+# in by. A change to what an entry becomes needs a new number.
+FIRST_RULES, RULES = 1, 2
+
 USUAL: Mapping[str, Any] = {
     "title": "",
     "content": "",
@@ -50,6 +54,10 @@ class Entry:
     about: list[str] = field(default_factory=list)  # who else its content concerns
     facts: list[Fact] = field(default_factory=list)  # besides its content
     parts: dict[str, Row] = field(default_factory=dict)  # rows elsewhere in the book, by our ids
+    is_ours: bool = False  # some wiki exported it, so its text is a heading and a line a fact
+    is_private: bool = False  # all its text is secret
+    is_known: bool = False  # players may know of it, though all its text be secret
+    knowers: dict[str, list[str]] = field(default_factory=dict)  # of a secret line; "" for any
 
     def get(self, name: str) -> Any:
         return self.settings.get(name, USUAL.get(name))
@@ -63,6 +71,7 @@ class Book:
     name: str = ""
     shell: Row = field(default_factory=dict)  # the whole book, as JSON
     notes: list[str] = field(default_factory=list)
+    rules: int = RULES
 
     @property
     def size(self) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from auto_lorebook.exchange.books.book import Entry
 from auto_lorebook.exchange.books.entities import name_of
+from auto_lorebook.exchange.books.own_text import ALSO_CALLED
 from auto_lorebook.lore.attributes import OPEN, PROGRESS
 from auto_lorebook.lore.entity import FORMER_LABEL, SECRET_LABEL, STATUS_LABELS, Entity, Fact
 from auto_lorebook.lore.record import one_line
@@ -20,7 +21,6 @@ from auto_lorebook.wiki.view.labels import (
 )
 from auto_lorebook.wiki.view.seen import SeenEntity
 
-_ALSO_CALLED = "Also called "
 _OPENINGS = (SECRET_LABEL, FORMER_LABEL, *STATUS_LABELS.values())
 _LABELS = re.compile(f"^(?:{'|'.join(map(re.escape, _OPENINGS))})+")
 
@@ -43,7 +43,7 @@ class Content:
         lines += self._lines(facts)
         lines += self._notes(entity)
         if hidden := [alias.name for alias in entity.aliases if alias.secret]:
-            lines.append(f"{SECRET_LABEL}{_ALSO_CALLED}{', '.join(hidden)}.")
+            lines.append(f"{SECRET_LABEL}{ALSO_CALLED}{', '.join(hidden)}.")
         if not entity.account and not self.is_structured:
             for scene in entity.scenes:
                 if scene.summary:
@@ -94,7 +94,7 @@ class Content:
 def is_an_echo(canon: Canon, entry: Entry) -> bool:
     """Whether an entry is this wiki's own export of an entity, with nothing new in it."""
     opening, *lines = entry.get("content").split("\n")
-    said = {line for line in map(_unlabelled, lines) if line and not line.startswith(_ALSO_CALLED)}
+    said = {line for line in map(_unlabelled, lines) if line and not line.startswith(ALSO_CALLED)}
     for entity in canon.entities(canon.wiki.index.named(name_of(entry))):
         known = _lines_of(canon, entity, _all_facts(canon, entity))
         known.add(now_line(PROGRESS, OPEN))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from auto_lorebook.exchange.books.book import Book, Row
+from auto_lorebook.exchange.books.book import RULES, Book, Row
 from auto_lorebook.exchange.books.format import Format
 from auto_lorebook.exchange.books.formats import FORMATS
 from auto_lorebook.exchange.books.formats.card import DIALECT
@@ -79,7 +79,7 @@ def _format(shell: Row, rows: Sequence[Row], name: str) -> Format:
     return form
 
 
-def read_book(value: Any, name: str) -> Book:
+def read_book(value: Any, name: str, rules: int = RULES) -> Book:
     """`value` is the file's JSON, and `name` what to call the file in an error."""
     inner, label = _unwrapped(value, name)
     shell = {"data": inner} if isinstance(inner, list) else inner
@@ -97,6 +97,7 @@ def read_book(value: Any, name: str) -> Book:
         shell = {k: v for k, v in shell.items() if k != "entries"} | {"data": rows}
     elif "entries" not in shell:
         shell = {k: v for k, v in shell.items() if k != "data"} | {"entries": rows}
+    form.rules = rules
     try:
         book = form.read(shell, rows, label)
     except ValueError as fault:

@@ -54,7 +54,10 @@ class Edition:
     is_in_use: bool  # not once `reject-ingest` has taken its entries out
 
     def is_same(self, new: Arrival) -> bool:
-        return self.arrival.digest == new.renumbering(self.info.renumbered).digest
+        """The same file is a new edition where newer rules make something else of it."""
+        old, new = self.arrival, new.renumbering(self.info.renumbered)
+        is_read_alike = old.book.rules == new.book.rules or old.book.entries == new.book.entries
+        return old.digest == new.digest and is_read_alike
 
 
 def _editions(wiki: Wiki) -> Iterator[Edition]:

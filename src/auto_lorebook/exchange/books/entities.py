@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from auto_lorebook.exchange.books.book import Entry, Settings
+from auto_lorebook.exchange.books.own_text import facts_in, heading_of, secret_aliases
 from auto_lorebook.lore.entity import SECRET_LABEL, TIERS, Activation, Entity, Fact, Origin, Scene
 from auto_lorebook.lore.names import REGEX_KEY, digest, name_key, without_articles
 from auto_lorebook.lore.privacy import holds_a_mark
@@ -53,6 +54,7 @@ def as_entity(
             ends = {"to": ids.get(relation.to), "event": ids.get(relation.event or "")}
             relation = relation.model_copy(update=ends) if targets([relation.to]) else None
         ours = {"id": f"f-{part_id(source_id, given.id)}", "about": targets(given.about)}
+        ours["known_to"] = [ids[key] for key in given.known_to if key in ids]
         cited = {"source_id": source_id, "created_by_ingest": source_id}
         return given.model_copy(update=ours | cited | {"relation": relation})
 
@@ -61,20 +63,61 @@ def as_entity(
         ours = {"id": f"s-{part_id(source_id, given.id)}", "source_id": source_id}
         return given.model_copy(update=ours | people)
 
-    facts = [*_content_facts(entry), *entry.facts]
+    facts = _facts(entry)
     category, _, slug = entity_id.partition("/")
     aliases = [a for a in entry.head.get("aliases", ()) if name_key(a) != name_key(name_of(entry))]
+    hidden = secret_aliases(entry.get("content")) if entry.is_ours else []
+    aliases = [a for a in aliases if a not in hidden] + [
+        {"name": a, "secret": True} for a in hidden
+    ]
+    origin = Origin(source_id=source_id, entry=entry.key, known=entry.is_known)
     return Entity.model_validate(
         entry.head
         | {"entity": name, "category": category, "slug": slug, "aliases": aliases}
         | {"activation": _activation(entry), "created_by_ingest": source_id}
-        | {"origin": Origin(source_id=source_id, entry=entry.key), "facts": list(map(fact, facts))}
+        | {"origin": origin, "facts": list(map(fact, facts))}
         | {"scenes": list(map(scene, entry.head.get("scenes", ())))}
     )
 
 
+def _facts(entry: Entry) -> list[Fact]:
+    """Our export says a relation both in the text and in the graph, and it is one fact."""
+    facts = [_guarded(entry, fact) for fact in _content_facts(entry)]
+    lines = {fact.text: fact for fact in facts} if entry.is_ours else {}
+    for edge in entry.facts:
+        if line := lines.pop(edge.text, None):
+            line.id, line.relation, line.section = edge.id, edge.relation, edge.section
+            line.secret |= edge.secret
+        else:
+            facts.append(edge)
+    return facts
+
+
+def _guarded(entry: Entry, fact: Fact) -> Fact:
+    fact.secret |= entry.is_private or (entry.is_ours and holds_a_mark(fact.text))
+    for line, knowers in entry.knowers.items() if fact.secret else ():
+        if not line or line.endswith(fact.text):
+            fact.known_to = knowers
+    return fact
+
+
+def _own_facts(entry: Entry) -> Iterator[Fact]:
+    facts, heading = (
+        facts_in(entry.get("content")),
+        heading_of(name_of(entry), entry.get("content")),
+    )
+    if heading and heading.date and not entry.head.get("date"):
+        facts.insert(0, Fact(id="date", text=f"Date: {heading.date}"))
+    for fact in facts:
+        fields = {"id": f"{entry.key} {fact.id}", "about": entry.about}
+        yield fact.model_copy(update=fields | {"section": entry.head.get("section", fact.section)})
+
+
 def _content_facts(entry: Entry) -> Iterator[Fact]:
-    """An entry's text is one fact, but for each line that an export marked as secret."""
+    """Another program's text is one fact, but for each line that an export marked as secret."""
+    if entry.is_ours:
+        yield from _own_facts(entry)
+        return
     lines = entry.get("content").split("\n")
     if content := "\n".join(line for line in lines if not line.startswith(SECRET_LABEL)).strip():
         fields: dict[str, object] = {"id": f"{entry.key} {content}", "text": content}

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from auto_lorebook.exchange.books.book import USUAL, Book, Entry, Outgoing
+from auto_lorebook.exchange.books.book import USUAL, Book, Entry, Outgoing, Settings
 from auto_lorebook.exchange.books.content import Content
 from auto_lorebook.exchange.books.entities import (
     as_imported,
@@ -19,7 +19,7 @@ from auto_lorebook.exchange.books.format import Format, is_default
 from auto_lorebook.exchange.books.formats import FORMATS
 from auto_lorebook.exchange.books.formats.serene import SerenePub
 from auto_lorebook.exchange.books.stored_books import is_a_book, shelved
-from auto_lorebook.lore.entity import Entity
+from auto_lorebook.lore.entity import NOW_LABEL, Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.wiki.view.canon import Canon
@@ -109,6 +109,8 @@ class Export:
         imported = as_imported(entry, entity, original.source_id, original.ids)
         was = settings_of(imported, self._content.revised(imported, imported))
         now = settings_of(entity, self._content.revised(entity, imported))
+        if entry.is_ours:
+            self._keep_the_heading(entity, imported, was, now)
         keywords = entry.get("keywords")
         if entity.aliases == imported.aliases and entity.activation.keywords == keywords:
             was["keywords"] = now["keywords"] = keywords
@@ -117,6 +119,20 @@ class Export:
             return Outgoing(entity, self._vouched_for(entry, book) | now, changed)
         settings = now | {k: v for k, v in entry.settings.items() if k not in changed and v != ""}
         return Outgoing(entity, settings, changed, entry, book, imported)
+
+    def _keep_the_heading(
+        self, entity: SeenEntity, imported: Entity, was: Settings, now: Settings
+    ) -> None:
+        """Text that came from another wiki's facts is written afresh, once it has to change."""
+
+        def said(entity: Entity) -> object:
+            facts = [(f.text, f.status, f.secret, f.known_to, f.sets) for f in entity.facts]
+            return entity.names, entity.state, entity.summary, facts
+
+        added = set(now["content"].split("\n")) - set(was["content"].split("\n"))
+        has_grown = any(NOW_LABEL not in line for line in added)
+        now["content"] = self._content.new(entity)
+        was["content"] = None if has_grown or said(entity) != said(imported) else now["content"]
 
     def _vouched_for(self, entry: Entry, book: Book) -> dict[str, Any]:
         """Numbers and switches cannot hold a secret. Nor can a group, under another name."""
@@ -139,6 +155,8 @@ class Export:
         entity = entity.model_copy(deep=True)
         for relation in (fact.relation for fact in entity.facts if fact.relation):
             relation.to, relation.event = target(relation.to) or "-", target(relation.event or "")
+        for fact in entity.facts:
+            fact.known_to = [target(who) or who for who in fact.known_to]
         for scene in entity.scenes:
             scene.present = self._canon.targets(scene.present)
             scene.mentioned = self._canon.targets(scene.mentioned)

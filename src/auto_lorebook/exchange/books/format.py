@@ -1,12 +1,13 @@
 """What all formats share: a table of slots that reads, patches or writes an entry's row."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar
 
 from auto_lorebook.exchange.books.book import (
+    FIRST_RULES,
+    RULES,
     USUAL,
     Book,
     Entry,
@@ -16,6 +17,8 @@ from auto_lorebook.exchange.books.book import (
     category_named,
     give_keys,
 )
+from auto_lorebook.exchange.books.decorators import DECORATED, decorated, still_true
+from auto_lorebook.exchange.books.own_text import heading_of
 from auto_lorebook.exchange.books.slots import Slot, at, keys, put, text
 from auto_lorebook.lore.entity import DEFAULT_PRIORITY, TIERS
 from auto_lorebook.lore.privacy import hides_record, holds_a_mark, is_private_aside
@@ -25,7 +28,6 @@ from auto_lorebook.lore.wording import counted
 # Where our own exports note what a format has no field for.
 OURS = "extensions.auto_lorebook"
 
-_DECORATORS = re.compile(r"\A(?:@@@?[a-z_]+(?: [^\n]*)?(?:\n+|\Z))+")
 _WORDED = {
     "secondary": "secondary keys",
     "logic": "secondary keys that must all be there, or that rule an entry out",
@@ -53,6 +55,7 @@ class Format:
     def __init__(self) -> None:
         self.losses: Counter[str] = Counter()  # what was not carried, and for how many entries
         self.written = 0
+        self.rules = RULES  # for reading
 
     def read(self, shell: Row, rows: Sequence[Row], label: str | None = None) -> Book:
         """Raises ValueError, naming the entry, at a value that cannot mean anything."""
@@ -64,7 +67,7 @@ class Format:
                 raise ValueError(f"entry {place}: {fault}") from None
         give_keys(entries)
         name = shell.get("name")
-        book = Book(self.name, label or self.label, entries, shell=shell)
+        book = Book(self.name, label or self.label, entries, shell=shell, rules=self.rules)
         book.name = text(name) if isinstance(name, str) else ""
         new = (e for e in entries if not at(e.row or {}, OURS))
         if hidden := sum(e.head["secret"] or holds_a_mark(e.get("content")) for e in new):
@@ -78,15 +81,7 @@ class Format:
     def entry(self, row: Row) -> Entry:
         found = ((name, slot.get(row)) for name, slot in self.slots.items())
         settings = self.assumed | {name: value for name, value in found if value is not None}
-        if decorators := _DECORATORS.match(settings.get("content", "")):
-            settings["content"] = settings["content"][decorators.end() :]
-            settings["decorators"] = lines = decorators[0].strip().split("\n")
-            if "@@activate" in lines:
-                settings["pinned"] = True
-            if "@@dont_activate" in lines:
-                settings["enabled"] = False
-            if not settings.get("secondary"):
-                settings |= _conditions(lines)
+        settings |= decorated(settings, by_first_rules=self.rules == FIRST_RULES)
         if (rank := settings.get("rank")) is not None:
             settings["priority"] = _priority(rank - self.usual_rank)
         elif (order := settings.get("order")) is not None:
@@ -96,7 +91,12 @@ class Format:
         head["aliases"] = keys(at(row, f"{OURS}.aliases") or [])
         head["secret"] = _is_secret(row, settings.get("title", ""))
         own_id = next((row[key] for key in self.ids if row.get(key) is not None), "")
-        return Entry(settings, row, text(str(own_id))[:80], head)
+        entry = Entry(settings, row, text(str(own_id))[:80], head)
+        heading = heading_of(entry.get("title"), entry.get("content"))
+        if heading and self.rules != FIRST_RULES:
+            entry.is_ours = True
+            head |= {key: value for key, value in heading.fields.items() if not head.get(key)}
+        return entry
 
     def is_own(self, item: Outgoing) -> bool:
         return bool(item.book and item.book.format == self.name and item.entry and item.entry.row)
@@ -141,17 +141,20 @@ class Format:
             changes["order"] = self.usual_order + shift
         if item.changed.get("secondary"):
             changes["selective"] = True
+        if "decorators" in self.assumed and changes.keys() & {"content", *DECORATED}:
+            lines = self.decorators(item, changes)
+            if lines != item.settings.get("decorators", []) or "content" in changes:
+                changes["content"] = "\n".join([*lines, item.settings["content"]])
         would_invert = "logic" not in self.slots and item.settings["logic"].startswith("not")
         if would_invert and changes.get("secondary"):
             changes["secondary"] = []
-        decorators = item.settings.get("decorators") if "decorators" in self.assumed else None
-        if decorators and changes.keys() & {"content", "pinned", "enabled"}:
-            holds = {
-                "@@activate": item.settings["pinned"],
-                "@@dont_activate": not item.settings["enabled"],
-            }
-            kept = [line for line in decorators if holds.get(line, True)]
-            changes["content"] = "\n".join([*kept, item.settings["content"]])
+
+    def decorators(self, item: Outgoing, changes: Settings) -> list[str]:
+        """The lines that are to open its text. A condition that leaves them goes to `changes`."""
+        now, was = item.entity.activation, item.imported.activation if item.imported else None
+        if item.changed.keys() & {"secondary", "logic"} and now.secondary:
+            changes |= {"secondary": now.secondary, "logic": now.logic, "selective": True}
+        return still_true(item.settings.get("decorators") or [], now, was)
 
     def write(self, row: Row, changes: Settings) -> None:
         for name, value in changes.items():
@@ -197,13 +200,6 @@ def is_default(name: str, value: Any) -> bool:
     if name in USUAL:
         return False
     return not value or value == _DEFAULTS.get(name) or (name, value) == ("level", 1)
-
-
-def _conditions(decorators: Sequence[str]) -> Settings:
-    for name, _, said in (line.partition(" ") for line in decorators):
-        if logic := {"@@exclude_keys": "not_any", "@@additional_keys": "and_any"}.get(name):
-            return {"secondary": keys(said), "selective": True, "logic": logic}
-    return {}
 
 
 def _priority(above_usual: int) -> int:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from auto_lorebook.exchange.books.book import Book
+from auto_lorebook.exchange.books.book import RULES, Book
 from auto_lorebook.exchange.books.containers import unpack
 from auto_lorebook.exchange.books.cut_notes import read_notes
 from auto_lorebook.exchange.books.detect import read_book
@@ -49,7 +49,7 @@ class Arrival:
     def renumbering(self, numbers: Mapping[int, int]) -> "Arrival":
         if not numbers:
             return self
-        book = read_book(_each_text(self.value, numbers), self.title)
+        book = read_book(_each_text(self.value, numbers), self.title, self.book.rules)
         return Arrival(book, self.files, self.title, self.encoding, self.value, dict(numbers))
 
 
@@ -79,9 +79,11 @@ def arrive(path: Path, encoding: str | None = None) -> Arrival:
     return arrival
 
 
-def _from_file(data: bytes, name: str, title: str, encoding: str | None) -> Arrival:
+def _from_file(
+    data: bytes, name: str, title: str, encoding: str | None, rules: int = RULES
+) -> Arrival:
     found = unpack(data, name, encoding)
-    book = read_book(found.value, name)
+    book = read_book(found.value, name, rules)
     book.notes += found.notes
     title = printable(one_line(book.name)) or title
     return Arrival(book, {f"book.{found.container}": data}, title, found.encoding, found.value)
@@ -104,7 +106,9 @@ def shelved(wiki: Wiki, info: SourceInfo) -> Arrival:
         stored = (p for p in wiki.folder.tree(path) if p.endswith(".md") and wiki.folder.inside(p))
         notes = {p.removeprefix(f"{path}/"): wiki.folder.read(p) or b"" for p in stored}
         return from_notes(notes, info.title, info.encoding)
-    arrival = _from_file(wiki.sources.content(info), path, info.title, info.encoding)
+    arrival = _from_file(
+        wiki.sources.content(info), path, info.title, info.encoding, info.book_rules
+    )
     return arrival.renumbering(info.renumbered)
 
 
@@ -125,6 +129,7 @@ def shelve(wiki: Wiki, draft: Draft, source_id: str, arrival: Arrival) -> None:
         "transcript_filename": NOTES if arrival.is_vault else next(iter(arrival.files)),
         "encoding": arrival.encoding,
         "renumbered": arrival.numbers,
+        "book_rules": None if arrival.is_vault else arrival.book.rules,
     }
     describe(wiki, draft, source_id, arrival.title, fields)
 

@@ -8,9 +8,24 @@ from auto_lorebook.exchange.books.book import Book, Outgoing, Row, Settings
 from auto_lorebook.exchange.books.format import Format, shell_of
 from auto_lorebook.exchange.books.slots import Slot, keys, number, text, truth
 from auto_lorebook.lore.names import REGEX_KEY
+from auto_lorebook.lore.record import one_line
 
 _WILDCARDS = {"*": r"\w*", "?": r"\w"}
 _PATTERN = re.compile(r"/\\b((?:\\w\*?|\\\W|[^\\.^$*+?{}\[\]|()])+)\\b/i")
+
+# Agnai drops these signs from a key, and finds a word's ends only beside A to Z and digits.
+_DROPPED = re.compile(r"[\\^$+.()|\[\]{}_]")
+_END = re.compile(r"[A-Za-z0-9?]")
+_KEYS_NAMED = 5
+
+
+def _can_fire(key: str) -> bool:
+    said = key.strip().strip("*")
+    if not said:
+        return True
+    # "Dr." still finds the "Dr" in it, but "Dr. Vale" becomes "Dr Vale".
+    said = re.sub(rf"\A(?:{_DROPPED.pattern})+|(?:{_DROPPED.pattern})+\Z", "", said)
+    return bool(_END.match(said) and _END.match(said[-1])) and not _DROPPED.search(said)
 
 
 def _as_pattern(key: str) -> str:
@@ -65,4 +80,20 @@ class Agnai(Format):
 
     def document(self, items: Sequence[Outgoing], books: Sequence[Book], name: str) -> Any:
         book = {"kind": "memory"} | shell_of(books, {"name": name})
-        return book | {"entries": list(map(self.row, items))}
+        rows = list(map(self.row, items))
+        self._warn_of_dead_keys(rows)
+        return book | {"entries": rows}
+
+    def _warn_of_dead_keys(self, rows: Sequence[Row]) -> None:
+        dead = [
+            [k for k in keys(row.get("keywords") or []) if not (_can_fire(k) or REGEX_KEY.match(k))]
+            for row in rows
+        ]
+        if found := list(dict.fromkeys(key for some in dead for key in some)):
+            named = ", ".join(f'"{one_line(key)}"' for key in found[:_KEYS_NAMED])
+            more = f" and {len(found) - _KEYS_NAMED} more" if len(found) > _KEYS_NAMED else ""
+            loss = (
+                f"keys that never fire in Agnai: {named}{more}. Add a key that starts and ends "
+                "with A to Z or a digit, and has no full stop or bracket"
+            )
+            self.losses[loss] = sum(map(bool, dead))

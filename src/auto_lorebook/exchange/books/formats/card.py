@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from auto_lorebook.exchange.books.book import Book, Outgoing, Row, Settings
+from auto_lorebook.exchange.books.decorators import OFF
 from auto_lorebook.exchange.books.format import Format, numbered, shell_of
 from auto_lorebook.exchange.books.formats.sillytavern import CARRIED, placement
 from auto_lorebook.exchange.books.slots import Slot, keys, logic_slot, number, text, truth
@@ -60,8 +61,16 @@ class CardBook(Format):
         if "placement" in changes:
             row["position"] = "after_char" if changes["placement"] else "before_char"
 
+    def decorators(self, item: Outgoing, changes: Settings) -> list[str]:
+        """RisuAI does not read `enabled`. Only V3 has a line that it obeys."""
+        lines = super().decorators(item, changes)
+        needs_one = self.version == 3 and changes.get("enabled") is False and OFF not in lines
+        return [*(line for line in lines if line != "@@activate"), OFF] if needs_one else lines
+
     def row(self, item: Outgoing) -> Row:
         row = super().row(item)
+        if not item.settings["enabled"] and OFF not in str(row.get("content")):
+            self.losses["being disabled, in RisuAI only, which would switch it on"] += 1
         if item.book and item.book.label == DIALECT:  # which other programs would misread
             for name in ("order", "secondary", "enabled"):
                 if item.settings[name] is not None:

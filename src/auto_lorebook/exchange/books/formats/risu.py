@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from auto_lorebook.exchange.books.book import Book, Entry, Outgoing, Row, Settings, filed_under
+from auto_lorebook.exchange.books.decorators import condition, condition_lines
 from auto_lorebook.exchange.books.format import Format
 from auto_lorebook.exchange.books.slots import Slot, keys, number, rows_at, text, truth
 from auto_lorebook.lore.names import REGEX_KEY
@@ -54,6 +55,15 @@ class Risu(Format):
             entry.settings["pinned"] = True
         return entry
 
+    def decorators(self, item: Outgoing, changes: Settings) -> list[str]:
+        """Its field of secondary keys can only ask for any of them. A line can say the rest."""
+        lines, now = super().decorators(item, changes), item.entity.activation
+        if now.secondary and now.logic != "and_any" and "secondary" in changes:
+            changes["secondary"], said = [], condition(lines)
+            if said.get("logic") != now.logic or not {*now.secondary} <= {*said["secondary"]}:
+                lines = [*condition_lines(now.secondary, now.logic), *lines]
+        return lines
+
     def write(self, row: Row, changes: Settings) -> None:
         super().write(row, changes)
         if "secondary" in changes:
@@ -64,7 +74,7 @@ class Risu(Format):
             row["mode"] = "normal"
 
     def unsupported(self, settings: Settings) -> Iterator[str]:
-        yield from super().unsupported(settings | {"whole_words": False})
+        yield from super().unsupported(settings | {"whole_words": False, "logic": "and_any"})
         said = [*settings["keywords"], *settings["secondary"]]
         if any("," in key for key in said):
             yield "keys with a comma, at which RisuAI will split them"
@@ -83,7 +93,9 @@ class Risu(Format):
             if _is_folder(row) or id(row) in own
         ]
         fresh = [item for item in live if not self.is_own(item)]
-        if whole := sum(item.settings["whole_words"] for item in fresh):
+        # Its full words end only at a space, so we ask for none: "Oda," would no longer match.
+        asked = [i for i in fresh if "@@match_full_word" not in i.settings.get("decorators", ())]
+        if whole := sum(item.settings["whole_words"] for item in asked):
             self.losses["matching whole words only"] = whole
         rows += map(self.row, fresh)
         return {"type": "risu", "ver": 1} | (books[0].shell if books else {}) | {"data": rows}

@@ -4,7 +4,9 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from auto_lorebook.exchange.books.book import Book, Entry, Row, category_named
+from auto_lorebook.exchange.books.book import FIRST_RULES, Book, Entry, Row, category_named
+from auto_lorebook.exchange.books.entities import name_of
+from auto_lorebook.exchange.books.format import OURS
 from auto_lorebook.exchange.books.slots import at, keys, number, rows_at, text
 from auto_lorebook.lore.attributes import STATES
 from auto_lorebook.lore.bindings import numbers_in
@@ -12,6 +14,7 @@ from auto_lorebook.lore.entity import (
     ACCOUNT,
     MAX_SUMMARY,
     RELATIONSHIPS,
+    SECRET_LABEL,
     VISIBILITIES,
     Fact,
     Relation,
@@ -22,6 +25,9 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.wording import counted
 
 META = "extensions.serenepub"
+PRIVATE = "character"  # the type of entry that only its character is told
+SECRETS_OF = f"{OURS}.secrets_of"  # on such an entry, the title of the one that we parted it from
+TYPES = {"locations": "location", "items": "item"}
 PEOPLE = {
     "present": ("participantCharacters", "participants"),
     "mentioned": ("mentionedCharacters", "mentioned"),
@@ -49,6 +55,11 @@ def sheet_of(shell: Row, binding: Row) -> Row | None:
     return None
 
 
+def _is_private(entry: Entry) -> bool:
+    meta = at(entry.row, META)
+    return at(meta, "entryType") == PRIVATE or at(meta, "notCommonKnowledge") is True
+
+
 class StoryReader:
     def __init__(self, book: Book) -> None:
         self._book = book
@@ -56,6 +67,8 @@ class StoryReader:
         self._nodes: dict[str, Entry] = {}
         self._events: dict[str, Entry] = {}
         self._people: dict[str, Entry] = {}  # by name
+        self._linked: dict[str, Entry] = {}  # entries, by the ids that links know them by
+        self._is_current = book.rules != FIRST_RULES
         self._titled = {name_key(e.get("title")): e for e in reversed(book.entries)}
         self._counts: Counter[str] = Counter()
 
@@ -69,6 +82,10 @@ class StoryReader:
             self._node(node)
         for entry in rows:
             self._row(entry, at(entry.row, META) or {})
+        if self._is_current:
+            for entry in rows:
+                self._type(entry, at(entry.row, META))
+            self._guard([entry for entry in rows if _is_private(entry)])
         relationships = rows_at(shell, f"{META}.narrativeGraph.relationships")
         if loose := sum(not self._relate(relationship) for relationship in relationships):
             self._book.notes.append(f"Left out {counted(loose, 'relationship')} with a loose end.")
@@ -92,6 +109,8 @@ class StoryReader:
     def _bind(self, binding: Row, fallback: str) -> None:
         sheet, given = sheet_of(self._book.shell, binding), binding_number(binding)
         name = _said(sheet, "card.data.name") or _said(sheet, "card.name")
+        if self._is_current:
+            name = _said(binding, "ownName") or name
         if (name := name or _said(binding, "name") or fallback) and given is not None:
             entry = self._person(name, "binding", binding)
             self._bound[str(binding.get("localId"))] = entry
@@ -105,9 +124,11 @@ class StoryReader:
         self._nodes[str(node.get("localId"))] = entry
         state, seen = _said(node, "nodeState"), _said(node, "nodeVisibility")
         aliases = keys([*entry.head.get("aliases", ()), *keys(node.get("aliases") or [])])
+        if self._is_current:
+            aliases = keys([*aliases, *keys(node.get("absorbedAliases") or [])])
         entry.head |= {
             "aliases": aliases,
-            "summary": _said(node, "summary")[:MAX_SUMMARY] or None,
+            "summary": _said(node, "summary")[:MAX_SUMMARY] or entry.head.get("summary"),
             "state": state if state in STATES else None,
             "visibility": seen if seen in VISIBILITIES else None,
         }
@@ -129,6 +150,56 @@ class StoryReader:
             entry.head |= {"date": date, "name": f"History {date}"}
         entry.head["scenes"] = [self._scene(entry, row) for row in rows_at(meta, "scenes")]
 
+    def _type(self, entry: Entry, meta: Any) -> None:
+        for category, name in TYPES.items():
+            if at(meta, "entryType") == name:
+                entry.head["category"] = category
+        if (local_id := at(meta, "entryLocalId")) is not None:
+            self._linked[str(local_id)] = entry
+
+    def _guard(self, private: list[Entry]) -> None:
+        joined = set()
+        for entry in private:
+            owner = self._bound.get(str(at(entry.row, f"{META}.bindingLocalId")))
+            whole = self._titled.get(name_key(_said(entry.row, SECRETS_OF)) or "-")
+            if whole and not _is_private(whole):
+                self._join(entry, whole, owner)
+                joined.add(id(entry))
+                continue
+            entry.is_private, entry.knowers = True, {"": [owner.key] if owner else []}
+            for scene in entry.head.get("scenes", ()):
+                scene.secret = True
+            if owner and not owner.head.get("secret"):
+                owner.is_known = True
+            if entry.parts.keys() & {"binding", "node"}:
+                # It is one of the cast too, who stays in sight. Its keys might tell what it says.
+                entry.is_known = True
+                entry.settings |= {"keywords": [], "secondary": []}
+        self._book.entries[:] = [e for e in self._book.entries if id(e) not in joined]
+        if private:
+            self._book.notes.append(
+                f"Private lore in {counted(len(private), 'entry')} is secret here too."
+            )
+
+    def _join(self, part: Entry, whole: Entry, owner: Entry | None) -> None:
+        """Our export parts an entity's secrets from the rest of its text."""
+        whole.parts[f"secrets {part.key}"] = part.row or {}
+        for line in filter(None, map(str.strip, part.get("content").split("\n"))):
+            line = SECRET_LABEL + line.removeprefix(SECRET_LABEL)
+            if line not in whole.knowers:
+                whole.settings["content"] = f"{whole.get('content')}\n{line}"
+            knowers = whole.knowers.setdefault(line, [])
+            # A secret stands in its subject's own lore whether or not they know it.
+            if owner and owner is not whole:
+                knowers.append(owner.key)
+
+    def _end(self, row: Row, side: str) -> Entry | None:
+        kind = at(row, f"{side}.kind") if self._is_current else None
+        if kind == "entry":
+            return self._linked.get(str(at(row, f"{side}.entry")))
+        node = at(row, f"{side}.node") if kind == "cast" else row.get(f"{side}LocalId")
+        return self._nodes.get(str(node))
+
     def _scene(self, event: Entry, row: Row) -> Scene:
         name = _said(row, "name") or Scene().name
         scene = Scene(id=self._unique(f"scene {name}"), name=name)
@@ -148,7 +219,7 @@ class StoryReader:
         return scene
 
     def _relate(self, row: Row) -> bool:
-        one, other = (self._nodes.get(str(row.get(end))) for end in ("fromLocalId", "toLocalId"))
+        one, other = self._end(row, "from"), self._end(row, "to")
         if not one or not other or one is other:
             return False
         event = self._events.get(str(row.get("historyEntryLocalId")))
@@ -157,12 +228,13 @@ class StoryReader:
             | {"to": other.key, "type": _said(row, "relationshipType") or None}
             | {"event": event.key if event else None}
         )
-        names = one.get("title"), other.get("title")
+        names = [end.get("title") or name_of(end) for end in (one, other)]
         fact = Fact(
             id=self._unique(" ".join(["relation", *names, relation.type])),
             text=_said(row, "description") or relation.worded(*names),
             relation=relation,
             section=RELATIONSHIPS,
+            secret=any(end.is_private and not end.is_known for end in (one, other)),
         )
         one.facts.append(fact)
         one.parts[fact.id] = row
