@@ -56,3 +56,16 @@ def test_a_person_settles_a_name_by_taking_its_tag_away(table):
     extract()
     cli("review", "one", "--yes")
     assert table.has("locations/vessary.yaml")
+
+
+def test_a_sentence_that_a_longer_fact_holds_is_no_second_fact(table):
+    said = "Ostrava Quell is the harbourmaster of Dunmarrow."
+    for source_id, text in {
+        "one": f"{said} She has a boat.",
+        "two": f"We met again. {said}",
+    }.items():
+        table.ingest(source_id, f"{text}\n")
+        cli("run", source_id, "--yes")
+    assert [text for text in table.said("Ostrava Quell") if said in text] == [
+        f"{said} She has a boat."
+    ]

@@ -1,5 +1,6 @@
 """Matches names to names and claims to facts, in clear cases only."""
 
+import re
 from itertools import dropwhile
 
 from auto_lorebook.engines.offline.names.variants import is_courtesy
@@ -85,11 +86,16 @@ def _same_person(one: str, other: str, lexicon: Lexicon) -> bool:
 
 
 def repeated(comparison: Comparison, subjects: set[str]) -> KnownFact | None:
-    """The first of these subjects' facts with the claim's words in order, slight words aside."""
+    """The first of these subjects' facts that is the claim, or has it as a sentence."""
     subject = set(words(" ".join(subjects)))
     claim = _gist(comparison.text, subject)
     own = (fact for fact in comparison.facts if fact.subject in subjects)
-    return next((fact for fact in own if claim and claim == _gist(fact.text, subject)), None)
+
+    def says_it(fact: KnownFact) -> bool:
+        texts = (fact.text, *re.split(r"(?<=[a-z]{3}[.!?]) +(?=[A-Z])", fact.text))
+        return any(claim == _gist(text, subject) for text in texts)
+
+    return next(filter(says_it, own), None) if claim else None
 
 
 def _gist(text: str, subject: set[str]) -> list[str]:
