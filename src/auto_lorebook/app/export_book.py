@@ -88,6 +88,16 @@ def export_book(
     warnings = [*export.warnings, *_macros(entities)]
     if card and card.entries:
         warnings.append(f"This replaces the card's own book of {counted(card.entries, 'entry')}.")
+    if card and card.linked_book:
+        warnings.append(
+            f'The copy no longer links to "{card.linked_book}", which SillyTavern would use in '
+            'place of this book. There, choose "Import Card Lore" and link it to the character.'
+        )
+    if isinstance(form, CardBook) and not card:
+        warnings.append(
+            "SillyTavern cannot use this as World Info. For that program, use "
+            "`export sillytavern`, or add --into CARD."
+        )
     if card and card.has_module:
         warnings.append(
             "RisuAI will prefer the book in the card's module.risum, which is unchanged."

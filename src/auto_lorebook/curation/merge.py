@@ -20,7 +20,7 @@ from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 
-_CONDITIONS = ("secondary", "logic", "enabled", "case_sensitive", "whole_words")
+_CONDITIONS = ("secondary", "logic", "enabled", "case_sensitive", "whole_words", "scan_depth")
 _NOT_CARRIED = frozenset(
     "schema_version entity category slug aliases facts scenes secret created_at created_by_ingest "
     "updated_at".split()

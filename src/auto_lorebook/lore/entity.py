@@ -39,6 +39,7 @@ RELATION_STATUSES = ("active", "resolved", "broken", "evolved")
 RELATION_VISIBILITIES = ("acknowledged", "secret", "public")
 LOGICS = ("and_any", "and_all", "not_any", "not_all")
 TIERS = {"core": 80, "major": 50, "minor": 20, "detail": 0}  # each with its lowest priority
+MAX_SCAN_DEPTH = 1000
 DEFAULT_PRIORITY = 50
 MINOR, ORDINARY, MAJOR = 1, 2, 3  # how much a fact matters to the story
 MAX_SUMMARY = 200
@@ -175,6 +176,7 @@ class Activation(Record):
     enabled: bool = True
     priority: int = Field(default=DEFAULT_PRIORITY, ge=0, le=1000)
     position: int | None = None
+    scan_depth: int | None = Field(default=None, ge=0, le=MAX_SCAN_DEPTH)  # in messages
 
 
 def tier(priority: int) -> str:

@@ -16,7 +16,10 @@ Data = dict[str, Any]
 
 VERSION = 1
 _SOURCE = "source_id title source_type session_date source_url shared"
-_ACTIVATION = "keywords secondary logic case_sensitive whole_words pinned enabled priority position"
+_ACTIVATION = (
+    "keywords secondary logic case_sensitive whole_words pinned enabled priority position "
+    "scan_depth"
+)
 
 
 def json_document(chosen: Chosen) -> Data:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import TIERS, Activation
-from auto_lorebook.lore.names import name_key, without_articles
+from auto_lorebook.lore.names import name_key, without_articles, words
 from auto_lorebook.lore.wording import is_common
 from auto_lorebook.recall.documents import document
 from auto_lorebook.recall.keywords import KeywordScanner
+from auto_lorebook.recall.variants import name_starts, respelled
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.seen import SeenEntity
 
@@ -76,9 +77,9 @@ class Chooser:
         for listed in filter(is_pinned, self._marked):
             self.add(listed.id, "pinned")
 
-    def by_keywords(self, text: str, recursive: bool) -> list[str]:
+    def by_keywords(self, messages: Sequence[str], depth: int, recursive: bool) -> list[str]:
         """Returns the entities that the text itself calls for, pinned ones among them."""
-        direct, scanned = self._scan(text, 0, ""), set[str]()
+        direct, scanned = self._scan(messages, depth, 0, ""), set[str]()
         for hops in range(1, MAX_RECURSION + 1 if recursive else 0):
             for entity_id in self.chosen.keys() - scanned:
                 entity = self.chosen[entity_id].entity
@@ -88,19 +89,22 @@ class Chooser:
                 ]
                 notes = self.canon.notes(entity_id)
                 lore += [paragraph.text for paragraph in notes.paragraphs] if notes else []
-                self._scan("\n".join(lore), hops, f", in the lore of {entity.name}")
+                self._scan(["\n".join(lore)], 1, hops, f", in the lore of {entity.name}")
                 scanned.add(entity_id)
         return direct
 
-    def _scan(self, text: str, hops: int, where: str) -> list[str]:
-        scanner, index, fired = KeywordScanner(text, self._warnings), self.canon.wiki.index, []
+    def _scan(self, messages: Sequence[str], depth: int, hops: int, where: str) -> list[str]:
+        scanner = KeywordScanner(messages, depth, self._warnings)
+        index, fired = self.canon.wiki.index, []
+        text = "\n".join({scanner.text(depth), respelled(scanner.text(depth))})
         marked = {listed.id for listed in self._marked}
         named = {spelling.target for spelling in index.spellings().all_named(text)}
-        named |= set(index.names_starting(_hangul_starts(scanner.words)))
+        named |= set(index.names_starting(name_starts(set(words(text)))))
         plain = filter(None, map(index.listed, sorted(named - marked)))
         for listed in filter(is_enabled, (*self._marked, *self.canon.only_seen(list(plain)))):
             settings = Activation.model_construct(**_DEFAULTS | listed.head.get("activation", {}))
-            keyword, passes = scanner.fires(keywords_of(listed), settings)
+            from_a_book = bool(settings.keywords and listed.head.get("origin"))
+            keyword, passes = scanner.fires(keywords_of(listed), settings, from_a_book)
             if keyword and passes:
                 self.add(listed.id, f"keyword: {keyword}{where}", hops)
                 fired.append(listed.id)
@@ -148,13 +152,3 @@ class Chooser:
 
 _DEFAULTS = Activation().model_dump()
 _MEANINGFUL: tuple[Kind, ...] = ("fact", "entity", "note")
-
-
-def _hangul_starts(said: set[str]) -> set[str]:
-    """A Korean name may have a particle joined to it."""
-    return {
-        word[:size]
-        for word in said
-        if "\uac00" <= word[0] <= "\ud7af"
-        for size in range(2, len(word))
-    }

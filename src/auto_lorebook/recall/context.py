@@ -74,7 +74,7 @@ def gather_context(
     in_play = {}
     for nickname, chooser in choosers.items():
         chooser.by_pins()
-        in_play[nickname] = chooser.by_keywords(talk, options.recursive)
+        in_play[nickname] = chooser.by_keywords(messages, options.depth, options.recursive)
     try:
         if options.director:
             from auto_lorebook.recall.director import direct

@@ -58,6 +58,7 @@ class Entry:
     is_private: bool = False  # all its text is secret
     is_known: bool = False  # players may know of it, though all its text be secret
     knowers: dict[str, list[str]] = field(default_factory=dict)  # of a secret line; "" for any
+    character: str = ""  # whose card it came in
 
     def get(self, name: str) -> Any:
         return self.settings.get(name, USUAL.get(name))

@@ -20,10 +20,17 @@ class CharacterCard:
                 self._name, "this is not a character card. Give its JSON, PNG or CHARX."
             )
         if not isinstance(self._card.get("data"), dict):  # V1, which has no place for a book
-            self._card |= {"spec": "chara_card_v2", "spec_version": "2.0", "data": dict(self._card)}
+            # SillyTavern's import breaks off at a V2 card with no tags.
+            fields = {"tags": [], "alternate_greetings": [], "extensions": {}} | self._card
+            self._card |= {"spec": "chara_card_v2", "spec_version": "2.0", "data": fields}
         self.version = 3 if self._card.get("spec") == "chara_card_v3" else 2
         self.entries = len(rows_at(self._card, "data.character_book.entries"))
         self.has_module = bool(self._found.notes) and self._found.container == "charx"
+        # SillyTavern prefers the installed book of this name, and saves it over the card's own.
+        self.linked_book = at(self._card, "data.extensions.world")
+        if self.linked_book:
+            data = self._card["data"]
+            data["extensions"] = {k: v for k, v in data["extensions"].items() if k != "world"}
 
     def with_book(self, document: dict[str, Any]) -> bytes:
         book = document["data"] if at(document, "spec") == "lorebook_v3" else document

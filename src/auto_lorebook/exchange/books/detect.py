@@ -103,5 +103,8 @@ def read_book(value: Any, name: str, rules: int = RULES) -> Book:
     except ValueError as fault:
         raise FileError(name, f"{fault}. Mend it, or export the book again.") from None
     owner = at(value, "data.name") if is_card(value) else None
-    book.name = book.name or (text(owner) if isinstance(owner, str) else "")
+    character = text(owner) if isinstance(owner, str) else ""
+    book.name = book.name or character
+    for entry in book.entries:
+        entry.character = character
     return book

@@ -5,7 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from auto_lorebook.exchange.books.book import Entry, Settings
 from auto_lorebook.exchange.books.own_text import facts_in, heading_of, secret_aliases
-from auto_lorebook.lore.entity import SECRET_LABEL, TIERS, Activation, Entity, Fact, Origin, Scene
+from auto_lorebook.lore.entity import (
+    MAX_SCAN_DEPTH,
+    SECRET_LABEL,
+    TIERS,
+    Activation,
+    Entity,
+    Fact,
+    Origin,
+    Scene,
+)
+from auto_lorebook.lore.macros import CHARACTER, filled
 from auto_lorebook.lore.names import REGEX_KEY, digest, name_key, without_articles
 from auto_lorebook.lore.privacy import holds_a_mark
 from auto_lorebook.lore.record import one_line, printable
@@ -32,7 +42,12 @@ def is_named_for(name: str, entry: Entry) -> bool:
 def as_imported(entry: Entry, ours: Entity, source_id: str, ids: Mapping[str, str]) -> Entity:
     """`ours` as its entry alone would make it, which shows what a person has changed."""
     name = ours.name if is_named_for(ours.name, entry) else name_of(entry)
-    return as_entity(entry, source_id, ours.id, name, ids)
+    entity = as_entity(entry, source_id, ours.id, name, ids)
+    # The first release took these as they were written, which is no change of a person's.
+    for field, value in _as_written(entry).model_dump().items():
+        if getattr(ours.activation, field) == value:
+            setattr(entity.activation, field, value)
+    return entity
 
 
 def part_id(source_id: str, key: str) -> str:
@@ -133,6 +148,24 @@ def _content_facts(entry: Entry) -> Iterator[Fact]:
 
 
 def _activation(entry: Entry) -> Activation:
+    own, depth = _as_written(entry), entry.get("scanDepth")
+    own.keywords = [filled(key, CHARACTER, entry.character) for key in own.keywords]
+    own.secondary = [filled(key, CHARACTER, entry.character) for key in own.secondary]
+    own.enabled = own.enabled and not _never_fires(entry)
+    if type(depth) is int:
+        own.scan_depth = min(max(depth, 0), MAX_SCAN_DEPTH)
+    return own
+
+
+def _never_fires(entry: Entry) -> bool:
+    """In an ordinary turn of SillyTavern's, as against a swipe or an impersonation."""
+    triggers = entry.get("triggers")
+    if isinstance(triggers, list) and triggers and "normal" not in triggers:
+        return True
+    return entry.get("probability") == 0 and entry.get("useProbability") is not False
+
+
+def _as_written(entry: Entry) -> Activation:
     secondary = entry.get("secondary") if entry.get("selective") else []
     settings = {name: entry.get(name) for name in _SETTINGS}
     return Activation(**settings, secondary=secondary, position=entry.get("order"))
@@ -142,7 +175,9 @@ def settings_of(entity: Entity, content: str) -> Settings:
     """With no keywords of its own it answers to its name, with or without its article."""
     own = entity.activation
     names = entity.names[1:] if own.keywords else entity.names
-    return own.model_dump(exclude={"position"}) | {
+    depth = {} if own.scan_depth is None else {"scanDepth": own.scan_depth}
+    return own.model_dump(exclude={"position", "scan_depth"}) | {
+        **depth,
         "title": entity.name,
         "content": content,
         "keywords": list(dict.fromkeys([*own.keywords, *names, *without_articles(names)])),

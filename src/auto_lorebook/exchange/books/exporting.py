@@ -114,7 +114,7 @@ class Export:
         keywords = entry.get("keywords")
         if entity.aliases == imported.aliases and entity.activation.keywords == keywords:
             was["keywords"] = now["keywords"] = keywords
-        changed = {key: value for key, value in now.items() if was[key] != value}
+        changed = {key: value for key, value in now.items() if was.get(key) != value}
         if self._canon.view.audience:
             return Outgoing(entity, self._vouched_for(entry, book) | now, changed)
         settings = now | {k: v for k, v in entry.settings.items() if k not in changed and v != ""}

@@ -89,7 +89,7 @@ FIELDS: dict[type[Record], Fields] = {
     Citation: Fields(judged="source_id locator speaker raw_transcript_span"),
     Alias: Fields(safe="name secret", private="added_by_ingest"),
     Activation: Fields(
-        safe="logic case_sensitive whole_words pinned enabled priority position",
+        safe="logic case_sensitive whole_words pinned enabled priority position scan_depth",
         judged="keywords secondary",
     ),
     WorldDate: Fields(safe="year month day"),

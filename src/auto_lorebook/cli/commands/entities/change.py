@@ -69,9 +69,9 @@ def set_fields(
     """Set fields on the named entities, or on all that the flags pick, in one change.
 
     The fields are summary, aliases, tags, state, visibility, secret, binding, date, completed,
-    keywords, secondary, logic, case_sensitive, whole_words, pinned, enabled, priority and position.
-    FIELD= unsets one. Lists are split at commas, and take += and -=. Setting location, holder,
-    kind or progress writes a fact, dated to the latest game.
+    keywords, secondary, logic, case_sensitive, whole_words, pinned, enabled, priority, position and
+    scan_depth. FIELD= unsets one. Lists are split at commas, and take += and -=. Setting location,
+    holder, kind or progress writes a fact, dated to the latest game.
 
     Example: auto-lorebook entities set --category locations priority=70 tags+=coast
     """
