@@ -161,7 +161,9 @@ def test_a_book_from_the_first_release_exports_whole_and_can_be_read_again(table
         patch.setattr(stored_books, "read_book", lambda v, n, _: read_book(v, n, FIRST_RULES))
         imported(book)
     assert "nine crowns" in seen_by("players") and exported("serene-pub") == book
+    assert "--update" in cli("check").err
     assert imported(book, "--update").json["result"] == "updated"
+    assert "--update" not in cli("check").err
     assert "nine crowns" not in seen_by("players") and "nine crowns" in seen_by("Oda")
     assert exported("serene-pub") == book
     assert imported(book).json["result"] == "unchanged"

@@ -239,6 +239,9 @@ def test_a_private_message_in_json_is_secret(mark):
         "19:00:10\t From  GM : Hello.\n19:00:11\t From  GM  to  Pia(Privately) : Odo\nspies.\n",
         "19:00:10 From GM to Pia (direct message):\n\tOdo spies.\n"
         '19:00:20 From Pia to Everyone:\n\tReplying to "Odo sp..."\n\tHello.\n',
+        "19:00:10 開始 GM 終了 全員:\n\tHello.\n"
+        "19:00:11 開始 GM 終了 Pia(プライベート):\n\tOdo spies.\n",
+        "19:00:10 从 GM 对 所有人:\n\tHello.\n19:00:11 从 GM 对 Pia(私聊):\n\tOdo spies.\n",
         "19:00:10 From GM: Ann to Pia(Direct Message):Odo spies.\n",
         "19:00:10 De GM à Tout le monde:\n\tHello.\n19:00:11 De GM à Pia:\n\tOdo spies.\n",
         f"{DISCORD}[3/1/2025 7:04 PM] gm\n||Odo\n\nspies.||\n\n[3/1/2025 7:05 PM] gm\nHello.\n",

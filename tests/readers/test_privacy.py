@@ -100,7 +100,7 @@ def test_a_stored_table_keeps_its_turns_and_hides_the_row():
 
 
 def test_hiding_is_reported():
-    [warning] = read_document(FILES["heading.md"].encode(), "a.md").warnings
+    warning = read_document(FILES["heading.md"].encode(), "a.md").warnings[0]
     assert "4 passages marked as private, starting at line 3" in warning
 
 

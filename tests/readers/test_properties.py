@@ -1,11 +1,14 @@
 """What holds for every file, whatever is in it."""
 
+import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import auto_lorebook
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.readers.detect import FORMATS, read_document
 
@@ -58,3 +61,16 @@ def test_a_long_run_of_anything_is_read_to_its_end_or_refused(piece):
         with suppress(FileError):
             turns = read_document(data, "game", format=format).turns
             assert format != "text" or turns[-1].text.endswith("z")
+
+
+def test_no_pattern_has_a_possessive_group():
+    """Python before 3.11.5, as in Debian 12, matches those wrongly. Use an atomic group."""
+    source = Path(auto_lorebook.__file__).parent
+    patterns = (
+        (path.name, line)
+        for path in source.rglob("*.py")
+        for line in re.findall(r"""\brf?["'].*""", path.read_text("utf-8"))
+    )
+    assert [
+        found for found in patterns if re.search(r"(?<!\\)\)([*+?]|\{[\d,]+\})\+", found[1])
+    ] == []

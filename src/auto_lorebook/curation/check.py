@@ -12,11 +12,11 @@ from auto_lorebook.files.yaml_tree import Node
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.lore.corrections import CorrectionsFile
 from auto_lorebook.lore.entity import MAX_SUMMARY, Citation, Entity, entity_path
-from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.lore.errors import FileError, LooseEndError, LoreError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import STORY, Decisions
 from auto_lorebook.lore.record import Record
-from auto_lorebook.lore.source import WikiContext
+from auto_lorebook.lore.source import BOOK, WikiContext
 from auto_lorebook.lore.stray_marks import stray_marks
 from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.wording import counted
@@ -103,7 +103,15 @@ class Checker:
         }
         for path, model in records.items():
             yield from _caught(wiki.folder.record, model, path)
-        yield from wiki.sources.all()[1]
+        sources, unreadable = wiki.sources.all()
+        yield from unreadable
+        for info in (info for info in sources if info.source_type == BOOK and info.book_rules == 1):
+            if b'"serenepub"' in (wiki.folder.read(wiki.sources.path(info)) or b""):
+                yield LooseEndError(
+                    layout.SourcePaths(info.source_id).info,
+                    "this Serene Pub book came in with its characters' private lore public. "
+                    "Import the same file with --update to hide that.",
+                )
         infos = (layout.SourcePaths(source_id).info for source_id in wiki.sources.ids())
         for path in (layout.CONTEXT, layout.CORRECTIONS, *infos):
             with suppress(FileError):  # reported above

@@ -7,7 +7,7 @@ from collections.abc import Callable
 IsApart = Callable[[str], bool]
 
 _SECRET = re.compile(r"secrets?|spoilers?|[gd]m[ _-]?(?:only|notes?|secrets?)", re.IGNORECASE)
-_KEY = re.compile(r'"((?:[^"\\\n]|\\u[0-9a-fA-F]{4}){1,80}+)"\s*+:')
+_KEY = re.compile(r'"((?>(?:[^"\\\n]|\\u[0-9a-fA-F]{4}){1,80}))"\s*+:')
 
 
 def is_secret_field(name: str) -> bool:

@@ -8,7 +8,7 @@ from auto_lorebook.readers.lines import collapse
 # Every span stops at the next opening mark, so a line of unclosed ones is read in linear time.
 _EMBED = re.compile(r"!\[\[[^\[\]]*+\]\]|!\[[^\[\]]*+\]\([^()]*+\)|\[\^\w{1,20}\]:?")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]]++)\]\]")
-_LINK = re.compile(r"\[([^\[\]]*+)\]\((?:[^()]|\([^()]*+\))*+\)")
+_LINK = re.compile(r"\[([^\[\]]*+)\]\((?>(?:[^()]|\([^()]*+\))*)\)")
 _BREAK = re.compile(r"</?(?:br|p|div|details|summary) ?/?>", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:[abiu]|em|strong|span|mark|sub|sup)(?: \w+=[^<>]*+)?>", re.IGNORECASE)
 _STRONG = re.compile(r"(?<!\\)\*{2,3}(?=\S)|(?<=[^\s\\])\*{2,3}")

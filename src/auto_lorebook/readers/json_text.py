@@ -12,9 +12,9 @@ from auto_lorebook.readers.limits import MAX_DEPTH, TOO_DEEP
 from auto_lorebook.readers.lines import collapse
 from auto_lorebook.readers.source_file import SourceFile
 
-STRING = r'"(?:[^"\\]++|\\.?)*+"?'
-_TO_BRACKET = re.compile(rf'(?:[^"{{}}\[\]]++|{STRING})*+([{{}}\[\]]|\Z)', re.DOTALL)
-_OPENS = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+"[^"\n]*+"\s*+:|\s*+\[{20}')
+STRING = r'"(?>(?:[^"\\]++|\\.?)*)"?'
+_TO_BRACKET = re.compile(rf'(?>(?:[^"{{}}\[\]]++|{STRING})*)([{{}}\[\]]|\Z)', re.DOTALL)
+_OPENS = re.compile(r'\s*+(?>(?:\[\s*+)*)\{\s*+"[^"\n]*+"\s*+:|\s*+\[{20}')
 _MAY_OPEN = re.compile(r'\s*+(?:\{(?!\{)|\[\s*+(?:["\[\]{]|[\d.-]++\s*+[,\]]|\Z))')
 _ARRAY = re.compile(r'\s*+\[\s*+"[^"\n]*+"\s*+,\s*+"')
 _SPACE = re.compile(r"\s*")

@@ -12,7 +12,7 @@ _PLUGINS = re.compile(
 )
 _INLINE = re.compile(
     r"(?<!`)`(?:\$?=[^`=][^`]*|(?:BUTTON|INPUT|VIEW)\[[^`]*|button-[\w-]+|dice[+-]?:[^`]*)`"
-    r"|<%(?:(?!<%|%>).)*+%>|!\[\[[^\[\]]*\.(?:excalidraw|canvas|base)\b(?!\.png)[^\[\]]*\]\]"
+    r"|<%(?>(?:(?!<%|%>).)*)%>|!\[\[[^\[\]]*\.(?:excalidraw|canvas|base)\b(?!\.png)[^\[\]]*\]\]"
 )
 _OWN_PROPERTY = re.compile(r"`= ?this\.([\w.-]+) ?`")
 _DICE = re.compile(r"`dice[+-]?: ?([\dd +-]+)`")

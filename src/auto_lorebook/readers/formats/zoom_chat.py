@@ -20,15 +20,21 @@ _TO = {
     "od": "do",
     "från": "till",
     "от": "кому|для|к",
+    "開始": "終了|に",
+    "从": "对|至|到",
+    "来自": "对|至|到",
 }
 _EVERYONE = re.compile(
     r"(?:everyone|all|alle|tout le monde|tous|todos|tutti|iedereen|wszyscy|wszystkich|alla"
-    r"|все[мх]?)(?: in (?:the )?meeting)?|all (?:participants|panelists and attendees)",
+    r"|все[мх]?|全員|皆様|所有人)(?: in (?:the )?meeting)?"
+    r"|all (?:participants|panelists and attendees)",
     re.IGNORECASE,
 )
 _STAMP = r"(?:\d[\d./ -]{5,12},? )?\d\d?[:.]\d\d(?:[:.]\d\d)?(?: ?[ap]\.? ?m\.?)?"
 _TIMED = re.compile(rf"{_STAMP} \D", re.IGNORECASE)
-_MARK = r"\((?:priva|privé|en priv|dire[ck]t|mess|mensa)[^()]{0,30}\)"
+_MARK = (
+    r"\((?:priva|privé|en priv|dire[ck]t|mess|mensa|личн|ダイレクト|プライベート|私)[^()]{0,30}\)"
+)
 _PRIVATELY = re.compile(rf" ?{_MARK}$", re.IGNORECASE)
 # A name may hold a colon, so a surer end of the names is tried first.
 _NAMES = rf".{{1,200}}?{_MARK}|.{{1,100}}?(?= : )|.{{1,200}}?"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 _LABEL = r"(?:\{(?P<label>[^{}]*+)\})?"
-_NESTED = r"(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+"
+_NESTED = r"(?>(?:[^\[\]]|\[(?>(?:[^\[\]]|\[[^\[\]]*+\])*)\])*)"
 _CODE = re.compile(
     r"(?P<tag><[^<>]*+>)"
     rf"|(?:(?:@|&amp;|&(?=[A-Z]))(?P<kind>[A-Za-z]{{2,30}})\[(?P<target>{_NESTED})\]"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.readers.json_text import JsonNode, looks_like_json, nodes, values
 from auto_lorebook.readers.source_file import SourceFile
@@ -41,7 +42,10 @@ class Journal:
 
 
 def is_journal(file: SourceFile) -> bool:
-    return looks_like_json(file) and any(map(_is_entry, records(file)))
+    try:
+        return looks_like_json(file) and any(map(_is_entry, records(file)))
+    except FileError:  # another reader may be able to pass over the broken part
+        return False
 
 
 def records(file: SourceFile) -> Iterator[JsonNode]:

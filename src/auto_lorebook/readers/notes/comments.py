@@ -19,7 +19,7 @@ _TAG = re.compile(r"<(?P<name>[a-zA-Z]+)\b(?P<rest>[^<>]*)>")
 _HIDING_ATTRIBUTE = re.compile(r"""display: ?none|\shidden\b|(?:class|id)=["']?([^"'>]*)""")
 _SUMMARY = re.compile(r"\s*<summary[^<>]*+>(.{0,120}?)</summary>", re.DOTALL)
 _DELIMITER = re.compile(r"%% ?| %%|<!-- ?| ?-->")
-_NO_WORDS = re.compile(r"(?:[\s>|#*+-]|\d{1,9}[.)]|\[[ xX]\])*+")
+_NO_WORDS = re.compile(r"(?>(?:[\s>|#*+-]|\d{1,9}[.)]|\[[ xX]\])*)")
 
 
 class Line(NamedTuple):

@@ -11,11 +11,11 @@ from auto_lorebook.lore.entity import CATEGORIES
 from auto_lorebook.lore.markdown import unescape
 
 WIKILINK = re.compile(
-    r"(?P<embed>!)?\[\[(?P<name>(?:[^\[\]|#\n\\]|\\(?!\|)){0,500}+)"
-    r"(?P<part>#(?:[^\[\]|\n\\]){0,500}+)?(?:\\?\|(?P<label>[^\[\]\n]{0,500}+))?\]\]"
+    r"(?P<embed>!)?\[\[(?P<name>(?>(?:[^\[\]|#\n\\]|\\(?!\|)){0,500}))"
+    r"(?P<part>#(?>(?:[^\[\]|\n\\]){0,500}))?(?:\\?\|(?P<label>[^\[\]\n]{0,500}+))?\]\]"
 )
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,3})(?!`)[^\n]{1,1000}?(?<!`)(?P=ticks)(?!`)"
-_ADDRESS = r"<[^<>\n]{0,2000}+>|(?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){1,2000}+"
+_ADDRESS = r"<[^<>\n]{0,2000}+>|(?>(?:\\.|[^\s()\\]|\([^\s()]{0,200}+\)){1,2000})"
 _PIECE = re.compile(
     rf"\\.|{CODE_SPAN}|{WIKILINK.pattern}"
     rf"|^[ >]{{0,40}}\[(?!\^)[^\[\]\n]{{1,200}}\]:\s{{0,40}}(?P<defined>{_ADDRESS})(?= *$| +[\"'(])"
