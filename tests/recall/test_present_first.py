@@ -70,7 +70,8 @@ def test_the_labels_survive_an_export_and_are_known_on_its_return(played, tmp_pa
 
     cli("wiki", "use", tmp_path / "other")
     cli("import", "book.json", "--yes")
-    [fact] = cli("entities", "show", "Gustav", "--json").json["facts"]
-    assert fact["text"].splitlines()[1:] == LINES
+    facts = cli("entities", "show", "Gustav", "--json").json["facts"]
+    assert [fact["text"] for fact in facts] == [*LINES[1:], "Location: Trost"]
+    assert facts[-1]["sets"] == {"location": "Trost"}
     assert "deceased" in cli("entities", "show", "Oda").out
     assert "deceased" not in cli("entities", "show", "Oda", "--as", "players").out

@@ -102,10 +102,25 @@ def outputs(lines):
     return found
 
 
-def assert_keys_are_kept(recording, found):
+# Corrections. Serene Pub drops a scene's cast unless it is given as numbers, one of the cast may
+# have no card, and a place or a faction is linked as an entry, since it is not one of the cast.
+CORRECTED = [
+    "export serene-pub: $.entries[].extensions.serenepub.scenes[].participantCharacters[]"
+    " was string, and is number",
+    "export serene-pub: $.entries[].extensions.serenepub.scenes[].mentionedCharacters[]"
+    " was string, and is number",
+    "export serene-pub: $.extensions.serenepub.bindings[].characterLocalId"
+    " was number, and is null number",
+    "export serene-pub: $.extensions.serenepub.narrativeGraph.relationships[].toLocalId"
+    " was number, and is absent number",
+]
+
+
+def assert_keys_are_kept(recording, found, corrected=()):
     now = {name: shape(values) for name, values in found.items()}
     then = recorded(recording, now)
-    assert [f"{name}: {lost}" for name in then for lost in lost_keys(then[name], now[name])] == []
+    changed = [f"{name}: {lost}" for name in then for lost in lost_keys(then[name], now[name])]
+    assert changed == list(corrected)
 
 
 def test_commands_that_read(released):
@@ -113,7 +128,7 @@ def test_commands_that_read(released):
     with zipfile.ZipFile("all.lorepack") as pack:
         manifest = json.loads(pack.read("manifest.json"))
     found["a lorepack's manifest"] = [manifest | {"files": list(manifest["files"].values())}]
-    assert_keys_are_kept("keys-reading", found)
+    assert_keys_are_kept("keys-reading", found, CORRECTED)
 
 
 def test_commands_that_write(released):

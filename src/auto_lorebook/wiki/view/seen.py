@@ -98,7 +98,7 @@ FIELDS: dict[type[Record], Fields] = {
         safe="source_id source_type session_date shared",
         judged="title source_url",
         private="duration_seconds caption_type fetched_at position transcript_filename encoding "
-        "chapter tracks recordings renumbered secret context name_corrections",
+        "book_rules chapter tracks recordings renumbered secret context name_corrections",
     ),
     Setting: Fields(judged="name description", private="tags"),
 }
