@@ -7,6 +7,7 @@ changed it too.
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from auto_lorebook.exchange.three_way import ThreeWayMerge
 from auto_lorebook.lore.entity import SETTABLE, Entity, Fact
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
@@ -38,11 +39,10 @@ def is_untouched(entity: EntityDraft, base: Entity) -> bool:
     return known and essence(entity.entity) == essence(base) and not entity.comments()
 
 
-class Revision:
+class Revision(ThreeWayMerge):
     def __init__(self, wiki: Wiki, entity: EntityDraft, overwrite: bool) -> None:
-        self._wiki, self._entity, self._overwrite = wiki, entity, overwrite
-        self.taken: list[str] = []
-        self.kept: list[str] = []
+        super().__init__(overwrite)
+        self._wiki, self._entity = wiki, entity
 
     def make(self, base: Entity, theirs: Entity) -> Entity:
         """Returns `theirs`, with the ids and times that its facts have here."""
@@ -68,11 +68,6 @@ class Revision:
             what = "name" if key == "entity" else key
             if theirs not in (base, ours) and self._may(ours == base, what):
                 put(key, theirs)
-
-    def _may(self, is_unedited: bool, what: str) -> bool:
-        is_taken = is_unedited or self._overwrite
-        (self.taken if is_taken else self.kept).append(what)
-        return is_taken
 
     def _facts(self, base: Entity, theirs: Entity) -> list[Fact]:
         entity, result = self._entity, []

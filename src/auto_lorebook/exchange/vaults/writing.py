@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from auto_lorebook.exchange.three_way import ThreeWayMerge
 from auto_lorebook.exchange.vaults.ledger import Copied, Placed
 from auto_lorebook.exchange.vaults.merging import find, merged, without
 from auto_lorebook.exchange.vaults.secrecy import appended, enclosed, open_lines
@@ -20,18 +21,12 @@ def as_written(text: str, is_enclosed: bool) -> str:
     return enclosed(text) if text and is_enclosed else text
 
 
-class Writer:
-    """For one note. Where it and a person changed the same thing, theirs stays and is `kept`."""
+class Writer(ThreeWayMerge):
+    """For one note."""
 
     def __init__(self, draft: Draft, entity_id: str, *, overwrite: bool = False) -> None:
-        self._draft, self._path, self._overwrite = draft, notes_path(entity_id), overwrite
-        self.taken: list[str] = []
-        self.kept: list[str] = []
-
-    def _may(self, is_unedited: bool, what: str) -> bool:
-        is_taken = is_unedited or self._overwrite
-        (self.taken if is_taken else self.kept).append(what)
-        return is_taken
+        super().__init__(overwrite)
+        self._draft, self._path = draft, notes_path(entity_id)
 
     def _read(self) -> str:
         return decode(self._draft.read(self._path) or b"", self._path)[0].replace("\r\n", "\n")

@@ -92,12 +92,6 @@ def has_value(canon: "Canon", entity: SeenEntity, attribute: str, wanted: str) -
     return name_key(usual_word(attribute, found.text)) == name_key(usual_word(attribute, wanted))
 
 
-def pointing_at(canon: "Canon", entity_id: str, attribute: str) -> list[SeenEntity]:
-    """Those whose `attribute` is this entity now: who is at a place, or what someone holds."""
-    found = canon.setting_attributes(entity_id)
-    return [e for e in found if attribute in e.now and e.now[attribute].entity_id == entity_id]
-
-
 def memberships(canon: "Canon", group_id: str) -> list[FactInView]:
     """The fact by which each present member belongs, whether or not they are still alive."""
     ties = (
