@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 16
+VERSION = 17
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
@@ -17,6 +17,7 @@ IS_VEILED = """(instr(head, '"secret": true') OR instr(head, '"hidden"'))"""  # 
 IS_MARKED = """(
     instr(data, '"secret":true') OR instr(data, '"known_to":') OR instr(data, '"visibility":'))"""
 SETS = """instr(data, '"sets":')"""
+HAS_ACTIVATION = """instr(data, '"activation":{')"""
 BOUND_NAMES = "SELECT number, name FROM bindings ORDER BY entity DESC"
 
 _SCHEMA = f"""
@@ -43,6 +44,7 @@ CREATE TABLE IF NOT EXISTS facts (
     n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT, refers INTEGER);
 CREATE INDEX IF NOT EXISTS facts_referring ON facts (n) WHERE refers;
 CREATE INDEX IF NOT EXISTS facts_marked ON facts (n) WHERE {IS_MARKED};
+CREATE INDEX IF NOT EXISTS facts_activated ON facts (entity, position) WHERE {HAS_ACTIVATION};
 CREATE INDEX IF NOT EXISTS facts_entity ON facts (entity, position);
 CREATE INDEX IF NOT EXISTS facts_id ON facts (id);
 CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, source))

@@ -9,6 +9,7 @@ from typing import Any
 from auto_lorebook.index import scan
 from auto_lorebook.index.database import (
     BOUND_NAMES,
+    HAS_ACTIVATION,
     HAS_SCENES,
     HAS_STATE,
     HAS_TOKENS,
@@ -117,6 +118,11 @@ class Index:
     def marked(self) -> list[EntityRow]:
         """The entities with tags, activation settings, a binding or any secrecy: usually few."""
         return self._listed("WHERE is_marked ORDER BY id")
+
+    def keyed_or_pinned(self) -> list[OwnedFact]:
+        """The facts with keywords or a pin of their own, even if switched off: usually few."""
+        found = self.held(f"WHERE {HAS_ACTIVATION} ORDER BY entity, position")
+        return [h for h in found if h.fact.activation.keywords or h.fact.activation.pinned]
 
     def in_category(self, category: str) -> list[str]:
         where = "category = ? ORDER BY sort_name, id"

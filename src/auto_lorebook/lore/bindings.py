@@ -58,7 +58,13 @@ class Cast:
         )
         texts = {"text": self.text(fact.text), "status_reason": self.text(fact.status_reason)}
         sets = {name: self.text(value) for name, value in fact.sets.items()}
-        return fact.model_copy(update={**texts, "relation": relation, "sets": sets})
+        activation = fact.activation
+        if activation.keywords:
+            keywords = [self.text(key) for key in activation.keywords]
+            activation = activation.model_copy(update={"keywords": keywords})
+        return fact.model_copy(
+            update={**texts, "relation": relation, "sets": sets, "activation": activation}
+        )
 
     def entity(self, entity: E) -> E:
         if not self.names:

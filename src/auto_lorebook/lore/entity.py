@@ -1,9 +1,19 @@
 """Entities and their facts: the canon."""
 
 import re
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from auto_lorebook.lore.attributes import STATES, read_attributes
 from auto_lorebook.lore.names import digest, words
@@ -179,6 +189,36 @@ class Activation(Record):
     scan_depth: int | None = Field(default=None, ge=0, le=MAX_SCAN_DEPTH)  # in messages
 
 
+class FactActivation(Record):
+    """When one fact is put before a model, apart from the rest of its entity."""
+
+    model_config = ConfigDict(frozen=True)
+
+    keywords: Many[str] = Field(default_factory=list)
+    pinned: bool = False
+    enabled: bool = True
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it can bring its fact in when the entity is not called up."""
+        return self.enabled and (self.pinned or bool(self.keywords))
+
+
+@cache
+def _with_its_entity() -> FactActivation:
+    """Nearly every fact has this one, so they share it."""
+    return FactActivation()
+
+
+def _fact_activation(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """As with `_ids`, what makes no sense is ignored. The settings beside it still hold."""
+    try:
+        return validate(value)
+    except ValidationError as error:
+        odd = {problem["loc"][0] for problem in error.errors() if problem["loc"]}
+        return validate({key: value[key] for key in value if key not in odd} if odd else {})
+
+
 def tier(priority: int) -> str:
     return next(name for name, lowest in TIERS.items() if priority >= lowest)
 
@@ -205,6 +245,9 @@ class Fact(Record):
     ends: Annotated[list[str], BeforeValidator(_ids)] = Field(default_factory=list)
     section: str = DEFAULT_SECTION
     importance: Importance = ORDINARY
+    activation: Annotated[FactActivation, WrapValidator(_fact_activation)] = Field(
+        default_factory=_with_its_entity
+    )
     status: AnyStatus = "authoritative"
     status_reason: str | None = None
     # What it was before being superseded, or before being changed after the source `status_since`.

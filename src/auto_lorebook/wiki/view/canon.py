@@ -354,6 +354,11 @@ class Canon:
     def _facts(self, stored: Iterable[OwnedFact]) -> list[FactInView]:
         return list(filter(None, map(self.fact, stored)))
 
+    def keyed_or_pinned(self) -> list[FactInView]:
+        """The facts that have keywords or a pin of their own in this view, even if switched off."""
+        seen = self._facts(self._index.keyed_or_pinned())
+        return [h for h in seen if h.fact.activation.keywords or h.fact.activation.pinned]
+
     def citing(self, source_id: str) -> list[FactInView]:
         return self._facts(self._index.citing(source_id))
 

@@ -40,48 +40,56 @@ def _holds(text: str, name: str) -> bool:
     return f" {name_key(name)} " in f" {' '.join(words(text))} "
 
 
-def judge_fields(
-    stored: Entity,
-    view: View,
-    told: Sequence[Fact],
-    untold: Sequence[Fact],
-    gives_away: Callable[[str], bool],
-) -> dict[str, Any]:
-    """`told` and `untold` are the facts about it, in any file, that the view has and lacks."""
-    restricted = view.audience is not None
-    public = key_words(" ".join([stored.name, *(fact.text for fact in told)]))
-    wordings = (text for fact in untold for text in (fact.text, fact.text_source) if text)
-    private = [key_words(text) - public for text in wordings]
-    secrets = [fact for fact in untold if view.is_in_time(fact)]
-    has_a_future = len(secrets) < len(untold)
+class FieldJudge:
+    """`told` and `untold` are the facts about an entity, in any file, that a view has and lacks."""
 
-    def is_known_as(alias: Alias) -> bool:
+    def __init__(
+        self,
+        stored: Entity,
+        view: View,
+        told: Sequence[Fact],
+        untold: Sequence[Fact],
+        gives_away: Callable[[str], bool],
+    ) -> None:
+        self._stored, self._view, self._told, self._untold = stored, view, told, untold
+        self._gives_away = gives_away
+        public = key_words(" ".join([stored.name, *(fact.text for fact in told)]))
+        wordings = (text for fact in untold for text in (fact.text, fact.text_source) if text)
+        self._private = [key_words(text) - public for text in wordings]
+        self._secrets = [fact for fact in untold if view.is_in_time(fact)]
+        self._aliases = list(filter(self._is_known_as, stored.aliases))
+        self._dropped = [alias.name for alias in stored.aliases if alias not in self._aliases]
+
+    def _is_known_as(self, alias: Alias) -> bool:
+        view = self._view
         if (alias.secret and view.audience) or not view.has_happened(alias.added_by_ingest):
             return False
-        in_secrets = any(_holds(fact.text, alias.name) for fact in secrets)
-        in_public = any(_holds(fact.text, alias.name) for fact in told)
-        return (in_public or not in_secrets) and not gives_away(alias.name)
+        in_secrets = any(_holds(fact.text, alias.name) for fact in self._secrets)
+        in_public = any(_holds(fact.text, alias.name) for fact in self._told)
+        return (in_public or not in_secrets) and not self._gives_away(alias.name)
 
-    aliases = list(filter(is_known_as, stored.aliases))
-    dropped = [alias.name for alias in stored.aliases if alias not in aliases]
-
-    def is_fit(text: str) -> bool:
+    def is_fit(self, text: str) -> bool:
         """Not if it has a hidden name, or words that only a hidden fact could have given it."""
         said = key_words(text)
-        retells = any(len(own & said) >= min(2, len(own), len(said)) > 0 for own in private)
-        return not (retells or gives_away(text) or any(_holds(text, name) for name in dropped))
+        if any(len(own & said) >= min(2, len(own), len(said)) > 0 for own in self._private):
+            return False
+        return not (self._gives_away(text) or any(_holds(text, name) for name in self._dropped))
 
-    keys = {
-        k: list(filter(is_fit, getattr(stored.activation, k))) for k in ("keywords", "secondary")
-    }
-    summary_is_fit = not has_a_future and is_fit(stored.summary or "")
-    own = {fact.id for fact in stored.facts}
-    fate_is_known = not untold or any(_tells_of_fate(f, stored, f.id in own) for f in told)
-    return {
-        "aliases": [build(Alias, alias, restricted=restricted) for alias in aliases],
-        "tags": list(filter(is_fit, stored.tags)),
-        "activation": build(Activation, stored.activation, restricted=restricted, **keys),
-        "summary": stored.summary if summary_is_fit else None,
-        "state": stored.state if fate_is_known else "active",
-        "date": stored.date and build(WorldDate, stored.date, restricted=restricted),
-    }
+    def fields(self) -> dict[str, Any]:
+        stored, restricted = self._stored, self._view.audience is not None
+        keys = {
+            name: list(filter(self.is_fit, getattr(stored.activation, name)))
+            for name in ("keywords", "secondary")
+        }
+        has_a_future = len(self._secrets) < len(self._untold)
+        summary_is_fit = not has_a_future and self.is_fit(stored.summary or "")
+        own = {fact.id for fact in stored.facts}
+        fates = (_tells_of_fate(fact, stored, fact.id in own) for fact in self._told)
+        return {
+            "aliases": [build(Alias, alias, restricted=restricted) for alias in self._aliases],
+            "tags": list(filter(self.is_fit, stored.tags)),
+            "activation": build(Activation, stored.activation, restricted=restricted, **keys),
+            "summary": stored.summary if summary_is_fit else None,
+            "state": stored.state if not self._untold or any(fates) else "active",
+            "date": stored.date and build(WorldDate, stored.date, restricted=restricted),
+        }

@@ -1,6 +1,6 @@
 """Turns stored entities, facts and scenes into what a limited view has of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from auto_lorebook.index.index import Index
@@ -11,6 +11,7 @@ from auto_lorebook.lore.entity import (
     Citation,
     Entity,
     Fact,
+    FactActivation,
     Origin,
     Relation,
     Scene,
@@ -20,7 +21,7 @@ from auto_lorebook.lore.entity import (
 )
 from auto_lorebook.lore.names import digest, slugify
 from auto_lorebook.lore.view import View, sources_of
-from auto_lorebook.wiki.view.entity_fields import judge_fields
+from auto_lorebook.wiki.view.entity_fields import FieldJudge
 from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact, SeenScene, build
 from auto_lorebook.wiki.view.sources import SourcesInView
@@ -33,6 +34,7 @@ class RecordsInView:
         self._restricted = view.audience is not None
         self._shown_ids: dict[str, str] = {}
         self._stored_ids: dict[str, str] = {}
+        self._judges: dict[str, FieldJudge] = {}
 
     def shown_id(self, entity_id: str) -> str:
         """An entity whose file is named after a secret goes by an id made from its name."""
@@ -87,6 +89,7 @@ class RecordsInView:
             known_to=knowers,
             supersedes=[self._fact_id(old) for old in superseded if secrecy.is_visible(old)],
             sets=self._attributes(held),
+            activation=self._activation(held),
             ends=[self._fact_id(old) for old in ended if secrecy.is_visible(old)],
             **first.model_dump(),
             also_cited=others,
@@ -118,6 +121,43 @@ class RecordsInView:
             if self._safe(f"{name}: {value}", held):
                 kept[name] = value
         return kept
+
+    def _activation(self, held: OwnedFact) -> FactActivation:
+        """Its keywords are judged as its entity's are."""
+        stored = held.fact.activation
+        if not stored.keywords:
+            return stored
+        judge = self._judge_of(held.entity_id)
+        keywords = list(filter(judge.is_fit, stored.keywords)) if judge else []
+        return build(FactActivation, stored, restricted=self._restricted, keywords=keywords)
+
+    def _judge_of(self, entity_id: str) -> FieldJudge | None:
+        secrecy = self._secrecy
+        if entity_id not in self._judges and (stored := secrecy.stored(entity_id)):
+            own = [
+                fact.model_copy(update={"text": secrecy.wording(fact)})
+                if secrecy.is_visible(OwnedFact(entity_id, fact))
+                else None
+                for fact in stored.facts
+            ]
+            self._judges[entity_id] = self._judge(stored, own, self._index.about(entity_id))
+        return self._judges.get(entity_id)
+
+    def _judge(
+        self, stored: Entity, own: Sequence[Fact | None], about: list[OwnedFact]
+    ) -> FieldJudge:
+        """`own` is what this view has of each of its facts."""
+        secrecy, told = self._secrecy, list(filter(None, own))
+        untold = [fact for fact, seen in zip(stored.facts, own, strict=True) if not seen]
+        for other in about:
+            (told if secrecy.is_visible(other) else untold).append(other.fact)
+        untold += secrecy.removed_about(stored.id)
+        return FieldJudge(self._unveiled(stored), self._view, told, untold, secrecy.gives_away)
+
+    def _unveiled(self, stored: Entity) -> Entity:
+        if self._secrecy.is_veiled(stored.id):  # known only through what this character was told
+            return Entity(name=stored.name, category=stored.category, slug=stored.slug)
+        return stored
 
     def _fact_id(self, held: OwnedFact) -> str:
         """Earlier wikis name a fact after its entity."""
@@ -175,14 +215,8 @@ class RecordsInView:
 
     def _entity(self, stored: Entity, about: list[OwnedFact]) -> SeenEntity:
         seen = [self.fact(OwnedFact(stored.id, fact)) for fact in stored.facts]
-        facts = [held.fact for held in seen if held]
-        untold = [fact for fact, held in zip(stored.facts, seen, strict=True) if not held]
-        told: list[Fact] = list(facts)
-        if self._secrecy.is_veiled(stored.id):  # known only through what this character was told
-            stored = Entity(name=stored.name, category=stored.category, slug=stored.slug)
-        for other in about:
-            (told if self._secrecy.is_visible(other) else untold).append(other.fact)
-        untold += self._secrecy.removed_about(stored.id)
+        own = [held.fact if held else None for held in seen]
+        judge, stored = self._judge(stored, own, about), self._unveiled(stored)
         origin = stored.origin
         if origin and self._restricted:  # an entry's key may be a note's path
             origin = build(Origin, origin, restricted=True, source_id=origin.source_id, entry="")
@@ -192,11 +226,11 @@ class RecordsInView:
             restricted=self._restricted,
             name=stored.name,
             slug=self.shown_id(stored.id).partition("/")[2],
-            **judge_fields(stored, self._view, told, untold, self._secrecy.gives_away),
+            **judge.fields(),
             created_by_ingest=self._sources.shown_id(stored.created_by_ingest),
             origin=origin,
             recap_of=self._sources.shown_id(stored.recap_of),
-            facts=facts,
+            facts=list(filter(None, own)),
             scenes=list(filter(None, map(self._scene, stored.scenes))),
         )
 

@@ -16,6 +16,7 @@ from auto_lorebook.lore.entity import (
     Citation,
     Entity,
     Fact,
+    FactActivation,
     Origin,
     Relation,
     Scene,
@@ -81,7 +82,7 @@ FIELDS: dict[type[Record], Fields] = {
         safe="secret approved_at approved_by claim_group_id importance",
         judged="id about relation section status status_reason status_before status_since "
         "known_to supersedes source_id locator speaker raw_transcript_span also_cited "
-        "created_by_ingest sets ends text",
+        "created_by_ingest sets ends text activation",
         private="text_source drawn_from",
     ),
     Scene: Fields(safe="secret", judged="id name source_id locator summary present mentioned"),
@@ -92,6 +93,7 @@ FIELDS: dict[type[Record], Fields] = {
         safe="logic case_sensitive whole_words pinned enabled priority position scan_depth",
         judged="keywords secondary",
     ),
+    FactActivation: Fields(safe="pinned enabled", judged="keywords"),
     WorldDate: Fields(safe="year month day"),
     Origin: Fields(safe="known", judged="source_id entry"),
     SourceInfo: Fields(
