@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from auto_lorebook.app.context import context_for
+from auto_lorebook.app.context import chosen_options, context_for
 from auto_lorebook.app.search import search_view
 from auto_lorebook.app.unattended import Unattended
 from auto_lorebook.app.views import open_view, reopen_view
@@ -15,7 +15,6 @@ from auto_lorebook.lore.entity import parse_category
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.recall import documents
-from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, ContextOptions
 from auto_lorebook.recall.messages import split_messages
 from auto_lorebook.story import threads
 from auto_lorebook.story.brief import brief
@@ -179,14 +178,18 @@ class View:
         return list(map(_hit, results.hits))
 
     def context(
-        self, text: str | Sequence[str], *, budget: int = DEFAULT_BUDGET, depth: int = DEFAULT_DEPTH
+        self, text: str | Sequence[str], *, budget: int | None = None, depth: int | None = None
     ) -> Context:
-        """The lore that a text, or the last `depth` of some messages, calls for."""
-        if budget < 0 or depth < 0:
+        """The lore that a text, or the last `depth` of some messages, calls for.
+
+        Left out, `budget` and `depth` are the user's saved options, or 2000 and 6.
+        """
+        options, _ = chosen_options(budget, depth)
+        if options.budget < 0 or options.depth < 0:
             raise LoreError("Give a budget and a depth of 0 or more.")
         messages = split_messages(text) if isinstance(text, str) else text
         with self._canon() as canon:
-            found = context_for({"": canon}, _USER, messages, ContextOptions(budget, depth))
+            found = context_for({"": canon}, _USER, messages, options)
         for warning in found.warnings:
             _USER.warn(warning)
         entity_ids = tuple(entry.id for entry in (*found.pinned, *found.selected))

@@ -7,12 +7,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auto_lorebook.app.user import User
+from auto_lorebook.config.settings import Home
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.recall.context import Context, ContextOptions, gather_context
 from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
+
+
+def chosen_options(
+    budget: int | None = None,
+    depth: int | None = None,
+    director: bool | None = None,
+    *,
+    recursive: bool = False,
+) -> tuple[ContextOptions, bool]:
+    """The options, and whether to ask the director. What is None is as saved, or the default."""
+    saved, default = Home().settings().context, ContextOptions()
+    options = ContextOptions(
+        next(n for n in (budget, saved.budget, default.budget) if n is not None),
+        next(n for n in (depth, saved.depth, default.depth) if n is not None),
+        recursive,
+    )
+    return options, saved.director if director is None else director
 
 
 def with_vectors(options: ContextOptions, user: User) -> ContextOptions:

@@ -16,6 +16,7 @@ from auto_lorebook.cli.completion import (
     character_slugs,
     entity_slugs,
     event_slugs,
+    nicknames,
     source_ids,
     words,
 )
@@ -292,7 +293,29 @@ ByHand = Annotated[
     ),
 ]
 
-Budget = Annotated[int, typer.Option(min=0, metavar="TOKENS", help="The most lore to give.")]
-Depth = Annotated[int, typer.Option(min=0, metavar="N", help="How many messages back to look.")]
+Budget = Annotated[
+    int | None,
+    typer.Option(
+        min=0, metavar="TOKENS", help="The most lore to give. Left out: context.budget, or 2000."
+    ),
+]
+Depth = Annotated[
+    int | None,
+    typer.Option(
+        min=0, metavar="N", help="How many messages back to look. Left out: context.depth, or 6."
+    ),
+]
 Recursive = Annotated[bool, flag("--recursive", "Let chosen lore fire keywords too.")]
-Director = Annotated[bool, flag("--director", "Let a model add entries, in one call.")]
+Director = Annotated[
+    bool | None,
+    flag(
+        "--director/--no-director",
+        "Let a model add entries, in one call. Left out: context.director.",
+    ),
+]
+Also = Annotated[
+    list[str] | None,
+    option(
+        "--also", metavar="NICKNAME", help="Draw on this wiki too. Repeatable.", offer=nicknames
+    ),
+]

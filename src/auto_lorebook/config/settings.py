@@ -117,6 +117,16 @@ class Search(Record):
         return None if self.embeddings.lower() in ("off", "false", "none", "") else self.embeddings
 
 
+class Context(Record):
+    budget: int | None = Field(
+        default=None, ge=0, description="The most lore to give a turn, in tokens: if unset, 2000"
+    )
+    depth: int | None = Field(
+        default=None, ge=0, description="How many messages back to look: if unset, 6"
+    )
+    director: bool = Field(default=False, description="Let a model add lore, in one call a turn")
+
+
 class Settings(Record):
     schema_version: ClassVar[int] = 2
 
@@ -127,6 +137,7 @@ class Settings(Record):
     speech: Speech = Speech()
     preamble: Preamble = Preamble()
     search: Search = Search()
+    context: Context = Context()
 
     def options(self) -> dict[str, tuple[Any, str]]:
         """Each option's value and meaning, by its dotted name."""

@@ -1,10 +1,11 @@
 """`chat`: a conversation with the narrator or a character."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from auto_lorebook.app.context import with_vectors
+from auto_lorebook.app.context import chosen_options, with_vectors
 from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.chat.agent import NARRATOR, find_agent, find_character
 from auto_lorebook.cli.completion import character_slugs
@@ -21,7 +22,6 @@ from auto_lorebook.cli.options import (
     new_app,
 )
 from auto_lorebook.cli.workspace import viewed
-from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, ContextOptions
 
 app = new_app()
 
@@ -36,10 +36,10 @@ def chat(
             autocompletion=character_slugs,
         ),
     ] = None,
-    budget: Budget = DEFAULT_BUDGET,
-    depth: Depth = DEFAULT_DEPTH,
+    budget: Budget = None,
+    depth: Depth = None,
     recursive: Recursive = False,
-    director: Director = False,
+    director: Director = None,
     audience: As = None,
     until: Until = None,
     max_cost: MaxCost = None,
@@ -53,6 +53,7 @@ def chat(
     Example: auto-lorebook chat "Maren Vale"
     """
     user = Keyboard()
+    options, director = chosen_options(budget, depth, director, recursive=recursive)
     with viewed(audience, until) as canon:
         if character and character.casefold() != NARRATOR.casefold():
             agent = find_character(canon, character, audience, until)
@@ -70,6 +71,6 @@ def chat(
 
     with guard:
         assert model
-        options = ContextOptions(budget, depth, recursive, model if director else None)
+        options = replace(options, director=model if director else None)
         if not Chat(agent, user, Conversation(model, with_vectors(options, user))).run():
             raise typer.Exit(1)

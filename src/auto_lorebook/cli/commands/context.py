@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.app.context import context_for
+from auto_lorebook.app.context import chosen_options, context_for
 from auto_lorebook.app.views import open_views
-from auto_lorebook.cli.completion import nicknames
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
+    Also,
     As,
     Budget,
     ByHand,
@@ -29,10 +29,7 @@ from auto_lorebook.cli.workspace import which_wiki
 from auto_lorebook.lore.entity import tier
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.recall.context import (
-    DEFAULT_BUDGET,
-    DEFAULT_DEPTH,
     Context,
-    ContextOptions,
 )
 from auto_lorebook.recall.messages import MAX_LOG_BYTES, split_messages
 
@@ -47,17 +44,12 @@ def context(
     log: Annotated[
         Path | None, option("--file", metavar="PATH", help="A chat log.", parse=parse_path)
     ] = None,
-    budget: Budget = DEFAULT_BUDGET,
-    depth: Depth = DEFAULT_DEPTH,
+    budget: Budget = None,
+    depth: Depth = None,
     recursive: Recursive = False,
-    director: Director = False,
+    director: Director = None,
     by_hand: ByHand = None,
-    also: Annotated[
-        list[str] | None,
-        option(
-            "--also", metavar="NICKNAME", help="Draw on this wiki too. Repeatable.", offer=nicknames
-        ),
-    ] = None,
+    also: Also = None,
     explain: Annotated[bool, flag("--explain", "Say why each entry is in or out.")] = False,
     audience: As = None,
     until: Until = None,
@@ -67,10 +59,11 @@ def context(
 
     Example: auto-lorebook context "We row out to the lighthouse." --budget 800 --explain
     """
+    options, director = chosen_options(budget, depth, director, recursive=recursive)
     if by_hand and not director:
         raise typer.BadParameter("--by-hand goes with --director. Nothing else here needs a model.")
     messages = split_messages(_given(text, log))
-    user, options = Keyboard(), ContextOptions(budget, depth, recursive)
+    user = Keyboard()
     with open_views(which_wiki(), also or (), user, audience, until) as canons:
         found = context_for(canons, user, messages, options, director=director, by_hand=by_hand)
     for warning in found.warnings:
@@ -80,7 +73,7 @@ def context(
     else:
         show_lines(found.text.splitlines())
     if explain:
-        _explain(found, budget)
+        _explain(found, options.budget)
     elif found.dropped and not as_json:
         say((f"{counted(len(found.dropped), 'entry')} left out. --explain says why.", "dim"))
 
