@@ -86,7 +86,7 @@ def test_json_has_the_documented_keys(world):
     told, secret = wren["facts"]
     assert " ".join(told) == (
         "id text section status status_reason secret known_to about relation sets ends former "
-        "importance supersedes citations"
+        "importance supersedes activation citations"
     )
     assert told["text"].startswith("Wren tends the lamp.\n")
     assert told["relation"]["to"] == "characters/maren-vale"

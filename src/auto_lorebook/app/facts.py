@@ -54,7 +54,7 @@ def edit(
     source: str | None = None,
     where: Where | None = None,
 ) -> None:
-    """Its copies change with it, except in where they stand.
+    """Its copies change with it, except in where they stand and what calls them up.
 
     `source` dates a new status, and holds a new quote.
     """
@@ -70,9 +70,8 @@ def edit(
             fields["created_by_ingest"] = None  # it no longer stands or falls with that ingest
     draft = wiki.draft(f"Edit a fact about {wiki.index.name_of(held.entity_id)}")
     edit_fact(wiki, draft, held, fields)
-    shared = {
-        key: value for key, value in fields.items() if key not in ("section", "about", "sets")
-    }
+    own = ("section", "about", "sets", "keywords", "pinned")
+    shared = {key: value for key, value in fields.items() if key not in own}
     for copy in with_copies(wiki, held)[1:]:
         edit_fact(wiki, draft, copy, shared)
     apply(work, draft.change())

@@ -209,7 +209,7 @@ Tags = Annotated[
 Tier = Annotated[str | None, choice("--tier", TIERS, one_of("tier", list(TIERS)), "In this tier")]
 Search = Annotated[
     str | None,
-    option("--search", metavar="TEXT", help="With this in a name, tag, summary or fact."),
+    option("--search", metavar="TEXT", help="With this in a name, tag, keyword, summary or fact."),
 ]
 Where = Annotated[
     list[Any] | None,

@@ -5,8 +5,10 @@ from typing import Any
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.attributes import KIND, PROGRESS, STATE, read_attributes, usual_word
 from auto_lorebook.lore.change import Asked
-from auto_lorebook.lore.entity import Entity, Fact, fact_id, is_id
+from auto_lorebook.lore.entity import Entity, Fact, FactActivation, fact_id, is_id
 from auto_lorebook.lore.errors import LoreError, NotFoundError
+from auto_lorebook.lore.names import split_list
+from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import gist
 from auto_lorebook.store.draft import Draft, items
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
@@ -55,7 +57,25 @@ def _stored(wiki: Wiki, fields: dict[str, Any]) -> dict[str, Any]:
     written = Fact.model_validate(
         {"text": "-"} | {k: v for k, v in (fields | named).items() if v}
     ).data()
-    return {key: written.get(key) for key in fields}
+    return {key: written.get(key) for key in fields if key not in FactActivation.model_fields}
+
+
+def _activation(fields: dict[str, Any], stored: object = None) -> dict[str, Any]:
+    """The change that `fields` make to a fact's `activation`. The rest of it stays as written."""
+    given = {key: fields[key] for key in FactActivation.model_fields if key in fields}
+    if not given:
+        return {}
+    if not isinstance(stored, dict | None):
+        raise LoreError(
+            "That fact uses the key `activation` for something else. Rename that key in its "
+            "entity's file first."
+        )
+    if "keywords" in given:
+        keywords = (key for text in given["keywords"] for key in split_list(one_line(text)))
+        given["keywords"] = list(dict.fromkeys(keywords))
+    written = FactActivation(**given).data()
+    changed = ((stored or {}) | written).items()
+    return {"activation": {k: v for k, v in changed if k in written or k not in given} or None}
 
 
 def _attribute(wiki: Wiki, name: str, value: str) -> str:
@@ -69,7 +89,8 @@ def _attribute(wiki: Wiki, name: str, value: str) -> str:
 
 
 def add_fact(wiki: Wiki, draft: Draft, entity: Entity, fields: dict[str, Any]) -> Fact:
-    fact = Fact.model_validate(_stored(wiki, fields) | {"approved_at": wiki.now()})
+    stored = _stored(wiki, fields) | _activation(fields)
+    fact = Fact.model_validate(stored | {"approved_at": wiki.now()})
     # Someone may come back to where they were, in the same words.
     alike = (old for old in entity.facts if gist(old.text) == gist(fact.text) and not fact.sets)
     if same := next(alike, None):
@@ -100,7 +121,9 @@ def edit_fact(wiki: Wiki, draft: Draft, held: OwnedFact, fields: dict[str, Any])
         changes = {"status_reason": None} | changes
         changes["status_before"] = (fact.status_before or fact.status) if past else None
         changes["status_since"] = since if past else None
-    EntityDraft(draft, held.entity_id).set_on_fact(fact.id, **changes)
+    holder = EntityDraft(draft, held.entity_id)
+    changes |= _activation(fields, holder.fact(fact.id).get("activation"))
+    holder.set_on_fact(fact.id, **changes)
 
 
 def move_fact(wiki: Wiki, draft: Draft, held: OwnedFact, target: Entity) -> None:

@@ -33,13 +33,16 @@ def select(canon: Canon, wanted: Filter) -> list[EntityRow]:
     said = " ".join(stems(wanted.search or ""))
     found = canon.saying(wanted.search or "")
     saying = {holder for holder, fact in found if said in " ".join(stems(fact.text))}
-    phrase = " ".join(words(wanted.search or "")) or wanted.search
+    phrase = " ".join(words(wanted.search or "")) or wanted.search or ""
+    keyed = canon.keyed_or_pinned() if phrase else []
+    saying.update(holder for holder, fact in keyed if _any_holds(fact.activation.keywords, phrase))
 
     def fits(listed: EntityRow) -> bool:
         tags = listed.head.get("tags", [])
         if phrase and listed.id not in saying:
             texts = [listed.name, *listed.aliases, *tags, listed.head.get("summary", "")]
-            if not any(phrase in " ".join(words(text)) for text in texts):
+            texts += listed.head.get("activation", {}).get("keywords", [])
+            if not _any_holds(texts, phrase):
                 return False
         return (
             wanted.category in (None, listed.category)
@@ -48,6 +51,10 @@ def select(canon: Canon, wanted: Filter) -> list[EntityRow]:
         )
 
     return _standing(canon, list(filter(fits, canon.listing())), wanted.where)
+
+
+def _any_holds(texts: Sequence[str], phrase: str) -> bool:
+    return any(phrase in " ".join(words(text)) for text in texts)
 
 
 def _standing(

@@ -82,6 +82,7 @@ def _fact(chosen: Chosen, fact: SeenFact) -> Data:
         "relation": relation,
         "sets": {name: _value(canon, fact, name) for name in fact.sets},
         **_fields(fact, "ends former importance supersedes"),
+        "activation": _fields(fact.activation, "keywords pinned enabled"),
         "citations": [
             _fields(citation, "source_id locator speaker") | {"quote": citation.raw_transcript_span}
             for citation in fact.citations

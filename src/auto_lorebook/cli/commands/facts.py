@@ -16,6 +16,7 @@ from auto_lorebook.cli.options import (
     argument,
     choice,
     entities_option,
+    flag,
     new_app,
     option,
     parse_attribute,
@@ -50,6 +51,26 @@ Ends = Annotated[
     list[str] | None,
     option("--ends", metavar="ID", help='A fact that is no longer true. Repeatable; "" for none.'),
 ]
+Keywords = Annotated[
+    list[str] | None,
+    option(
+        "--keyword",
+        metavar="WORDS",
+        help='Words that bring this one fact into context. Repeatable; "" for none.',
+    ),
+]
+Pinned = Annotated[bool | None, flag("--pin/--no-pin", "Always put it into context.")]
+Enabled = Annotated[
+    bool | None, flag("--enable/--disable", "Let it into context and lorebooks, or keep it out.")
+]
+
+_FIELDS = "text status status_reason section secret about known_to ends keywords pinned enabled"
+
+
+def _fields(given: dict[str, Any]) -> dict[str, Any]:
+    """Those of a command's parameters that are a fact's fields."""
+    fields = {name: given[name] for name in _FIELDS.split()}
+    return fields | {"sets": given["sets"] and dict(given["sets"])}
 
 
 @app.command()
@@ -57,13 +78,16 @@ def add(
     name: EntityName,
     text: Annotated[str, argument("TEXT", "The fact, as a sentence.")],
     status: Status = None,
-    reason: Reason = None,
+    status_reason: Reason = None,
     section: Section = None,
     secret: Secret = None,
     about: About = None,
     known_to: KnownTo = None,
     sets: Sets = None,
     ends: Ends = None,
+    keywords: Keywords = None,
+    pinned: Pinned = None,
+    enabled: Enabled = None,
     source: Belongs = None,
     lines: QuotedLines = None,
     quote: QuotedWords = None,
@@ -77,17 +101,7 @@ def add(
 
     Example: auto-lorebook facts add "Maren Vale" "She rings the Drowned Bell." --secret
     """
-    fields = {
-        "text": text,
-        "status": status,
-        "status_reason": reason,
-        "section": section,
-        "secret": secret,
-        "about": about,
-        "known_to": known_to,
-        "sets": sets and dict(sets),
-        "ends": ends,
-    }
+    fields = _fields(locals())
     if (passage := where(lines, quote)) and not source:
         raise typer.BadParameter("say whose lines they are, with --source.")
     with opened(yes, dry_run) as work:
@@ -103,13 +117,16 @@ def edit(
     fact_id: FactId,
     text: Annotated[str | None, typer.Argument(metavar="TEXT", help="The new wording.")] = None,
     status: Status = None,
-    reason: Reason = None,
+    status_reason: Reason = None,
     section: Section = None,
     secret: Secret = None,
     about: About = None,
     known_to: KnownTo = None,
     sets: Sets = None,
     ends: Ends = None,
+    keywords: Keywords = None,
+    pinned: Pinned = None,
+    enabled: Enabled = None,
     source: ChangedIn = None,
     lines: QuotedLines = None,
     quote: QuotedWords = None,
@@ -122,17 +139,7 @@ def edit(
 
     Example: auto-lorebook facts edit f-7c1e --status disproven --reason "She lied."
     """
-    fields = {
-        "text": text,
-        "status": status,
-        "status_reason": reason,
-        "section": section,
-        "secret": secret,
-        "about": about,
-        "known_to": known_to,
-        "sets": sets and dict(sets),
-        "ends": ends,
-    }
+    fields = _fields(locals())
     passage = where(lines, quote)
     if not passage and all(value is None for value in fields.values()):
         raise typer.BadParameter("give the new TEXT, or a flag such as --status.")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from auto_lorebook.lore.entity import CATEGORIES, Entity, Fact
+from auto_lorebook.lore.entity import CATEGORIES, Entity, Fact, FactActivation
 from auto_lorebook.lore.names import digest, words
 from auto_lorebook.lore.privacy import is_private
 from auto_lorebook.lore.record import one_line
@@ -59,6 +59,8 @@ class Entry:
     is_known: bool = False  # players may know of it, though all its text be secret
     knowers: dict[str, list[str]] = field(default_factory=dict)  # of a secret line; "" for any
     character: str = ""  # whose card it came in
+    # Parts of its text, less any mark of secrecy, that had an entry of their own.
+    alone: dict[str, FactActivation] = field(default_factory=dict)
 
     def get(self, name: str) -> Any:
         return self.settings.get(name, USUAL.get(name))
@@ -90,6 +92,7 @@ class Outgoing:
     entry: Entry | None = None  # what was imported, if the view may have it
     book: Book | None = None
     imported: Entity | None = None  # the entity as the entry alone would make it
+    fact_id: str | None = None  # where the entry is for this one fact of the entity's
 
 
 def category_named(label: object) -> str | None:

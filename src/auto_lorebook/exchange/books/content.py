@@ -39,7 +39,7 @@ class Content:
         )
         lines = [f"{opening}: {entity.summary}" if entity.summary else opening]
         lines += now_lines(self.canon, entity)
-        facts = present_first(self.canon, [*entity.facts, *self._elsewhere(entity)])
+        facts = present_first(self.canon, [*_unpinned(entity), *self._elsewhere(entity)])
         lines += self._lines(facts)
         lines += self._notes(entity)
         if hidden := [alias.name for alias in entity.aliases if alias.secret]:
@@ -55,7 +55,7 @@ class Content:
         has_a_node = self.is_structured and imported.summary
         lines = [entity.summary] if entity.summary and not has_a_node else []
         edges = {fact.id for fact in imported.facts if fact.relation} if self.is_structured else ()
-        facts = [fact for fact in entity.facts if fact.id not in edges]
+        facts = [fact for fact in _unpinned(entity) if fact.id not in edges]
         if isinstance(entity, SeenEntity):
             # The entry's own text stays first, and in its author's order.
             lines += now_lines(self.canon, entity) if any(f.sets for f in entity.facts) else []
@@ -64,6 +64,10 @@ class Content:
         if isinstance(entity, SeenEntity):
             lines += [line for line in self._notes(entity) if line not in lines]
         return "\n".join(lines)
+
+    def alone(self, fact: Fact) -> str:
+        """A fact in an entry of its own, where even a relation has to be put in words."""
+        return "".join(replace(self, is_structured=False)._lines([fact]))
 
     def _notes(self, entity: SeenEntity) -> list[str]:
         notes = self.canon.notes(entity.id)
@@ -85,10 +89,15 @@ class Content:
         """Others' facts about it. An imported entry is whole as its author wrote it."""
         for holder_id, fact in self.canon.about(entity.id):
             holder = self.canon.entity(holder_id)
-            if not holder or not holder.activation.enabled:
+            if not (holder and holder.activation.enabled and fact.activation.enabled):
                 continue
             if not holder.origin or holder.origin.source_id != fact.source_id:
                 yield fact
+
+
+def _unpinned(entity: Entity) -> list[Fact]:
+    """A pinned fact's own entry is always on, so here it would only be said twice."""
+    return [fact for fact in entity.facts if not fact.activation.pinned]
 
 
 def is_an_echo(canon: Canon, entry: Entry) -> bool:

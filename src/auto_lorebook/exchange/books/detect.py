@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from auto_lorebook.exchange.books.book import RULES, Book, Row
+from auto_lorebook.exchange.books.fact_entries import rejoin
 from auto_lorebook.exchange.books.format import Format
 from auto_lorebook.exchange.books.formats import FORMATS
 from auto_lorebook.exchange.books.formats.card import DIALECT
@@ -102,6 +103,7 @@ def read_book(value: Any, name: str, rules: int = RULES) -> Book:
         book = form.read(shell, rows, label)
     except ValueError as fault:
         raise FileError(name, f"{fault}. Mend it, or export the book again.") from None
+    rejoin(book)
     owner = at(value, "data.name") if is_card(value) else None
     character = text(owner) if isinstance(owner, str) else ""
     book.name = book.name or character

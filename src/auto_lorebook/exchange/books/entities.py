@@ -12,6 +12,7 @@ from auto_lorebook.lore.entity import (
     Activation,
     Entity,
     Fact,
+    FactActivation,
     Origin,
     Scene,
 )
@@ -125,18 +126,29 @@ def _own_facts(entry: Entry) -> Iterator[Fact]:
         facts.insert(0, Fact(id="date", text=f"Date: {heading.date}"))
     for fact in facts:
         fields = {"id": f"{entry.key} {fact.id}", "about": entry.about}
+        fact.activation = _activation_of_line(entry, fact.id)
         yield fact.model_copy(update=fields | {"section": entry.head.get("section", fact.section)})
 
 
+def _activation_of_line(entry: Entry, line: str) -> FactActivation:
+    line = line.removeprefix(SECRET_LABEL)
+    found = (own for text, own in entry.alone.items() if line in map(str.strip, text.split("\n")))
+    return next(found, FactActivation())
+
+
 def _content_facts(entry: Entry) -> Iterator[Fact]:
-    """Another program's text is one fact, but for each line that an export marked as secret."""
+    """Another program's text is one fact, but for what an export marked as secret or set apart."""
     if entry.is_ours:
         yield from _own_facts(entry)
         return
     lines = entry.get("content").split("\n")
-    if content := "\n".join(line for line in lines if not line.startswith(SECRET_LABEL)).strip():
+    rest = "\n".join(["", *(line for line in lines if not line.startswith(SECRET_LABEL)), ""])
+    apart = [text for text in entry.alone if f"\n{text}\n" in rest]
+    for text in apart:
+        rest = rest.replace(f"\n{text}\n", "\n", 1)
+    for content in filter(None, [rest.strip(), *apart]):
         fields: dict[str, object] = {"id": f"{entry.key} {content}", "text": content}
-        fields["about"] = entry.about
+        fields |= {"about": entry.about, "activation": entry.alone.get(content)}
         if holds_a_mark(content):
             fields["secret"] = True
         yield Fact.model_validate(fields | {"section": entry.head.get("section")})
@@ -144,7 +156,8 @@ def _content_facts(entry: Entry) -> Iterator[Fact]:
         line.removeprefix(SECRET_LABEL).strip() for line in lines if line.startswith(SECRET_LABEL)
     )
     for text in dict.fromkeys(filter(None, secrets)):
-        yield Fact(id=f"{entry.key} {SECRET_LABEL}{text}", text=text, secret=True)
+        own = _activation_of_line(entry, text)
+        yield Fact(id=f"{entry.key} {SECRET_LABEL}{text}", text=text, secret=True, activation=own)
 
 
 def _activation(entry: Entry) -> Activation:

@@ -15,10 +15,12 @@ from auto_lorebook.exchange.books.entities import (
     as_imported,
     settings_of,
 )
+from auto_lorebook.exchange.books.fact_entries import fact_entry
 from auto_lorebook.exchange.books.format import Format, is_default
 from auto_lorebook.exchange.books.formats import FORMATS
 from auto_lorebook.exchange.books.formats.serene import SerenePub
 from auto_lorebook.exchange.books.stored_books import is_a_book, shelved
+from auto_lorebook.lore.attributes import STATE
 from auto_lorebook.lore.entity import NOW_LABEL, Entity
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
@@ -56,7 +58,8 @@ class Export:
 
     def document(self) -> Any:
         name = self._canon.setting.name or self._canon.wiki.root.name
-        document = self._form.document(self.items, self.books, name)
+        apart = [entry for item in self.items for entry in self._fact_entries(item)]
+        document = self._form.document([*self.items, *apart], self.books, name)
         kept = self.books[0] if self.books else None
         for book in self._used:
             for key in _BOOK_SETTINGS:
@@ -100,8 +103,23 @@ class Export:
         is_foreign = original.book.format != self._form.name
         return is_foreign, self._canon.places.get(original.source_id, 0), original.place
 
+    def _fact_entries(self, item: Outgoing) -> Iterator[Outgoing]:
+        for fact in item.entity.facts:
+            if fact.activation.stands_alone and (text := self._content.alone(fact)):
+                yield fact_entry(item, fact, text)
+
+    def _switched_on(self, entity: SeenEntity) -> SeenEntity:
+        """Without the facts that are switched off, or the attributes that they give."""
+        facts = [fact for fact in entity.facts if fact.activation.enabled]
+        if len(facts) == len(entity.facts):
+            return entity
+        self.losses["facts that are switched off"] += 1
+        now = {k: v for k, v in entity.now.items() if not v.fact or v.fact.activation.enabled}
+        state = "active" if STATE in entity.now and STATE not in now else entity.state
+        return entity.model_copy(update={"facts": facts, "now": now, "state": state})
+
     def _item(self, stored: SeenEntity) -> Outgoing:
-        entity, original = self._pointing_by_id(stored), self._original(stored)
+        entity, original = self._pointing_by_id(self._switched_on(stored)), self._original(stored)
         if not original or original.book.format not in FORMATS:
             settings = settings_of(entity, self._content.new(entity))
             return Outgoing(entity, settings, settings)
@@ -111,6 +129,8 @@ class Export:
         now = settings_of(entity, self._content.revised(entity, imported))
         if entry.is_ours:
             self._keep_the_heading(entity, imported, was, now)
+        if entry.alone:  # its text has gained what other entries said
+            was["content"] = None
         keywords = entry.get("keywords")
         if entity.aliases == imported.aliases and entity.activation.keywords == keywords:
             was["keywords"] = now["keywords"] = keywords
@@ -126,7 +146,10 @@ class Export:
         """Text that came from another wiki's facts is written afresh, once it has to change."""
 
         def said(entity: Entity) -> object:
-            facts = [(f.text, f.status, f.secret, f.known_to, f.sets) for f in entity.facts]
+            facts = [
+                (f.text, f.status, f.secret, f.known_to, f.sets, f.activation.pinned)
+                for f in entity.facts
+            ]
             return entity.names, entity.state, entity.summary, facts
 
         added = set(now["content"].split("\n")) - set(was["content"].split("\n"))

@@ -12,7 +12,7 @@ from auto_lorebook.lore.entity import SETTABLE, Entity, Fact
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.wiki import Wiki
 
-_FACT = ("text", "about", "relation", "section", "secret", "known_to", "status", "sets")
+_FACT = "text about relation section secret known_to status sets activation".split()
 _SCENE = ("name", "summary", "present", "mentioned")
 
 

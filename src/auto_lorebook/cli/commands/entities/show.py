@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from auto_lorebook.cli.options import As, EntityName, Json, Until
 from auto_lorebook.cli.terminal.output import Piece, show, show_indented, show_json
 from auto_lorebook.cli.workspace import viewed
+from auto_lorebook.lore.entity import FactActivation
 from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.lore.wording import shortened
 from auto_lorebook.pages.outline.model import (
@@ -98,12 +99,21 @@ class _Printer:
             pieces.append(f" ({aside})" if line.spans else aside)
         facts = [line.held] if line.held else line.cites
         places = [*map(self._where, facts), *([line.place.locator or ""] if line.place else [])]
-        return [*pieces, *((f" [{place}]", "dim") for place in places if place)]
+        pieces += ((f" [{place}]", "dim") for place in places if place)
+        settings = filter(None, (_settings(held.fact.activation) for held in facts))
+        return [*pieces, *((f" ({said})", "yellow") for said in settings)]
 
     def _where(self, held: FactInView) -> str:
         fact, source = held.fact, self._canon.source(held.fact.source_id)
         where = [fact.id, shortened(source.title, 24) if source else None, fact.locator]
         return ", ".join(filter(None, where))
+
+
+def _settings(own: FactActivation) -> str:
+    said = [] if own.enabled else ["disabled"]
+    said += ["pinned"] if own.pinned else []
+    said += [f"keywords: {', '.join(own.keywords)}"] if own.keywords else []
+    return "; ".join(said)
 
 
 def _plain(spans: Iterable[Span]) -> str:

@@ -79,7 +79,7 @@ class NovelAI(Format):
                 title = item.entity.category.capitalize()
                 groups.setdefault(key, {"name": title, "id": key, "enabled": True})
             if "id" in row and (row["id"] is None or str(row["id"]) in taken):
-                row["id"] = stable_uuid(name, item.entity.id)
+                row["id"] = stable_uuid(name, item.entity.id, *filter(None, [item.fact_id]))
             taken.add(str(row.get("id")))
             rows.append(row)
         blank = {"lorebookVersion": 4, "entries": [], "settings": {"orderByKeyLocations": False}}

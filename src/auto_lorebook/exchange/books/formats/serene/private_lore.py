@@ -32,6 +32,15 @@ def by_audience(row: Row, item: Outgoing, was: Row | None, binding_of: BindingOf
     return [row, *_secret_rows(row, item, secrets)]
 
 
+def for_its_keepers(row: Row, item: Outgoing, binding_of: BindingOf) -> list[Row]:
+    """A single fact's row. If it is a secret, each who keeps it has a copy instead."""
+    lines = row["content"].split("\n")
+    is_private = at(row, f"{META}.entryType") == PRIVATE
+    keepers = {} if is_private else _parted(lines, item, binding_of)[1]
+    told = {"content": "\n".join(map(_unlabelled, lines))}
+    return [_bound(deepcopy(row) | told, keeper) for keeper in keepers] or [row]
+
+
 def _unlabelled(line: str) -> str:
     return line.removeprefix(SECRET_LABEL)
 

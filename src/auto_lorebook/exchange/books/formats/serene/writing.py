@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
 from auto_lorebook.exchange.books.book import Book, Outgoing, Row
 from auto_lorebook.exchange.books.entities import part_id
-from auto_lorebook.exchange.books.formats.serene.private_lore import by_audience
+from auto_lorebook.exchange.books.formats.serene.private_lore import by_audience, for_its_keepers
 from auto_lorebook.exchange.books.formats.serene.reading import (
     META,
     PEOPLE,
@@ -48,7 +49,7 @@ class StoryWriter:
         self, shell: Row, items: Sequence[Outgoing], own: Book | None, bindings: bool, graph: bool
     ) -> None:
         self._shell, self._own, self._bindings, self._graph = shell, own, bindings, graph
-        self._items = {item.entity.id: item for item in items}
+        self._items = {item.entity.id: item for item in items if not item.fact_id}
         self._fresh = count(_largest_id(own.shell if own else None) + 1)
         self._ids: dict[tuple[str, str], Any] = {}
         self._rows: dict[str, Row] = {}  # by entity
@@ -86,8 +87,11 @@ class StoryWriter:
         """An entity's row with Serene Pub's own fields, and any others that its secrets need."""
         was = item.entry.row if item.entry and item.book is self._own else None
         rows = [self._marked(row, item, was)]
+        binding_of = partial(self._local_id, "binding")
+        if item.fact_id:
+            return for_its_keepers(row, item, binding_of)
         if self._bindings:
-            rows = by_audience(row, item, was, lambda who: self._local_id("binding", who))
+            rows = by_audience(row, item, was, binding_of)
         self._rows[item.entity.id] = rows[0]
         return rows
 
