@@ -218,7 +218,7 @@ COMMANDS = {
     "graph history": lambda q: [["Maren", "Wren", "--json"], ["Maren", q]],
     "graph export": lambda q: [["graphml", "--links"]],
 }
-ELSEWHERE = ("chat", "mcp", "memory")
+ELSEWHERE = ("chat", "mcp", "memory", "serve")
 
 
 def test_the_list_above_has_every_command_that_takes_a_view():

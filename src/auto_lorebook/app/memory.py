@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from auto_lorebook.app.context import context_for
@@ -13,6 +14,7 @@ from auto_lorebook.chat.distil import Distiller
 from auto_lorebook.chat.memory import Memory
 from auto_lorebook.chat.notes import Note
 from auto_lorebook.chat.recollect import MEMORY_BUDGET, memory_text, recollect
+from auto_lorebook.lore.errors import NotFoundError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import tokens
@@ -76,6 +78,13 @@ def send_conversation(
     """Stores it as a source, whose facts reach the canon through review."""
     from auto_lorebook.chat import logs
 
+    if memory.agent.audience is None and not memory.notes("turn"):
+        with open_memory(replace(memory.agent, audience=PLAYERS), user) as theirs:
+            if theirs.notes("turn"):  # as `serve` keeps them, unless told otherwise
+                raise NotFoundError(
+                    f"{memory.agent.name} remembers no conversation in this view, but does in the "
+                    "players'. Add --as players."
+                )
     secret = not public and memory.agent.audience != PLAYERS
     info = logs.send(memory, memory.conversation(conversation), title, secret=secret)
     if secret:

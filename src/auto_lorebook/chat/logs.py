@@ -59,14 +59,16 @@ def send(memory: Memory, turns: Sequence[Note], title: str | None, *, secret: bo
     ]
     data = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows).encode()
     name, agent = f"{turns[0].conversation}.jsonl", memory.agent
-    speaker = (
-        Speaker(label=agent.name, character=agent.name)
-        if agent.character
-        else Speaker(label=agent.name, role="GM")
-    )
+    voices = (turn.speaker for turn in turns if turn.role == "assistant" and turn.speaker)
+    speakers = [
+        Speaker(label=voice, role="GM")
+        if voice == agent.name and not agent.character
+        else Speaker(label=voice, character=voice)
+        for voice in dict.fromkeys([agent.name, *voices])
+    ]
     given = SourceInfo(
         title=title or f"Chat with {agent.name}, {turns[0].at[:10]}",
-        context=SourceContext(speakers=[speaker]),
+        context=SourceContext(speakers=speakers),
     )
     document = read_document(data, name, format="sillytavern", encoding="utf-8")
     return ingest(memory.canon.wiki, Upload(name, data, document), given)

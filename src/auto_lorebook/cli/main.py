@@ -50,6 +50,7 @@ COMMANDS = {
         "ask": "Answer a question from the wiki, with citations.",
         "chat": "Talk with the narrator or a character.",
         "memory": "List, search, feed or forget what chats remember.",
+        "serve": "Give SillyTavern or any chat program live lore, as a proxy.",
         "mcp": "Serve one view of the wiki to an MCP client.",
     },
     "Story": {
