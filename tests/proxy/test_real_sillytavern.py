@@ -45,7 +45,7 @@ def test_a_scene_with_a_swipe_and_side_calls_comes_back_as_it_was_shown(
         assert play("/swipe await=true", None, TOLD)[-1] == TOLD
         play("/pass", "impersonate", "I steal the bell.")
         play("/send I bow to Odo Brack.", "normal", "He nods.")
-        play("/pass", "continue", " He lets you by.")
+        play("/pass", "continue", "He lets you by.")
         shown = play("/gen Name the mood in one word.", None, "Damp.")
 
     assert not any("drowned" in call.prompt for call in server.calls)

@@ -5,10 +5,11 @@ from urllib.parse import urlsplit
 
 import typer
 
-from auto_lorebook.cli.completion import nicknames
+from auto_lorebook.app.context import chosen_options
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
     AgentName,
+    Also,
     As,
     Budget,
     Depth,
@@ -24,7 +25,6 @@ from auto_lorebook.cli.terminal.output import say, show
 from auto_lorebook.cli.workspace import suggestion, which_wiki
 from auto_lorebook.config.settings import Home
 from auto_lorebook.proxy.door import TOKEN_VARIABLE, Door
-from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH, ContextOptions
 
 app = new_app()
 
@@ -45,16 +45,11 @@ def serve(
     audience: As = None,
     until: Until = None,
     name: AgentName = None,
-    also: Annotated[
-        list[str] | None,
-        option(
-            "--also", metavar="NICKNAME", help="Draw on this wiki too. Repeatable.", offer=nicknames
-        ),
-    ] = None,
-    budget: Budget = DEFAULT_BUDGET,
-    depth: Depth = DEFAULT_DEPTH,
+    also: Also = None,
+    budget: Budget = None,
+    depth: Depth = None,
     recursive: Recursive = False,
-    director: Director = False,
+    director: Director = None,
     host: Annotated[
         str,
         option("--host", metavar="ADDRESS", help="Any but loopback needs a token.", parse=filled),
@@ -97,7 +92,7 @@ def serve(
     user, which, server = Keyboard(), which_wiki(), model_server(Home())
     door.refuse_to_call_itself(server.url)
     lore = choose_lore(which, also or (), user, name, audience, until)
-    options = ContextOptions(budget, depth, recursive)
+    options, director = chosen_options(budget, depth, director, recursive=recursive)
     serving = Serving(lore, server, user, options, director=director, keeps=keep)
     chosen = {"--agent": name, "--as": audience if lore.agent.character else audience or "players"}
     flags = [word for pair in chosen.items() if pair[1] for word in map(str, pair)]
