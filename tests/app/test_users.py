@@ -11,6 +11,7 @@ from auto_lorebook.app.samples import seed_source
 from auto_lorebook.app.stages import Stages
 from auto_lorebook.app.unattended import Unattended
 from auto_lorebook.app.workspace import open_wiki
+from auto_lorebook.curation.selection import Filter
 from auto_lorebook.lore.errors import LoreError, StoppedError
 from auto_lorebook.review.decisions import Approve, Reject
 from auto_lorebook.wiki.wiki import Wiki
@@ -43,7 +44,7 @@ def test_a_script_answers_the_gate_and_the_review(table, capsys):
 def test_a_change_that_asks_is_made_only_if_the_user_agrees(table):
     def delete(user):
         with open_wiki("saltmarch", user) as work:
-            entities.delete(work, "Wren")
+            entities.delete(work, ["Wren"], Filter())
 
     cli("entities", "new", "Wren")
     with pytest.raises(StoppedError):

@@ -145,6 +145,9 @@ class Campaign:
     def entity(self, category=""):
         return self.any(e.id for e in self.entities if e.id.startswith(category))
 
+    def entities_to_change(self):
+        return [self.entity() for _ in range(self.any([1, 1, 3]))]
+
     def fact(self):
         return self.any(fact.id for fact in self.facts)
 
@@ -191,10 +194,11 @@ EDITS = {
     "bindings recast": lambda c: ["1", c.entity("characters")],
     "bindings unlink": lambda c: ["1"],
     "correct": Campaign.correct,
-    "entities delete": lambda c: [c.entity()],
+    "entities delete": lambda c: c.entities_to_change(),
     "entities duplicates": lambda c: ["--dismiss", c.entity(), c.entity()],
     "entities edit": lambda c: [c.entity(), "--append", f"It is {c.word('zz')}.", "--secret"],
     "entities merge": lambda c: [c.entity(), c.entity()],
+    "entities move": lambda c: [*c.entities_to_change(), "--to", c.any(["items", "events"])],
     "entities new": lambda c: [c.any([c.word("New"), "Zzorvath", "Zzmask"]), "--category", "items"],
     "entities rename": Campaign.rename,
     "entities set": lambda c: [c.entity(), c.any(SETTINGS)],
@@ -240,6 +244,7 @@ EDITS = {
     "timeline next": lambda c: [],
     "timeline set": lambda c: [c.entity("events"), "--text", "It rained."],
     "undo": lambda c: c.any([[], [c.any("2345")]]),
+    "wiki describe": lambda c: ["Zzorvath rules here.", "--tag", c.word("zz")],
 }
 OFTEN = ["entities delete", "entities merge", "entities rename", "facts move", "facts retract"]
 

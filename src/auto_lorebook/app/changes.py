@@ -1,7 +1,8 @@
 """How a person's change is made: its diff is shown, they are asked if need be, and it commits."""
 
 import difflib
-from collections.abc import Iterator
+import posixpath
+from collections.abc import Callable, Iterator
 
 from auto_lorebook.app.user import confirm
 from auto_lorebook.app.workspace import Workspace
@@ -21,17 +22,26 @@ def _lines(data: bytes | None) -> list[str]:
         return ["(not text)"]
 
 
+def _with_moves_joined(edits: list[Edit]) -> list[Edit]:
+    """A file has moved if it is the only one of its name, or of its kind, to go and to come."""
+    likenesses: list[Callable[[str], object]] = [posixpath.basename, lambda p: p.endswith(NOTES)]
+    for likeness in likenesses:
+        alike: dict[object, list[Edit]] = {}
+        for edit in (edit for edit in edits if None in (edit.before, edit.after)):
+            alike.setdefault(likeness(edit.path), []).append(edit)
+        pairs = (sorted(two, key=lambda e: e.before is None) for two in alike.values())
+        moves = [two for two in pairs if [e.before is None for e in two] == [False, True]]
+        paths = {edit.path for two in moves for edit in two}
+        joined = (Edit(f"{old.path} → {new.path}", old.before, new.after) for old, new in moves)
+        edits = [*joined, *(edit for edit in edits if edit.path not in paths)]
+    return edits
+
+
 def _diff(change: Change) -> Iterator[str]:
     """The tool's own files are counted rather than shown, and a moved file shows as one."""
-    own = [edit for edit in change.edits if edit.path.startswith((PENDING, DECISIONS))]
-    shown = [edit for edit in change.edits if edit not in own] if len(own) < 999 else []
-    for are_notes in (True, False):
-        alike = [edit for edit in shown if edit.path.endswith(NOTES) == are_notes]
-        gone = [edit for edit in alike if edit.after is None]
-        come = [edit for edit in alike if edit.before is None]
-        if len(gone) == len(come) == 1:
-            moved = Edit(f"{gone[0].path} → {come[0].path}", gone[0].before, come[0].after)
-            shown = [moved, *(edit for edit in shown if edit not in (*gone, *come))]
+    own = {edit.path for edit in change.edits if edit.path.startswith((PENDING, DECISIONS))}
+    others = [edit for edit in change.edits if edit.path not in own]
+    shown = _with_moves_joined(others)
     for path, before, after in shown:
         yield f"{path}{' (deleted)' if after is None else ' (new)' if before is None else ''}"
         if after is not None and (

@@ -1,16 +1,18 @@
-"""The user's wikis: starting, adopting, forking and listing them."""
+"""The user's wikis: starting, adopting, forking, describing and listing them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from auto_lorebook.app.command_lines import command_line
 from auto_lorebook.app.user import User
-from auto_lorebook.app.workspace import folder_of, open_wiki
+from auto_lorebook.app.workspace import Workspace, folder_of, open_wiki
 from auto_lorebook.config.credentials import store_key
 from auto_lorebook.config.registry import Registry, looks_like_path
 from auto_lorebook.config.settings import OPENROUTER_URL, Home, Registered
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line
+from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.journal import FORK_INSTEAD, ReadOnlyError, is_denial
 from auto_lorebook.wiki.wiki import Wiki, start_wiki
@@ -86,16 +88,46 @@ def fork_wiki(nickname: str | None, user: User, folder: Path, name: str | None) 
     return {"nickname": entry.nickname, "path": str(target), **done}
 
 
-def wiki_rows(user: User) -> list[dict[str, Any]]:
+def describe(
+    work: Workspace,
+    title: str | None,
+    description: str | None,
+    tags: Sequence[str] = (),
+    untags: Sequence[str] = (),
+) -> None:
+    """None leaves a text as it is, and an empty one clears it."""
+    from auto_lorebook.app.changes import apply
+    from auto_lorebook.curation.setting import describe_wiki
+    from auto_lorebook.wiki.view.canon import Canon
+
+    wiki = work.wiki
+    draft = wiki.draft("Describe the wiki")
+    describe_wiki(draft, title, description, tags, untags)
+    if apply(work, draft.change()) and not wiki.index.problems():
+        seen = Canon(wiki, View(PLAYERS)).setting
+        texts = (("title", title, seen.name), ("description", description, seen.description))
+        for what, given, shown in texts:
+            if given and given.strip() and not shown:
+                work.user.warn(f"Players will not see the {what}, since it gives away a secret.")
+
+
+def wiki_rows(user: User, search: str | None = None) -> list[dict[str, Any]]:
     registry = Registry(Home())
     settings = registry.home.settings()
-    return [_row(registry, user, entry, settings.active_wiki) for entry in settings.wikis]
+    rows = (_row(registry, user, entry, settings.active_wiki) for entry in settings.wikis)
+    return [row for row in rows if _holds(row, search or "")]
+
+
+def _holds(row: dict[str, Any], text: str) -> bool:
+    said = filter(None, [row["nickname"], row["title"], row["description"], *row["tags"]])
+    return any(one_line(text).casefold() in part.casefold() for part in said)
 
 
 def _row(registry: Registry, user: User, entry: Registered, active: str | None) -> dict[str, Any]:
     folder = registry.folder(entry)
     row: dict[str, Any] = {"nickname": entry.nickname, "path": str(folder), "tags": []}
     row |= dict.fromkeys(("description", "entities", "facts", "sources", "proposals", "problem"))
+    row["title"] = None
     row["active"] = entry.nickname == active
     if not folder.is_dir():
         return row | {"problem": "The folder is missing."}
@@ -108,5 +140,6 @@ def _row(registry: Registry, user: User, entry: Registered, active: str | None) 
             context = wiki.context()
     except (LoreError, OSError) as error:
         return row | {"problem": str(error)}
-    description = one_line(context.setting.description or context.setting.name or "")
-    return row | {"description": description or None, "tags": context.setting.tags}
+    setting = context.setting
+    description = one_line(setting.description or setting.name or "")
+    return row | {"title": setting.name, "description": description or None, "tags": setting.tags}

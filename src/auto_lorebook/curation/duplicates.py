@@ -1,7 +1,7 @@
 """Suggests entities that may be one. Only names that share a bucket are ever compared."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, combinations, pairwise
 
@@ -45,13 +45,12 @@ def dismiss(draft: Draft, one: str, other: str) -> None:
     draft.put(f"{DISTINCT}/{digest(*ids)}.yaml", Distinct(entities=ids))
 
 
-def follow_dismissals(wiki: Wiki, draft: Draft, old_id: str, new_id: str | None) -> None:
+def follow_dismissals(wiki: Wiki, draft: Draft, new_ids: Mapping[str, str | None]) -> None:
     for path, ids in _dismissals(wiki).items():
-        if old_id in ids and old_id != new_id:
+        if (now := [new_ids.get(entity_id, entity_id) for entity_id in ids]) != ids:
             draft.delete(path)
-            for other in set(ids) - {old_id, new_id}:
-                if new_id:
-                    dismiss(draft, new_id, other)
+            if len(pair := set(filter(None, now))) == 2:
+                dismiss(draft, *pair)
 
 
 def _one_letter_less(text: str) -> Iterator[str]:

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from auto_lorebook.curation.duplicates import follow_dismissals
-from auto_lorebook.curation.facts import retract_fact
+from auto_lorebook.curation.facts import retract_facts
 from auto_lorebook.curation.references import (
+    Move,
     follow,
-    is_for,
+    pointing_at,
     refuse_if_unreadable_files_mention,
     refuse_scenes_outside_events,
     repoint,
+    whose,
 )
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.change import Asked
@@ -63,8 +65,43 @@ def rename_entity(
     if slug and slug != slugify(slug):
         raise LoreError(f'"{slug}" is not safe as a file name. Try "{slugify(slug)}".')
     slug = slug or (entity.slug if name == entity.name else slugify(name))
-    category = category or entity.category
-    new_id = f"{category}/{slug}"
+    move = Move(entity, f"{category or entity.category}/{slug}", name)
+    entities = EntityDrafts(draft)
+    renamed = _move_files(wiki, draft, entities, move)
+    aliases = items(renamed.data, "aliases")
+    others = [a for a in aliases if name_key(Alias.model_validate(a).name) != name_key(name)]
+    if others != aliases:
+        draft.asked |= Asked.TO_SHOW_A_NAME  # a secret alias that becomes the name is unmasked
+        renamed.set("aliases", others)
+    if keep_alias:
+        renamed.add_alias(entity.name)
+    ended = wiki.index.ended_ids()
+    for old, fact in zip(entity.facts, renamed.entity.facts, strict=True):
+        if old.id != fact.id and old.id in ended:  # one typed without an id takes it from the slug
+            renamed.set_on_fact(fact.id, id=old.id)
+    _follow_moves(wiki, draft, entities, [move])
+    return move.new_id
+
+
+def recategorise(wiki: Wiki, draft: Draft, moving: Sequence[Entity], category: str) -> None:
+    moves = [Move(entity, f"{category}/{entity.slug}", entity.name) for entity in moving]
+    claims: dict[str, str] = {}
+    for old, new_id, name in moves:
+        for claim in (new_id, name_key(name)):
+            if (rival := claims.setdefault(claim, old.id)) != old.id:
+                raise LoreError(
+                    f"{rival} and {old.id} would have one name in {category}. Rename one, or run "
+                    f"`auto-lorebook entities merge {old.id} {rival}`."
+                )
+    entities = EntityDrafts(draft)
+    for move in moves:
+        _move_files(wiki, draft, entities, move)
+    _follow_moves(wiki, draft, entities, moves)
+
+
+def _move_files(wiki: Wiki, draft: Draft, entities: EntityDrafts, move: Move) -> EntityDraft:
+    entity, new_id, name = move
+    category, _, slug = new_id.partition("/")
     refuse_scenes_outside_events(entity, category)
     rivals = [e for e in wiki.index.named(name) if e != entity.id and e.startswith(f"{category}/")]
     if rivals or (new_id != entity.id and draft.exists(entity_path(new_id))):
@@ -77,46 +114,40 @@ def rename_entity(
     for path in (entity_path, prose_path) if new_id != entity.id else ():
         draft.write(path(new_id), draft.read(path(entity.id)))
         draft.delete(path(entity.id))
-    entities = EntityDrafts(draft)
-    renamed = entities[new_id]
+    moved = entities[new_id]
     for key, value in {"entity": name, "category": category, "slug": slug}.items():
-        if key in renamed.data:
-            renamed.set(key, value)
-    aliases = items(renamed.data, "aliases")
-    others = [a for a in aliases if name_key(Alias.model_validate(a).name) != name_key(name)]
-    if others != aliases:
-        draft.asked |= Asked.TO_SHOW_A_NAME  # a secret alias that becomes the name is unmasked
-        renamed.set("aliases", others)
-    if keep_alias:
-        renamed.add_alias(entity.name)
-    ended = wiki.index.ended_ids()
-    for old, fact in zip(entity.facts, renamed.entity.facts, strict=True):
-        if old.id != fact.id and old.id in ended:  # one typed without an id takes it from the slug
-            renamed.set_on_fact(fact.id, id=old.id)
-    own = [OwnedFact(new_id, fact) for fact in renamed.entity.facts]
-    repoint(wiki, entities, [*own, *wiki.index.referring(entity.id)], entity.id, new_id)
-    follow(wiki, draft, entity, new_id, name)
-    return new_id
+        if key in moved.data:
+            moved.set(key, value)
+    return moved
 
 
-def delete_entity(wiki: Wiki, draft: Draft, entity: Entity) -> Counter[str]:
-    """Returns what goes with it, by noun."""
-    refuse_if_unreadable_files_mention(wiki, entity.id)
-    entities = EntityDrafts(draft)
-    for fact in entity.facts:
-        retract_fact(wiki, draft, entities, OwnedFact(entity.id, fact))
-    links = repoint(wiki, entities, wiki.index.referring(entity.id), entity.id, None)
-    draft.delete(entity_path(entity.id))
-    draft.delete(prose_path(entity.id))
-    has_notes = draft.exists(notes_path(entity.id))
-    refuse_linked_notes(draft, entity.id)
-    draft.delete(notes_path(entity.id))
-    follow_dismissals(wiki, draft, entity.id, None)
-    pending = [p for p in wiki.pending.everything() if is_for(wiki, p, entity)]
+def _follow_moves(wiki: Wiki, draft: Draft, entities: EntityDrafts, moves: Sequence[Move]) -> None:
+    new_ids = {old.id: new_id for old, new_id, _ in moves}
+    own = [OwnedFact(e, fact) for e in new_ids.values() for fact in entities[e].entity.facts]
+    repoint(wiki, entities, [*own, *pointing_at(wiki, new_ids)], new_ids)
+    follow(wiki, draft, moves)
+
+
+def delete_entities(wiki: Wiki, draft: Draft, going: Sequence[Entity]) -> Counter[str]:
+    """Returns what goes with them, by noun."""
+    by_id = {entity.id: entity for entity in going}
+    refuse_if_unreadable_files_mention(wiki, *by_id)
+    entities, nowhere, sizes = EntityDrafts(draft), dict.fromkeys(by_id), Counter[str]()
+    retract_facts(wiki, draft, entities, [OwnedFact(e.id, f) for e in going for f in e.facts])
+    sizes["fact"] = sum(len(entity.facts) for entity in going)
+    sizes["alias"] = sum(len(entity.aliases) for entity in going)
+    sizes["incoming link"] = repoint(wiki, entities, pointing_at(wiki, by_id), nowhere)
+    for entity in going:
+        sizes["scene"] += len(entity.scenes)
+        sizes["notes file"] += draft.exists(notes_path(entity.id))
+        refuse_linked_notes(draft, entity.id)
+        for path in (entity_path, prose_path, notes_path):
+            draft.delete(path(entity.id))
+    follow_dismissals(wiki, draft, nowhere)
+    pending = [p for p in wiki.pending.everything() if whose(wiki, p, by_id)]
     for proposal in pending:
         reject(draft, proposal)
     for source_id in {proposal.source_id for proposal in pending}:
         finish_ingest(wiki.pending, draft, source_id)
-    sizes = {"fact": len(entity.facts), "alias": len(entity.aliases), "incoming link": links}
-    sizes |= {"scene": len(entity.scenes), "notes file": int(has_notes)}
-    return +Counter(sizes | {"pending proposal": len(pending)})
+    sizes["pending proposal"] = len(pending)
+    return +sizes

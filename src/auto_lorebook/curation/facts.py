@@ -1,5 +1,7 @@
 """Changes to single facts."""
 
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from auto_lorebook.index.rows import OwnedFact
@@ -148,6 +150,22 @@ def retract_fact(wiki: Wiki, draft: Draft, entities: EntityDrafts, held: OwnedFa
         if entities[holder].has_fact(drawn.id):
             entities[holder].remove_fact(drawn.id)
     unhook(wiki, entities, held.fact)
+
+
+def retract_facts(
+    wiki: Wiki, draft: Draft, entities: EntityDrafts, going: Sequence[OwnedFact]
+) -> None:
+    """Each before any that superseded it, so that a chain closes up a link at a time."""
+    order = TopologicalSorter({fact.id: fact.supersedes for _, fact in going})
+    try:
+        places = {fact_id: n for n, fact_id in enumerate(order.static_order())}
+    except CycleError:  # only a hand could have made one, and then any order will do
+        places = {}
+    for holder, fact in sorted(going, key=lambda held: places.get(held.fact.id, 0)):
+        if fact.supersedes and entities[holder].has_fact(fact.id):
+            now = items(entities[holder].fact(fact.id), "supersedes")
+            fact = fact.model_copy(update={"supersedes": list(map(str, now))})
+        retract_fact(wiki, draft, entities, OwnedFact(holder, fact))
 
 
 def unhook(wiki: Wiki, entities: EntityDrafts, fact: Fact) -> None:

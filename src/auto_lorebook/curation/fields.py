@@ -49,8 +49,9 @@ def parse_assignment(text: str) -> FieldEdit:
         raise LoreError(f'"{text}" sets nothing. Write FIELD=VALUE, such as priority=80.')
     field, operator, value = found[1].replace("-", "_"), found[2], found[3].strip()
     if field in ("name", "entity", "slug", "category"):
+        command = "move" if field == "category" else "rename"
         raise LoreError(
-            f"References depend on the {field}. See `auto-lorebook entities rename --help`."
+            f"References depend on the {field}. See `auto-lorebook entities {command} --help`."
         )
     if field not in (*FIELDS, "tier"):
         hint = did_you_mean(field, FIELDS) or f" Use one of: {', '.join(FIELDS)}."

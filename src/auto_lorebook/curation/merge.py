@@ -3,6 +3,7 @@
 from typing import Any
 
 from auto_lorebook.curation.references import (
+    Move,
     follow,
     refuse_if_unreadable_files_mention,
     refuse_scenes_outside_events,
@@ -55,9 +56,9 @@ def merge_entities(wiki: Wiki, draft: Draft, duplicate: Entity, survivor: Entity
     pointing = wiki.index.referring(duplicate.id)
     # A link by a secret alias is followed only by those who know the alias.
     spelt = duplicate.name if hide else None
-    repoint(wiki, entities, [*moved, *pointing], duplicate.id, survivor.id, spelt)
-    repoint(wiki, entities, _as_stored(taker, moved), survivor.id, survivor.id)
-    follow(wiki, draft, duplicate, survivor.id, survivor.name, hide=hide)
+    repoint(wiki, entities, [*moved, *pointing], {duplicate.id: survivor.id}, spelt)
+    repoint(wiki, entities, _as_stored(taker, moved), {survivor.id: survivor.id})
+    follow(wiki, draft, [Move(duplicate, survivor.id, survivor.name)], hide=hide)
     draft.delete(giver.path)
     draft.delete(prose_path(duplicate.id))
 

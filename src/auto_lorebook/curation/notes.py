@@ -9,7 +9,7 @@ from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.store.draft import Draft
-from auto_lorebook.store.layout import notes_owner, notes_path
+from auto_lorebook.store.layout import notes_path
 from auto_lorebook.wiki.notes_draft import (
     append_notes,
     read_notes,
@@ -56,16 +56,11 @@ def _keep_paths_true(draft: Draft, old_id: str, new_id: str) -> None:
 
 
 def relink_notes(
-    wiki: Wiki, draft: Draft, old: Entity, new_id: str, new_name: str, *, hide: bool = False
+    wiki: Wiki, draft: Draft, holders: set[str], old: Entity, new_id: str, new_name: str
 ) -> None:
-    """Changes each link to an entity's file or name. A link by an alias still leads there.
-
-    With `hide` none changes, since it would tell whose secret alias that name now is.
-    """
-    saying = wiki.index.notes_saying([old.name, old.slug])
-    holders = {*saying, *filter(None, map(notes_owner, draft.paths))}
+    """Changes each link in these notes to an entity's file or name. One by an alias still works."""
     holders = {holder for holder in holders if draft.exists(notes_path(holder))}
-    if hide or not holders:
+    if not holders:
         return
     from auto_lorebook.readers.notes.links import entity_reference, retarget
 

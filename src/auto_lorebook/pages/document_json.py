@@ -29,7 +29,7 @@ def json_document(chosen: Chosen) -> Data:
     return {
         "format": "auto-lorebook",
         "format_version": VERSION,
-        "setting": _fields(canon.setting, "name description"),
+        "setting": _fields(canon.setting, "name description tags"),
         "view": {"as": canon.view.audience or "gm", "until": canon.view.until},
         "entities": [_entity(chosen, entity) for entity in entities],
         "sources": _sources(chosen),

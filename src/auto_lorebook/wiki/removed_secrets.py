@@ -4,7 +4,7 @@ A view hides whatever names a hidden entity or repeats a hidden fact. Once that 
 deleted, only this record says what to go on hiding.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pydantic import Field
 
@@ -52,10 +52,10 @@ def remember(draft: Draft, names: Sequence[str], facts: Sequence[Fact]) -> str |
     return path
 
 
-def follow_entity(folder: Folder, draft: Draft, old_id: str, new_id: str) -> None:
+def follow_entities(folder: Folder, draft: Draft, new_ids: Mapping[str, str]) -> None:
     for path in _paths(folder):
         record = folder.record(RemovedSecrets, path)
-        if any(old_id in fact.about for fact in record.facts):
+        if any(ref in new_ids for fact in record.facts for ref in fact.about):
             for fact in record.facts:
-                fact.about = [new_id if ref == old_id else ref for ref in fact.about]
+                fact.about = [new_ids.get(ref, ref) for ref in fact.about]
             draft.put(path, record)

@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from auto_lorebook.app.wikis import fork_wiki, is_path, register, wiki_rows
+from auto_lorebook.app.wikis import describe, fork_wiki, is_path, register, wiki_rows
 from auto_lorebook.cli.completion import nicknames
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
+    DryRun,
     Json,
+    Yes,
     argument,
     checked,
     new_app,
@@ -22,6 +24,7 @@ from auto_lorebook.cli.terminal.output import (
     show_indented,
     show_json,
 )
+from auto_lorebook.cli.workspace import opened
 from auto_lorebook.config.registry import Registry
 from auto_lorebook.config.settings import Home
 from auto_lorebook.lore.wording import counted
@@ -111,16 +114,60 @@ def rename(nickname: Nickname, new: Annotated[str, argument("NEW", "Its new nick
     say(f"{nickname} is now ", (new, "bold"), ".")
 
 
+@app.command("describe")
+def describe_wiki(
+    description: Annotated[
+        str | None, argument("DESCRIPTION", 'What the world is about; "" for none.')
+    ] = None,
+    title: Annotated[
+        str | None,
+        option("--title", metavar="TEXT", help='Its name on pages and exports; "" for none.'),
+    ] = None,
+    tags: Annotated[
+        list[str] | None, option("--tag", metavar="TAG", help="Add this tag. Repeatable.")
+    ] = None,
+    untags: Annotated[
+        list[str] | None, option("--untag", metavar="TAG", help="Remove this tag. Repeatable.")
+    ] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Set this wiki's description, title and tags. With nothing to set, it shows them.
+
+    Example: auto-lorebook wiki describe "Smugglers on a drowned coast." --tag fantasy
+    """
+    is_a_change = description is not None or title is not None or bool(tags or untags)
+    with opened(yes, dry_run) as work:
+        if is_a_change:
+            describe(work, title, description, tags or (), untags or ())
+        setting = work.wiki.context().setting
+    if as_json:
+        show_json({"title": setting.name, "description": setting.description, "tags": setting.tags})
+    elif not is_a_change:
+        show(("Title: ", "bold"), setting.name or "(none)")
+        show(("Description: ", "bold"), setting.description or "(none)")
+        show(("Tags: ", "bold"), ", ".join(setting.tags) or "(none)")
+
+
 @app.command("list")
-def list_wikis(as_json: Json = False) -> None:
+def list_wikis(
+    search: Annotated[
+        str | None,
+        option("--search", metavar="TEXT", help="With this in a name, description or tag."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
     """List your wikis, with their descriptions, tags and counts.
 
     Example: auto-lorebook wiki list
     """
-    rows = wiki_rows(Keyboard())
+    rows = wiki_rows(Keyboard(), search)
     if as_json:
         return show_json(rows)
-    if not rows:
+    if not rows and search:
+        say("No wiki has that in its name, description or tags.")
+    elif not rows:
         say("You have no wikis yet. Start one with `auto-lorebook wiki use ./FOLDER`.")
     for row in rows:
         show(

@@ -58,6 +58,7 @@ class Export:
 
     def document(self) -> Any:
         name = self._canon.setting.name or self._canon.wiki.root.name
+        self._form.description = self._canon.setting.description
         apart = [entry for item in self.items for entry in self._fact_entries(item)]
         document = self._form.document([*self.items, *apart], self.books, name)
         kept = self.books[0] if self.books else None

@@ -55,6 +55,7 @@ class Format:
     def __init__(self) -> None:
         self.losses: Counter[str] = Counter()  # what was not carried, and for how many entries
         self.written = 0
+        self.description: str | None = None  # for a book that has none of its own
         self.rules = RULES  # for reading
 
     def read(self, shell: Row, rows: Sequence[Row], label: str | None = None) -> Book:
@@ -220,8 +221,11 @@ def numbered(rows: Sequence[Row], key: str, twin: str | None = None) -> None:
         taken.add(str(row[key]))
 
 
-def shell_of(books: Sequence[Book], blank: Row) -> Row:
-    return deepcopy({**books[0].shell, "entries": None}) if books else blank
+def shell_of(books: Sequence[Book], blank: Row, description: str | None = None) -> Row:
+    """An imported book keeps its own name and description."""
+    if books:
+        return deepcopy({**books[0].shell, "entries": None})
+    return blank | ({"description": description} if description else {})
 
 
 def _is_secret(row: Row, title: str) -> bool:

@@ -18,6 +18,7 @@ from auto_lorebook.cli.options import (
     Yes,
     argument,
     category_option,
+    choice,
     entity_argument,
     flag,
     option,
@@ -25,9 +26,11 @@ from auto_lorebook.cli.options import (
 from auto_lorebook.cli.terminal.output import say, show_json, show_table
 from auto_lorebook.cli.workspace import opened, suggestion
 from auto_lorebook.curation.selection import Filter
-from auto_lorebook.lore.entity import Category
+from auto_lorebook.lore.entity import CATEGORIES, Category, parse_category
 
 _PAIRS_SHOWN = 40
+
+Names = Annotated[list[str] | None, entity_argument("NAME...", "Names, aliases, slugs or ids.")]
 
 
 def new(
@@ -171,12 +174,56 @@ def duplicates(
         say("No two entities look alike.")
 
 
-def delete(name: EntityName, dry_run: DryRun = False, yes: Yes = False) -> None:
-    """Delete an entity with its facts, its pending proposals, and others' links to it.
+def _picked(names: list[str] | None, wanted: Filter) -> tuple[list[str], Filter]:
+    if wanted.search is not None and not wanted.search.strip():  # an unset shell variable, say
+        raise typer.BadParameter("--search is empty. Give some text, or leave it out.")
+    if bool(names) == bool(wanted):
+        raise typer.BadParameter("give either names, or flags such as --category or --tag.")
+    return names or [], wanted
 
-    Example: auto-lorebook entities delete "Pizza Guy"
+
+def move(
+    to: Annotated[str, choice("--to", CATEGORIES, parse_category, "Their new category")],
+    names: Names = None,
+    category: CategoryName = None,
+    tags: Tags = None,
+    tier: Tier = None,
+    search: Search = None,
+    where: Where = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Move the named entities, or all that the flags pick, to another category, in one change.
+
+    References, notes and pending proposals follow.
+
+    Example: auto-lorebook entities move --category concepts --tag ship --to items
     """
     from auto_lorebook.app import entities
 
+    picked = _picked(names, Filter(category, tags or (), tier, search, where or ()))
     with opened(yes, dry_run) as work:
-        entities.delete(work, name)
+        entities.move(work, *picked, to)
+
+
+def delete(
+    names: Names = None,
+    category: CategoryName = None,
+    tags: Tags = None,
+    tier: Tier = None,
+    search: Search = None,
+    where: Where = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+) -> None:
+    """Delete the named entities, or all that the flags pick, in one change.
+
+    Their facts, notes and pending proposals go too, and so do others' links to them.
+
+    Example: auto-lorebook entities delete "Pizza Guy" "Delivery Bike"
+    """
+    from auto_lorebook.app import entities
+
+    picked = _picked(names, Filter(category, tags or (), tier, search, where or ()))
+    with opened(yes, dry_run) as work:
+        entities.delete(work, *picked)

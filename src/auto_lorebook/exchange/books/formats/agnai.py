@@ -79,7 +79,7 @@ class Agnai(Format):
             yield "secondary keys and being always on, which Agnai stores but ignores"
 
     def document(self, items: Sequence[Outgoing], books: Sequence[Book], name: str) -> Any:
-        book = {"kind": "memory"} | shell_of(books, {"name": name})
+        book = {"kind": "memory"} | shell_of(books, {"name": name}, self.description)
         rows = list(map(self.row, items))
         self._warn_of_dead_keys(rows)
         return book | {"entries": rows}

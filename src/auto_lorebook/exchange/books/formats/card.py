@@ -84,7 +84,9 @@ class CardBook(Format):
     def document(self, items: Sequence[Outgoing], books: Sequence[Book], name: str) -> Any:
         rows = list(map(self.row, items))
         numbered(rows, "id")
-        book = shell_of(books, {"name": name, "extensions": {}}) | {"entries": rows}
+        book = shell_of(books, {"name": name, "extensions": {}}, self.description) | {
+            "entries": rows
+        }
         return {"spec": "lorebook_v3", "data": book} if self.version == 3 else book
 
 

@@ -92,7 +92,8 @@ class SerenePub(Format):
         super().write(row, changes)
 
     def document(self, items: Sequence[Outgoing], books: Sequence[Book], name: str) -> Any:
-        book = shell_of(books, {"name": name, "description": "", "entries": [], "extensions": {}})
+        blank = {"name": name, "description": "", "entries": [], "extensions": {}}
+        book = shell_of(books, blank, self.description)
         if not books:
             put(book, META, {"version": 1, "formatVersion": 2, "uuid": stable_uuid(name)})
         story = StoryWriter(book, items, books[0] if books else None, self._bindings, self._graph)
