@@ -57,7 +57,7 @@ def main(folder, vectors):
             ingest(wiki, upload, SourceInfo(source_id=game.stem))
         canon = Canon(wiki)
         signals = {"words": None} | (
-            {"vectors": Semantic(canon, LocalEmbedder(None))} if vectors else {}
+            {"vectors": Semantic(canon, LocalEmbedder(None), waits=True)} if vectors else {}
         )
         for name, questions in question_sets().items():
             for signal, semantic in signals.items():

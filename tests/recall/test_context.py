@@ -168,7 +168,7 @@ def test_the_director_only_adds_and_never_sees_pinned_entries(table, server, tmp
     ]
     assert server.calls[0].section("catalogue") == [
         "# saltmarch",
-        "1. Kraken (concepts, a, b, c)",
+        "1. Kraken (concepts, a, b, c): Kraken exists.",
         "# other",
         "2. Wren (characters)",
     ]

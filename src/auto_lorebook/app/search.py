@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 
 
 def search_view(canon: Canon, user: User, query: str, kind: Kind | None, limit: int) -> Results:
-    return search(canon, query, (kind,) if kind else KINDS, limit, semantic_for(canon, user))
+    semantic = semantic_for(canon, user, waits=kind == "passage")
+    return search(canon, query, (kind,) if kind else KINDS, limit, semantic)
 
 
-def semantic_for(canon: Canon, user: User) -> "Semantic | None":
+def semantic_for(canon: Canon, user: User, *, waits: bool = False) -> "Semantic | None":
     """None while `search.embeddings` is off."""
     home = Home()
     setting = home.settings().search.embedding_model
@@ -28,12 +29,12 @@ def semantic_for(canon: Canon, user: User) -> "Semantic | None":
     from auto_lorebook.providers.embeddings import embedder
     from auto_lorebook.recall.semantic import Semantic
 
-    def track(batches: list[list[str]]) -> Iterator[list[str]]:
+    def track(kind: Kind, batches: list[list[str]]) -> Iterator[list[str]]:
         total, done = sum(map(len, batches)), 0
-        with user.progress("Embedding") as advance:
+        with user.progress(f"Making vectors for each {kind}") as advance:
             for batch in batches:
                 advance(done, total)
                 yield batch
                 done += len(batch)
 
-    return Semantic(canon, embedder(setting, lambda: configured_server(home)), track)
+    return Semantic(canon, embedder(setting, lambda: configured_server(home)), track, waits=waits)

@@ -5,11 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 17
+VERSION = 18
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""
 IS_IMPORTED = """instr(head, '"origin":')"""
+HAS_DATE = """instr(head, '"date":')"""
 HAS_STATE = """instr(head, '"state":')"""
 HAS_TOKENS = "instr(head, '{char:')"
 IS_VEILED = """(instr(head, '"secret": true') OR instr(head, '"hidden"'))"""  # or a part of it is
@@ -31,6 +32,7 @@ CREATE TABLE IF NOT EXISTS entities (
 CREATE INDEX IF NOT EXISTS entities_order ON entities (category, sort_name, id, fact_count);
 CREATE INDEX IF NOT EXISTS entities_marked ON entities (id) WHERE is_marked;
 CREATE INDEX IF NOT EXISTS entities_scenes ON entities (id) WHERE {HAS_SCENES};
+CREATE INDEX IF NOT EXISTS entities_dated ON entities (id) WHERE {HAS_DATE};
 CREATE INDEX IF NOT EXISTS entities_state ON entities (id) WHERE {HAS_STATE};
 CREATE INDEX IF NOT EXISTS entities_tokens ON entities (id) WHERE {HAS_TOKENS};
 CREATE INDEX IF NOT EXISTS entities_veiled ON entities (id) WHERE {IS_VEILED};

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import OwnedFact
-from auto_lorebook.lore.wording import stems
+from auto_lorebook.lore.wording import stem, stems
 
-Kind = Literal["entity", "fact", "note", "passage"]
+Kind = Literal["entity", "fact", "note", "scene", "passage"]
 
 # Scoring costs about a microsecond a row and term, so past this many rows it is narrowed first.
 _MOST_SCORED = 5000
+_MOST_NAMESAKES = 200
 
 
 class Passage(NamedTuple):
@@ -30,6 +31,10 @@ def _any(terms: Sequence[str]) -> str:
     return "(" + " OR ".join(f'"{term}"' for term in terms) + ")"
 
 
+def _table(kind: Kind) -> str:
+    return "summary_words" if kind == "scene" else f"{kind}_words"
+
+
 class FullText:
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -38,7 +43,7 @@ class FullText:
     def count(self, kind: Kind, term: str) -> int:
         """How many rows hold a term, up to just past the number that would be scored."""
         if (kind, term) not in self._counts:
-            rows = f"SELECT rowid FROM {kind}_words(?) LIMIT {_MOST_SCORED + 1}"
+            rows = f"SELECT rowid FROM {_table(kind)}(?) LIMIT {_MOST_SCORED + 1}"
             self._counts[kind, term] = self._index.rows(
                 f"SELECT count(*) FROM ({rows})", _any([term])
             )[0][0]
@@ -68,9 +73,8 @@ class FullText:
     ) -> dict[int, float]:
         within = "SELECT n FROM passages WHERE source IN (SELECT value FROM json_each(?2))"
         where = f"?2 = 'null' OR +rowid IN ({within})"
-        rows = (
-            f"SELECT rowid, -bm25({kind}_words) AS score FROM {kind}_words(?1) WHERE {where} {cap}"
-        )
+        table = _table(kind)
+        rows = f"SELECT rowid, -bm25({table}) AS score FROM {table}(?1) WHERE {where} {cap}"
         allowed = json.dumps(None if sources is None else list(sources))
         best = f"SELECT * FROM ({rows}) ORDER BY score DESC, 1 LIMIT {limit}"
         return dict(self._index.rows(best, query, allowed))
@@ -81,6 +85,23 @@ class FullText:
 
     def entity_id(self, n: int) -> str:
         return str(self._index.rows("SELECT id FROM entities WHERE rowid = ?", n)[0][0])
+
+    def with_name_word(self, word: str) -> list[str]:
+        """The entities that have this word in a name or an alias."""
+        described = "SELECT id FROM entities WHERE rowid IN (SELECT rowid FROM entity_words(?))"
+        where = f"entity IN ({described}) AND instr(' ' || key || ' ', ?)"
+        rows = self._index.rows(
+            f"SELECT DISTINCT entity FROM names WHERE {where} LIMIT {_MOST_NAMESAKES}",
+            _any([stem(word)]),
+            f" {word} ",
+        )
+        return [entity_id for (entity_id,) in rows]
+
+    def facts_of(self, entity_id: str) -> list[int]:
+        """An entity's own facts, then those that refer to it, each from the newest."""
+        own = self._index.rows("SELECT n FROM facts WHERE entity = ? ORDER BY position", entity_id)
+        others = self._index.rows("SELECT fact FROM links WHERE target = ? ORDER BY 1", entity_id)
+        return list(dict.fromkeys(n for (n,) in (*reversed(own), *reversed(others))))
 
     def notes_owner(self, n: int) -> str:
         return str(self._index.rows("SELECT entity FROM note_files WHERE n = ?", n)[0][0])
@@ -102,6 +123,7 @@ class FullText:
             "entity": "entities",
             "fact": "facts",
             "note": "note_files",
+            "scene": "summary_words",
             "passage": "passages",
         }[kind]
         return [n for (n,) in self._index.rows(f"SELECT rowid FROM {table} ORDER BY 1")]
@@ -110,8 +132,16 @@ class FullText:
         stamps: dict[str, str] = json.loads(self._index.note("sources") or "{}")
         return stamps
 
+    def documents(self) -> list[str]:
+        return list(json.loads(self._index.note("documents") or "[]"))
+
     def put_passages(
-        self, source_id: str, stamp: str | None, passages: Sequence[tuple[Passage, str]]
+        self,
+        source_id: str,
+        stamp: str | None,
+        passages: Sequence[tuple[Passage, str]],
+        *,
+        is_document: bool,
     ) -> None:
         """Replaces a source's passages, each given with the text that it should be found by."""
         rows = self._index.rows
@@ -130,3 +160,6 @@ class FullText:
                 )
             stamps = {k: v for k, v in (self.source_stamps() | {source_id: stamp}).items() if v}
             self._index.set_note("sources", json.dumps(stamps))
+            others = [other for other in self.documents() if other != source_id]
+            documents = [*others, source_id] if is_document else others
+            self._index.set_note("documents", json.dumps(documents))

@@ -10,6 +10,7 @@ from auto_lorebook.index import scan
 from auto_lorebook.index.database import (
     BOUND_NAMES,
     HAS_ACTIVATION,
+    HAS_DATE,
     HAS_SCENES,
     HAS_STATE,
     HAS_TOKENS,
@@ -132,6 +133,12 @@ class Index:
         """The events that have scenes, without their facts."""
         rows = self.rows(f"SELECT head FROM entities WHERE {HAS_SCENES} ORDER BY id")
         return [Entity.model_validate_json(head) for (head,) in rows]
+
+    def latest_dated(self) -> list[str]:
+        """The events that have a date, from the latest."""
+        parts = (f"json_extract(head, '$.date.{part}') DESC" for part in ("year", "month", "day"))
+        where = f"{HAS_DATE} AND +category = 'events' ORDER BY {', '.join(parts)}"
+        return [e for (e,) in self.rows(f"SELECT id FROM entities WHERE {where}")]
 
     def recap_of(self, source_id: str) -> str | None:
         """The event that is this whole game."""

@@ -10,9 +10,9 @@ from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.lore.wording import stem, tokens
-from auto_lorebook.recall.documents import Hit, entity_hit
+from auto_lorebook.recall.documents import PART_LABELS, Hit, entity_hit
 from auto_lorebook.recall.ordering import OF_NOW
-from auto_lorebook.recall.query import parse_query
+from auto_lorebook.recall.query import LORE, parse_query
 from auto_lorebook.recall.search import search
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.labels import now_lines
@@ -63,10 +63,10 @@ class Reply:
 
 def marks(hit: Hit) -> list[str]:
     """What a reader must know before trusting a piece of evidence."""
-    if hit.kind == "note":
-        return ["secret", "notes"] if hit.is_secret else ["notes"]
+    if label := PART_LABELS.get(hit.kind):
+        return ["secret", label] if hit.is_secret else [label]
     if not hit.fact:
-        return ["passage"] * (hit.kind == "passage")
+        return ["passage"] if hit.kind == "passage" else []
     found = ["secret"] if is_secret_fact(hit.fact) else []
     found += ["formerly"] if hit.fact.former else []
     return found if hit.fact.is_believed else [*found, hit.fact.status]
@@ -74,7 +74,7 @@ def marks(hit: Hit) -> list[str]:
 
 def ask(canon: Canon, question: str, model: "Model | None", semantic: "Semantic | None") -> Reply:
     """Without a model, or if it fails, the reply is the best evidence alone."""
-    lore = search(canon, question, ("entity", "fact", "note"), 2 * _FOR_A_MODEL[0], semantic)
+    lore = search(canon, question, LORE, 2 * _FOR_A_MODEL[0], semantic)
     talk = search(canon, question, ("passage",), _FOR_A_MODEL[1], semantic)
     # How things stand with those who are asked about comes first, whatever words were used.
     named = canon.entities(dict.fromkeys(m.target for m in canon.mentions(question.title())))

@@ -4,26 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import TIERS, Activation
 from auto_lorebook.lore.names import name_key, without_articles, words
 from auto_lorebook.lore.wording import is_common
-from auto_lorebook.recall.documents import document
+from auto_lorebook.recall.documents import Hit, fact_hit
 from auto_lorebook.recall.keywords import KeywordScanner
+from auto_lorebook.recall.short_names import short_names
+from auto_lorebook.recall.topic import ON_TOPIC, SOME, is_sure, lore_for
 from auto_lorebook.recall.variants import name_starts, respelled
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.seen import SeenEntity
+from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
 
 MAX_RECURSION = 3
-MAX_SEMANTIC = 4
-# The cosine from which a fact counts as being talked about.
-_ON_TOPIC = 0.4
+_PASSAGES = 2
+_WHOLE = 3  # how many of the best that were found bring all of their entity, if they are sure
 # The order in which reasons claim the budget.
-_STRENGTH = ("pinned", "keyword", "director", "semantic", "relation")
+_STRENGTH = ("pinned", "keyword", "director", "semantic", "search", "relation")
+_GUESSES = _STRENGTH[3:]
 
 
 @dataclass
@@ -31,8 +32,15 @@ class Choice:
     canon: Canon
     entity: SeenEntity
     reasons: list[str] = field(default_factory=list)
-    near: dict[str, float] = field(default_factory=dict)  # fact id: cosine
+    # What search or a fact's own settings picked of it, each with its place among all such.
+    found: list[tuple[float, Hit]] = field(default_factory=list)
     hops: int = 0  # how far it is from what was really said
+    is_partial: bool = False  # only what was `found` is wanted
+
+    @property
+    def is_called_for(self) -> bool:
+        """By name, by a pin or by the director, as against by a guess or a tie."""
+        return not any(reason.startswith(_GUESSES) for reason in self.reasons[:1])
 
     @property
     def strength(self) -> tuple[int, int]:
@@ -40,10 +48,23 @@ class Choice:
 
 
 def keywords_of(listed: EntityRow) -> list[str]:
-    """A name is known with or without its article."""
-    own = listed.head.get("activation", {}).get("keywords")
+    """A name is known with or without its article. An imported entry has only its own keys."""
+    own = listed.head.get("activation", {}).get("keywords", [])
+    if _is_from_a_book(listed):
+        return list(own)
     names = [listed.name, *listed.aliases]
-    return list(own or [*names, *without_articles(names), *listed.head.get("tags", ())])
+    return list(
+        dict.fromkeys([*own, *names, *without_articles(names), *listed.head.get("tags", ())])
+    )
+
+
+def _is_from_a_book(listed: EntityRow) -> bool:
+    return bool(listed.head.get("activation", {}).get("keywords") and listed.head.get("origin"))
+
+
+def is_usable(fact: SeenFact) -> bool:
+    """What is disproven would only mislead a model."""
+    return fact.status != "disproven" and fact.activation.enabled
 
 
 def is_pinned(listed: EntityRow) -> bool:
@@ -59,15 +80,21 @@ class Chooser:
         self.canon, self._warnings = canon, warnings
         self.chosen: dict[str, Choice] = {}
         self.blocked: dict[str, tuple[str, str]] = {}  # id: name, and why it did not fire
+        self.passages: list[Hit] = []
+        self.pinned_facts: dict[str, Choice] = {}  # apart, so that talk never changes their entries
         self._marked = canon.only_seen(canon.wiki.index.marked())
+        self._marked_facts = [held for held in canon.keyed_or_pinned() if is_usable(held.fact)]
 
-    def add(self, entity_id: str, reason: str, hops: int = 0) -> Choice | None:
+    def add(
+        self, entity_id: str, reason: str, hops: int = 0, *, partly: bool = False
+    ) -> Choice | None:
         if entity_id not in self.chosen:
             entity = self.canon.entity(entity_id)
             if entity is None or not entity.activation.enabled:
                 return None
-            self.chosen[entity_id] = Choice(self.canon, entity, hops=hops)
+            self.chosen[entity_id] = Choice(self.canon, entity, hops=hops, is_partial=partly)
         choice = self.chosen[entity_id]
+        choice.is_partial &= partly
         kinds = {known.partition(":")[0] for known in choice.reasons}
         if not kinds & {"pinned", reason.partition(":")[0]}:
             choice.reasons.append(reason)
@@ -76,17 +103,23 @@ class Chooser:
     def by_pins(self) -> None:
         for listed in filter(is_pinned, self._marked):
             self.add(listed.id, "pinned")
+        for held in (held for held in self._marked_facts if held.fact.activation.pinned):
+            entity = self.canon.entity(held.entity_id)
+            if entity and entity.activation.enabled:
+                alone = Choice(self.canon, entity, ["pinned"], is_partial=True)
+                choice = self.chosen.get(entity.id) or self.pinned_facts.setdefault(
+                    entity.id, alone
+                )
+                choice.found.append((-1, fact_hit(self.canon, held)))
 
     def by_keywords(self, messages: Sequence[str], depth: int, recursive: bool) -> list[str]:
         """Returns the entities that the text itself calls for, pinned ones among them."""
         direct, scanned = self._scan(messages, depth, 0, ""), set[str]()
         for hops in range(1, MAX_RECURSION + 1 if recursive else 0):
-            for entity_id in self.chosen.keys() - scanned:
+            whole = {e for e, choice in self.chosen.items() if not choice.is_partial}
+            for entity_id in sorted(whole - scanned):
                 entity = self.chosen[entity_id].entity
-                lore = [
-                    entity.summary or "",
-                    *(f.text for f in entity.facts if f.status != "disproven"),
-                ]
+                lore = [entity.summary or "", *(f.text for f in entity.facts if is_usable(f))]
                 notes = self.canon.notes(entity_id)
                 lore += [paragraph.text for paragraph in notes.paragraphs] if notes else []
                 self._scan(["\n".join(lore)], 1, hops, f", in the lore of {entity.name}")
@@ -100,11 +133,16 @@ class Chooser:
         marked = {listed.id for listed in self._marked}
         named = {spelling.target for spelling in index.spellings().all_named(text)}
         named |= set(index.names_starting(name_starts(set(words(text)))))
+        short = {e: word for word, e in short_names(self.canon, scanner.text(depth)).items()}
+        named |= set(map(self.canon.stored_id, short))
         plain = filter(None, map(index.listed, sorted(named - marked)))
         for listed in filter(is_enabled, (*self._marked, *self.canon.only_seen(list(plain)))):
             settings = Activation.model_construct(**_DEFAULTS | listed.head.get("activation", {}))
-            from_a_book = bool(settings.keywords and listed.head.get("origin"))
-            keyword, passes = scanner.fires(keywords_of(listed), settings, from_a_book)
+            keywords = keywords_of(listed)
+            from_a_book = _is_from_a_book(listed)
+            if listed.id in short and not from_a_book:
+                keywords.append(short[listed.id].capitalize())
+            keyword, passes = scanner.fires(keywords, settings, from_a_book)
             if keyword and passes:
                 self.add(listed.id, f"keyword: {keyword}{where}", hops)
                 fired.append(listed.id)
@@ -114,21 +152,54 @@ class Chooser:
             elif keyword:
                 why = f"keyword: {keyword}, but its secondary keys ({settings.logic}) say no"
                 self.blocked.setdefault(listed.id, (listed.name, why))
+        for held in self._marked_facts:
+            keyword, _ = scanner.fires(held.fact.activation.keywords, _PLAIN, False)
+            reason = f"keyword: {keyword}{where}"
+            choice = self.add(held.entity_id, reason, hops, partly=True) if keyword else None
+            if choice and "pinned" not in choice.reasons:
+                choice.found.append((-1, fact_hit(self.canon, held)))
         return fired
 
-    def by_meaning(self, text: str, semantic: "Semantic") -> None:
-        cosines = [
-            (c, kind, n) for kind in _MEANINGFUL for n, c in semantic.likeness(kind, text).items()
-        ]
-        added: set[str] = set()
-        for cosine, kind, n in sorted(cosines, reverse=True)[:100]:
-            hit = document(self.canon, kind, n)
-            if cosine < _ON_TOPIC or not hit or not hit.entity_id or hit.entity_id in self.blocked:
-                continue
-            if hit.entity_id in self.chosen or len(added) < MAX_SEMANTIC:
-                added |= {hit.entity_id} - self.chosen.keys()
-                if (choice := self.add(hit.entity_id, "semantic")) and hit.fact:
-                    choice.near[hit.fact.id] = cosine
+    def by_search(self, said: Sequence[str], semantic: "Semantic | None") -> None:
+        """Adds what search ranks best for each of the last messages, if it is to the point."""
+        for age, message in enumerate(reversed(said)):
+            found = lore_for(self.canon, message, semantic)
+            self._warnings.update(dict.fromkeys(found.notes))
+            for place, hit in enumerate(found.hits, age * SOME):
+                self._take(hit, place)
+
+    def _take(self, hit: Hit, place: float) -> None:
+        if hit.passage:
+            if len(self.passages) < _PASSAGES and hit.text not in (p.text for p in self.passages):
+                self.passages.append(hit)
+            return
+        if not hit.entity_id or (hit.fact and not is_usable(hit.fact)):
+            return
+        by_meaning = hit.likeness >= ON_TOPIC
+        choice = self.chosen.get(hit.entity_id)
+        if not choice or choice.is_partial:
+            if not self._is_open_to_search(hit, by_meaning):
+                return
+            # It stands under an entity that is in already, if it is about that one too.
+            about = self.canon.targets(hit.fact.about) if hit.fact else []
+            whole = (c for e in about if (c := self.chosen.get(e)) and c.is_called_for)
+            is_whole = place < _WHOLE and is_sure(hit)
+            choice = next(whole, None) or self.add(
+                hit.entity_id, "semantic" if by_meaning else "search", partly=not is_whole
+            )
+        if choice and "pinned" not in choice.reasons:
+            choice.found.append((place, hit))
+
+    def _is_open_to_search(self, hit: Hit, by_meaning: bool) -> bool:
+        """An author who set conditions on an entry's words has said which words call for it."""
+        entity = self.canon.entity(hit.entity_id or "")
+        if not entity or not entity.activation.enabled or entity.id in self.blocked:
+            return False
+        own = entity.activation
+        has_rules = own.secondary or own.case_sensitive or own.scan_depth is not None
+        if own.keywords and (hit.kind == "entity" or entity.origin):
+            has_rules = True
+        return by_meaning or not (has_rules or entity.visibility == "hidden")
 
     def by_relations(self, in_play: Sequence[str]) -> None:
         """A hidden entity is never brought in this way, and a legendary one always is."""
@@ -141,7 +212,7 @@ class Chooser:
                 if fact.relation and canon.target(fact.relation.to) == entity.id
             ]
             for other_id, fact in ties:
-                holds = fact.status != "disproven" and not fact.former
+                holds = is_usable(fact) and not fact.former
                 other = canon.entity(other_id) if other_id and holds else None
                 if other and other.visibility != "hidden" and other.id not in self.blocked:
                     self.add(other.id, f"relation: {entity.name}")
@@ -150,5 +221,5 @@ class Chooser:
                 self.add(listed.id, "relation: legendary", hops=1)
 
 
-_DEFAULTS = Activation().model_dump()
-_MEANINGFUL: tuple[Kind, ...] = ("fact", "entity", "note")
+_PLAIN = Activation()
+_DEFAULTS = _PLAIN.model_dump()

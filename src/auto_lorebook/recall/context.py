@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from auto_lorebook.lore.errors import LoreError, StoppedError
-from auto_lorebook.lore.wording import counted
+from auto_lorebook.lore.record import one_line, printable
+from auto_lorebook.lore.wording import counted, tokens
 from auto_lorebook.recall.choosing import Choice, Chooser
 from auto_lorebook.recall.packing import ContextEntry, Packer
+from auto_lorebook.story.timeline import story_date
 from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
@@ -29,12 +31,12 @@ class ContextOptions:
 
 @dataclass(frozen=True)
 class Context:
-    pinned: list[
-        ContextEntry
-    ]  # the same bytes whatever is said, so that a prompt cache can hold them
+    # The same bytes whatever is said, so that a prompt cache can hold them.
+    pinned: list[ContextEntry]
     selected: list[ContextEntry]
     dropped: list[ContextEntry]
     warnings: list[str]
+    date: str | None = None  # in the story: that of its latest event
 
     @property
     def pinned_text(self) -> str:
@@ -42,7 +44,7 @@ class Context:
 
     @property
     def selected_text(self) -> str:
-        return "\n".join(entry.text for entry in self.selected)
+        return "\n".join(filter(None, [_dated(self.date), *(e.text for e in self.selected)]))
 
     @property
     def text(self) -> str:
@@ -50,17 +52,27 @@ class Context:
 
     @property
     def tokens(self) -> int:
-        return sum(entry.tokens for entry in (*self.pinned, *self.selected))
+        entries = (*self.pinned, *self.selected)
+        return _date_tokens(self.date) + sum(entry.tokens for entry in entries)
 
     def as_json(self) -> dict[str, Any]:
         return {
             "pinned": [entry.as_json() | {"text": entry.text} for entry in self.pinned],
             "selected": [entry.as_json() | {"text": entry.text} for entry in self.selected],
             "dropped": [entry.as_json() for entry in self.dropped],
+            "date": self.date,
             "tokens": self.tokens,
             "text": self.text,
             "warnings": self.warnings,
         }
+
+
+def _dated(date: str | None) -> str:
+    return f"The date in the story is {printable(one_line(date))}.\n" if date else ""
+
+
+def _date_tokens(date: str | None) -> int:
+    return tokens(f"{_dated(date)}\n") if date else 0
 
 
 def gather_context(
@@ -86,10 +98,11 @@ def gather_context(
         warnings[f"The director was not used. {error}"] = None
     for nickname, chooser in choosers.items():
         try:
-            if semantic := talk and options.semantic(chooser.canon):
-                chooser.by_meaning("\n".join(recent[-2:]), semantic)
+            semantic = options.semantic(chooser.canon) if talk else None
         except LoreError as error:
+            semantic = None
             warnings[f"Vectors were not used. {error}"] = None
+        chooser.by_search(recent[-2:], semantic)
         picked = [e for e, choice in chooser.chosen.items() if "director" in choice.reasons]
         chooser.by_relations([*in_play[nickname], *picked])
     return _packed(choosers, talk, options.budget, warnings)
@@ -104,9 +117,12 @@ def _packed(
         rank = -entity.activation.priority, position is None, position or 0
         return pair[1].strength, *rank, entity.name.casefold(), entity.id
 
-    chosen = sorted(
-        ((n, c) for n, chooser in choosers.items() for c in chooser.chosen.values()), key=order
+    every = (
+        (nickname, choice)
+        for nickname, chooser in choosers.items()
+        for choice in (*chooser.chosen.values(), *chooser.pinned_facts.values())
     )
+    chosen = sorted(every, key=order)
     packer = Packer(budget)
     pinned = packer.pack([pair for pair in chosen if "pinned" in pair[1].reasons], "")
     if lost := sum(
@@ -114,11 +130,16 @@ def _packed(
     ):
         left_out = counted(lost, "fact")
         warnings[f"Pinned entries alone exceed the budget of {budget}: {left_out} left out."] = None
-    selected = packer.pack([pair for pair in chosen if "pinned" not in pair[1].reasons], talk)
+    date = story_date(next(iter(choosers.values())).canon)
+    date = date if packer.used + _date_tokens(date) <= budget else None
+    packer.used += _date_tokens(date)
+    rest = [pair for pair in chosen if "pinned" not in pair[1].reasons]
+    passages = [(n, hit) for n, chooser in choosers.items() for hit in chooser.passages]
+    selected = packer.pack(rest, talk, passages)
     blocked = [
         ContextEntry(name, entity_id, why, nickname)
         for nickname, chooser in choosers.items()
         for entity_id, (name, why) in chooser.blocked.items()
         if entity_id not in chooser.chosen
     ]
-    return Context(pinned, selected, [*packer.dropped, *blocked], list(warnings))
+    return Context(pinned, selected, [*packer.dropped, *blocked], list(warnings), date)

@@ -7,16 +7,18 @@ from auto_lorebook.engines.llm import fenced, prompt
 from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
-from auto_lorebook.lore.wording import is_common
+from auto_lorebook.lore.wording import is_common, shortened
 from auto_lorebook.providers.model import Model, Question
 from auto_lorebook.providers.schemas import Answer
-from auto_lorebook.recall.choosing import Chooser, is_enabled, is_pinned, keywords_of
+from auto_lorebook.recall.choosing import Chooser, is_enabled, is_pinned, is_usable, keywords_of
 from auto_lorebook.recall.search import search
+from auto_lorebook.wiki.view.canon import Canon
 
 MAX_CATALOGUE = 120
 MAX_PICKS = 8
 _KEYWORDS_SHOWN = 3
-_ROW_TOKENS = 20
+_ROW_TOKENS = 40
+_GIST = 90  # characters about each name
 
 
 class Picks(Answer):
@@ -33,10 +35,11 @@ def direct(model: Model, choosers: Mapping[str, Chooser], messages: Sequence[str
         for number, listed in enumerate(_catalogue(chooser, talk, room)):
             offered.append((chooser, listed))
             keys = [key for key in keywords_of(listed) if key != listed.name][:_KEYWORDS_SHOWN]
-            lines += [f"# {nickname}"] * (number == 0)
-            lines.append(
-                one_line(f"{len(offered)}. {listed.name} ({', '.join([listed.category, *keys])})")
-            )
+            if number == 0:
+                lines.append(f"# {nickname}")
+            row = f"{len(offered)}. {listed.name} ({', '.join([listed.category, *keys])})"
+            gist = _gist(chooser.canon, listed.id)
+            lines.append(one_line(f"{row}: {gist}" if gist else row))
     if not offered or not talk:
         return
     user = fenced("catalogue", lines) + fenced("conversation", talk.split("\n"))
@@ -44,6 +47,16 @@ def direct(model: Model, choosers: Mapping[str, Chooser], messages: Sequence[str
     for number in [n for n in dict.fromkeys(picks) if 1 <= n <= len(offered)][:MAX_PICKS]:
         chooser, listed = offered[number - 1]
         chooser.add(listed.id, "director")
+
+
+def _gist(canon: Canon, entity_id: str) -> str:
+    """Its summary, or else the first of its weightiest facts that still hold."""
+    entity = canon.entity(entity_id)
+    if not entity:
+        return ""
+    holding = (f for f in entity.facts if f.is_believed and is_usable(f) and not f.former)
+    weightiest = max(holding, key=lambda fact: fact.importance, default=None)
+    return shortened(entity.summary or (weightiest.text if weightiest else ""), _GIST)
 
 
 def _catalogue(chooser: Chooser, talk: str, room: int) -> list[EntityRow]:

@@ -1,5 +1,6 @@
 """The kinds of thing that can be found, each as one view has it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,9 +10,10 @@ from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact
 
 SNIPPET = 220
-# The index has a row for a whole file of notes. Each paragraph that a view has of it is numbered
-# within that, so that hidden words neither find anything nor move it up.
-_PARAGRAPHS = 1 << 20
+# The index has one row for a file of notes, and one for an event's scenes. Each part that a view
+# has is numbered within that, so that hidden words neither find anything nor move it up.
+PART_LABELS: dict[Kind, str] = {"note": "notes", "scene": "scene"}
+_PARTS = 1 << 20
 
 
 @dataclass
@@ -26,7 +28,9 @@ class Hit:
     link: str | None = None
     highlights: list[tuple[int, int]] = field(default_factory=list)
     now: dict[str, str] = field(default_factory=dict)  # an entity's attributes
-    is_secret: bool = False  # of a paragraph of notes
+    is_secret: bool = False  # of a paragraph of notes, or a scene
+    evidence: float = 0  # that the query is about it, by their rare words: from 0 to about 1
+    likeness: float = 0  # of meaning, where vectors were used
 
     @property
     def cited(self) -> SeenFact | Passage | None:
@@ -65,7 +69,7 @@ class Hit:
             row |= {"entity_id": self.entity_id, "entity": self.entity}
         if self.kind == "entity":
             row["now"] = self.now
-        if self.kind == "note":
+        if self.kind in PART_LABELS:
             row["secret"] = self.is_secret
         if self.fact:
             fact = self.fact
@@ -87,16 +91,29 @@ def fact_hit(canon: Canon, held: FactInView) -> Hit:
     return Hit("fact", held.fact.text, held.entity_id, canon.name_of(held.entity_id), held.fact)
 
 
-def paragraph_rows(canon: Canon, n: int) -> dict[int, str]:
-    """What the view has of one file of notes."""
-    notes = canon.notes(FullText(canon.wiki.index).notes_owner(n))
-    found = enumerate(notes.paragraphs if notes else (), n * _PARAGRAPHS)
-    return {row: paragraph.text for row, paragraph in found}
+def parts(canon: Canon, kind: Kind, n: int) -> dict[int, Hit]:
+    """What the view has of one file of notes, or of one event's scenes."""
+    index = FullText(canon.wiki.index)
+    if kind == "note":
+        entity = canon.outline(holder := index.notes_owner(n))
+        notes = canon.notes(holder)
+        said = [(text, secret) for text, secret in notes.paragraphs] if notes else []
+    else:
+        entity = canon.entity(index.entity_id(n))
+        said = [(s.summary, s.secret) for s in entity.scenes if s.summary] if entity else []
+    return {
+        row: Hit(kind, text, entity.id, entity.name, is_secret=secret)
+        for row, (text, secret) in enumerate(said, n * _PARTS)
+        if entity
+    }
 
 
-def all_rows(canon: Canon, kind: Kind) -> list[int]:
-    rows = FullText(canon.wiki.index).rows_of(kind)
-    return [row for n in rows for row in paragraph_rows(canon, n)] if kind == "note" else rows
+def all_documents(canon: Canon, kind: Kind) -> Iterator[tuple[int, Hit]]:
+    for n in FullText(canon.wiki.index).rows_of(kind):
+        if kind in PART_LABELS:
+            yield from parts(canon, kind, n).items()
+        elif hit := document(canon, kind, n):
+            yield n, hit
 
 
 def document(canon: Canon, kind: Kind, n: int) -> Hit | None:
@@ -108,12 +125,7 @@ def document(canon: Canon, kind: Kind, n: int) -> Hit | None:
     if kind == "fact":
         held = canon.fact(text.fact(n))
         return held and fact_hit(canon, held)
-    if kind == "note":
-        holder = text.notes_owner(n // _PARAGRAPHS)
-        entity, notes = canon.outline(holder), canon.notes(holder)
-        if not (entity and notes):
-            return None
-        paragraph = notes.paragraphs[n % _PARAGRAPHS]
-        return Hit(kind, paragraph.text, entity.id, entity.name, is_secret=paragraph.secret)
+    if kind in PART_LABELS:
+        return parts(canon, kind, n // _PARTS).get(n)
     passage = as_seen(canon, text.passage(n))
     return passage and Hit(kind, passage.text, passage=passage)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, islice
 
 from auto_lorebook.recall.documents import Hit, fact_hit
@@ -26,13 +27,15 @@ def present_before_past(canon: Canon, query: Query, scored: list[Scored], limit:
 
     def place(score: float, hit: Hit) -> None:
         key = (hit.entity_id, hit.fact.id) if hit.fact else id(hit)
-        best[key] = max(score, best.get(key, (0, hit))[0]), hit
+        if key not in best or score > best[key][0]:
+            best[key] = score, hit
 
     for score, hit in sorted(scored, key=lambda pair: -pair[0])[: _LONGEST_CHAIN + 2 * limit]:
         held = FactInView(hit.entity_id, hit.fact) if hit.entity_id and hit.fact else None
         heirs = list(_heirs(canon, held, asks_of_now)) if held else []
         for heir in heirs:
-            place(score * (FORMER**0.5 if heir.fact.former else 1), fact_hit(canon, heir))
+            newer = replace(fact_hit(canon, heir), evidence=hit.evidence, likeness=hit.likeness)
+            place(score * (FORMER**0.5 if heir.fact.former else 1), newer)
         place(score * FORMER if heirs else score, hit)
     ranked = sorted(best.values(), key=lambda pair: -pair[0])
     ties = groupby(ranked, key=lambda pair: round(pair[0], 9))

@@ -115,11 +115,23 @@ def refresh_passages(wiki: Wiki, progress: Progress | None = None) -> None:
         )
     due = [s for s in sorted({*known, *stamps}) if known.get(s) != stamps.get(s)]
     for source_id in progress(due, "Indexing sources") if progress else due:
-        found = []
+        found, is_document = [], False
         with suppress(LoreError):  # `status` and `check` report a source that cannot be read
             info = wiki.sources.info(source_id)
             corrections = wiki.sources.corrections(info)
-            for passage in passages_of(source_id, wiki.sources.turns(info)):
+            turns = wiki.sources.turns(info)
+            is_document = not info.is_imported and _is_prose(turns)
+            for passage in passages_of(source_id, turns):
                 rights = (fix.right for fix in corrections.fixes(passage.text))
                 found.append((passage, " ".join([passage.text, *rights])))
-        text.put_passages(source_id, stamps.get(source_id), found)
+        text.put_passages(source_id, stamps.get(source_id), found, is_document=is_document)
+
+
+def _is_prose(turns: Sequence[Turn]) -> bool:
+    return 2 * sum(bool(turn.speaker) or turn.start is not None for turn in turns) < len(turns)
+
+
+def documents_in(canon: Canon) -> list[str]:
+    """The sources that are writing and not talk, such as a gazetteer, if the view may read them."""
+    documents = FullText(canon.wiki.index).documents()
+    return documents if canon.view.is_whole else list(filter(canon.may_read, documents))

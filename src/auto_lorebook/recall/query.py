@@ -8,12 +8,15 @@ from itertools import pairwise
 from auto_lorebook.index.fulltext import FullText, Kind
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import UNSPACED, name_key, word_spans, words
-from auto_lorebook.lore.wording import is_common, stem, stems
+from auto_lorebook.lore.wording import is_common, particulars, stem, stems
+from auto_lorebook.recall.vocabulary import is_everyday, is_filler
 from auto_lorebook.wiki.view.canon import Canon
 
 MAX_QUERY_WORDS = 300
-KINDS: tuple[Kind, ...] = ("entity", "fact", "note", "passage")
+LORE: tuple[Kind, ...] = ("entity", "fact", "note", "scene")  # what a person approved or wrote
+KINDS: tuple[Kind, ...] = (*LORE, "passage")
 
+_A_REAL_WORD = 3.0  # on the Zipf scale: once in a million words
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ASKING = frozenset("did do does how what when where why whom whose".split())
 
@@ -24,6 +27,12 @@ class Query:
     pairs: list[str]  # neighbouring words, which count for more when found together
     mended: dict[str, str] = field(default_factory=dict)  # a misspelt word, and the name's
     text: str = ""  # with those words mended
+    typed: str = ""
+
+    def paired(self, text: str) -> float:
+        """The share of its pairs that a text has."""
+        said = f" {' '.join(stems(text))} "
+        return sum(f" {pair} " in said for pair in self.pairs) / (len(self.pairs) or 1)
 
     def matched(self, text: str) -> set[str]:
         said = f" {' '.join(stems(text))} "
@@ -39,11 +48,13 @@ class Query:
         return spans
 
 
-def parse_query(canon: Canon, text: str) -> Query:
+def parse_query(canon: Canon, text: str, *, is_talk: bool = False) -> Query:
+    """In talk, only a word that is written as a name is taken for a misspelt one."""
     said = words(text)
     if len(said) > MAX_QUERY_WORDS:
         raise LoreError(f"A query has at most {MAX_QUERY_WORDS} words. For more, use `context`.")
-    mended = _mended(canon, said)
+    capitalised = set(words(" ".join(particulars(text))))
+    mended = _mended(canon, sorted(capitalised) if is_talk else said, capitalised)
     slight = {word for word in said if is_common(word) or word in _ASKING}
     terms = [stem(word) for word in said if word not in slight] or list(map(stem, said))
     terms += map(stem, mended.values())
@@ -53,18 +64,18 @@ def parse_query(canon: Canon, text: str) -> Query:
     # One character of a longer word means little, so it is looked for only with its neighbour.
     terms = [term for term in terms if not any(term in pair for pair in joined)] + joined
     unique = list(dict.fromkeys(terms))
-    return Query(
-        unique, [p for p in dict.fromkeys(pairs) if p not in joined], mended, " ".join(said)
-    )
+    pairs = [pair for pair in dict.fromkeys(pairs) if pair not in joined]
+    return Query(unique, pairs, mended, " ".join(said), text)
 
 
-def _mended(canon: Canon, said: Sequence[str]) -> dict[str, str]:
+def _mended(canon: Canon, said: Sequence[str], capitalised: set[str]) -> dict[str, str]:
     """For each word that no lore in view has, the word of a name that it is close to."""
     text, index = FullText(canon.wiki.index), canon.wiki.index
     unknown = [
         word
         for word in dict.fromkeys(said)
-        if len(word) > 3 and not is_common(word) and not _is_in_canon(canon, text, stem(word))
+        if len(word) > 3 and not (is_filler(word) or is_everyday(stem(word)))
+        if not _is_in_canon(canon, text, stem(word))
     ]
     if not unknown:
         return {}
@@ -78,9 +89,17 @@ def _mended(canon: Canon, said: Sequence[str]) -> dict[str, str]:
         slips = 1 if len(word) < 6 or used else 2
         near = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=None)
         fitting = (name for name, _, _ in near if name != word and _is_a_name(canon, text, name))
-        if found := next((name for name in fitting if name[0] == word[0] or len(word) > 4), None):
+        found = next((name for name in fitting if name[0] == word[0] or len(word) > 4), None)
+        if found and (word in capitalised or not _is_english(word)):
             mended[word] = found
     return mended
+
+
+def _is_english(word: str) -> bool:
+    """ "Speak" is no slip for "Peak". The lists are slow to load, so this is asked last."""
+    from wordfreq import zipf_frequency
+
+    return zipf_frequency(word, "en", "small") >= _A_REAL_WORD
 
 
 def _is_in_canon(canon: Canon, text: FullText, term: str) -> bool:

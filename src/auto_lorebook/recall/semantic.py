@@ -8,13 +8,14 @@ from auto_lorebook.index.fulltext import Kind
 from auto_lorebook.index.vectors import VectorStore, text_key
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.providers.embeddings import Embedder, Vectors
-from auto_lorebook.recall.documents import all_rows, document
+from auto_lorebook.recall.documents import all_documents
 from auto_lorebook.wiki.view.canon import Canon
 
 # A small model blurs a long text, so a passage is embedded in parts and scored by its best.
 _PART = 500
 _LONGEST_QUERY = 1000
 _NUMBER_BYTES = 2
+_WITHOUT_WAITING = 100  # parts of passages: a few seconds' work
 
 
 def _parts(text: str) -> list[str]:
@@ -30,8 +31,12 @@ class Semantic:
         self,
         canon: Canon,
         embedder: Embedder,
-        progress: Callable[[list[list[str]]], Iterable[list[str]]] = iter,
+        progress: Callable[[Kind, list[list[str]]], Iterable[list[str]]] = lambda _, all: all,
+        *,
+        waits: bool = False,
     ) -> None:
+        """Passages take minutes to embed, so many new ones are left alone unless it `waits`."""
+        self._waits, self.passages_wait = waits, False
         self._canon, self._embedder, self._progress = canon, embedder, progress
         self._store = VectorStore(canon.wiki.folder, embedder.name)
         self._tables: dict[Kind, tuple[list[int], Vectors]] = {}
@@ -54,9 +59,8 @@ class Semantic:
     def _table(self, kind: Kind, width: int | None = None) -> tuple[list[int], Vectors]:
         """Stored vectors that are not `width` wide came from another model of the same name."""
         rows, texts = [], []
-        for n in all_rows(self._canon, kind):
-            hit = document(self._canon, kind, n)
-            for part in _parts(hit.findable) if hit else ():
+        for n, hit in all_documents(self._canon, kind):
+            for part in _parts(hit.findable):
                 rows.append(n)
                 texts.append(part)
         keys = list(map(text_key, texts))
@@ -66,7 +70,10 @@ class Semantic:
             for text, key in zip(texts, keys, strict=True)
             if key not in known or (width and len(known[key]) != width * _NUMBER_BYTES)
         }
-        self._embed(sorted(new, key=lambda text: (len(text), text)))  # like lengths pad least
+        if kind == "passage" and len(new) > _WITHOUT_WAITING and not self._waits:
+            self.passages_wait = True
+            return [], np.zeros((0, 0), np.float32)
+        self._embed(kind, sorted(new, key=lambda text: (len(text), text)))  # like lengths pad least
         if len({len(known[key]) for key in keys}) > 1:
             if width:
                 raise LoreError(
@@ -77,9 +84,9 @@ class Semantic:
         packed = np.frombuffer(b"".join(known[key] for key in keys), np.float16)
         return rows, packed.reshape(len(keys), -1 if keys else 0).astype(np.float32)
 
-    def _embed(self, texts: list[str]) -> None:
+    def _embed(self, kind: Kind, texts: list[str]) -> None:
         size = self._embedder.batch
         batches = [texts[at : at + size] for at in range(0, len(texts), size)]
-        for batch in self._progress(batches) if batches else ():
+        for batch in self._progress(kind, batches) if batches else ():
             vectors = self._embedder.embed(batch).astype(np.float16)
             self._store.put(list(map(text_key, batch)), [vector.tobytes() for vector in vectors])

@@ -65,3 +65,10 @@ def timeline(canon: Canon) -> Timeline:
         [event for event in events if not event.date],
         canon.calendar,
     )
+
+
+def story_date(canon: Canon) -> str | None:
+    """The date of the latest event in view, as the calendar writes it."""
+    events = (canon.entity(event_id) for event_id in canon.wiki.index.latest_dated())
+    date = next((event.date for event in events if event and event.date), None)
+    return canon.calendar.spell(date) if date else None

@@ -10,7 +10,7 @@ from auto_lorebook.cli.options import As, Json, Limit, Until, argument, new_app
 from auto_lorebook.cli.terminal.marks import fact_marks
 from auto_lorebook.cli.terminal.output import Piece, say, show, show_indented, show_json, warn
 from auto_lorebook.cli.workspace import viewed
-from auto_lorebook.recall.documents import Hit
+from auto_lorebook.recall.documents import PART_LABELS, Hit
 
 app = new_app()
 
@@ -24,7 +24,7 @@ def find(
     until: Until = None,
     as_json: Json = False,
 ) -> None:
-    """Find entities, facts, notes, and passages of every source. A misspelt name is forgiven.
+    """Find entities, facts, notes, scenes and passages. A misspelt name is forgiven.
 
     Example: auto-lorebook search who keeps the lighthouse --as players
     """
@@ -43,11 +43,11 @@ def find(
 
 def _show(hit: Hit) -> None:
     marks = fact_marks(hit.fact) if hit.fact else []
-    if hit.kind == "note":
-        marks = ["notes", "secret"] if hit.is_secret else ["notes"]
+    if label := PART_LABELS.get(hit.kind):
+        marks = [label, "secret"] if hit.is_secret else [label]
     where = (
         hit.entity_id
-        if hit.kind in ("entity", "note")
+        if hit.kind in ("entity", *PART_LABELS)
         else " · ".join(filter(None, [hit.citation, hit.link]))
     )
     head = (hit.entity, "bold cyan") if hit.entity else ("Passage", "bold")

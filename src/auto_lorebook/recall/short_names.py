@@ -1,0 +1,77 @@
+"""Finds the characters whom a text calls by a first name or a surname that only they have."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import islice
+
+from auto_lorebook.index.fulltext import FullText
+from auto_lorebook.lore.names import word_spans, words
+from auto_lorebook.lore.wording import stem
+from auto_lorebook.recall.vocabulary import is_everyday, is_filler
+from auto_lorebook.wiki.view.canon import Canon
+
+_SHORTEST = 3
+# After one of these, a word in small letters is a thing: "a clay pot" is not Caduceus Clay.
+_ARTICLES = frozenset("a an the some of my your his her our their this that".split())
+# What follows is where they are from, or whose they are.
+_NOT_THEIRS = re.compile(r"\S+['’]s\b.*|\s(?:of|from|in|at)\s.*|\(.*", re.IGNORECASE)
+
+
+def short_names(canon: Canon, text: str) -> dict[str, str]:
+    """The id of each such character, by the word as the text has it."""
+    index, found = FullText(canon.wiki.index), {}
+    for word, written in _possible_names(text).items():
+        ids = index.with_name_word(word)
+        if not ids or word in _titles():
+            continue
+        entities = filter(None, map(canon.entity, ids))
+        called = (
+            entity
+            for entity in entities
+            if any(_answers_to(name, word, entity.category) for name in entity.names)
+        )
+        first = list(islice(called, 2))
+        if len(first) == 1 and first[0].category == "characters":
+            found[written] = first[0].id
+    return found
+
+
+def _possible_names(text: str) -> dict[str, str]:
+    said, spans = words(text), word_spans(text)
+    found: dict[str, str] = {}
+    for at, (word, (start, end)) in enumerate(zip(said, spans, strict=True)):
+        if len(word) < _SHORTEST or word in found:
+            continue
+        if text[start].islower():
+            is_plain = True
+            if at and said[at - 1] in _ARTICLES:
+                continue
+        else:  # a capital says nothing at the start of a sentence
+            is_plain = not re.search(r"[\w,] $", text[max(start - 2, 0) : start])
+        if not (is_plain and (is_filler(word) or is_everyday(stem(word)))):
+            found[word] = text[start:end]
+    return found
+
+
+def _answers_to(name: str, word: str, category: str) -> bool:
+    """A place called Vale keeps the word from Maren Vale, but Vale Harbour does not."""
+    if words(name) == [word]:
+        return True
+    return category == "characters" and word in _own_words(name)
+
+
+def _own_words(name: str) -> Iterator[str]:
+    """A description, such as "the Lamp Widow" or "grey guard", holds no first name."""
+    if name.lower().startswith(("the ", "a ", "an ")):
+        return
+    own = re.sub(r"\sthe\s.*", "", _NOT_THEIRS.sub("", name))
+    parts = zip(words(own), word_spans(own), strict=True)
+    yield from (word for word, (start, _) in parts if not own[start].islower())
+
+
+@cache
+def _titles() -> frozenset[str]:
+    listed = files("auto_lorebook.engines.offline") / "data" / "titles.txt"
+    return frozenset(words(listed.read_text("utf-8").partition("\n")[2]))
