@@ -3,22 +3,11 @@
 import threading
 
 import pytest
+from chatting import chat, last, turns
 from model_server import Raw, completion, error, streamed
 from support import Terminal, cli
 
 pytestmark = pytest.mark.usefixtures("wiki")
-
-
-def chat(*lines, args=(), code=0):
-    return cli("chat", *args, stdin="".join(f"{line}\n" for line in lines), code=code)
-
-
-def last(model):
-    return [call for call in model.calls if call.body.get("stream")][-1]
-
-
-def turns(*args):
-    return cli("memory", "list", "--layer", "L0", "--json", *args).json
 
 
 def test_without_a_model_it_says_how_to_set_one_up():

@@ -10,6 +10,8 @@ from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.wiki.view.canon import Canon
 
 NARRATOR = "Narrator"
+USER = "User"  # when they have no persona
+STRANGER = "Stranger"  # one whom the listener's view does not have
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Agent:
     character: str | None  # the id of the entity that it plays
     audience: str | None
     until: str | None  # as it was typed, so that the wiki's current chapter is followed
+    aliases: tuple[str, ...] = ()
 
     @property
     def slug(self) -> str:
@@ -46,4 +49,12 @@ def find_character(canon: Canon, name: str, audience: str | None, until: str | N
             f"{entity.name} knows only their own view. Leave out --as, or give --as players to "
             "keep their secrets out too."
         )
-    return Agent(canon.wiki.root, entity.name, own, canon.view.audience or own, until)
+    aliases = tuple(entity.names[1:])
+    return Agent(canon.wiki.root, entity.name, own, canon.view.audience or own, until, aliases)
+
+
+def find_speaker(canon: Canon, name: str | None, audience: str | None, until: str | None) -> Agent:
+    """The narrator or a character, for whom a part of their name will do."""
+    if not name or name.casefold() == NARRATOR.casefold():
+        return find_agent(canon, None, audience, until)
+    return find_character(canon, canon.find(name).id, audience, until)

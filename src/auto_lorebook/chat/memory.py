@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from auto_lorebook.chat.agent import Agent
-from auto_lorebook.chat.notes import Kind, Note, NoteFile, new_id
+from auto_lorebook.chat.notes import Kind, Note, NoteFile, memory_files, new_id, with_heirs
+from auto_lorebook.chat.shared_turns import whole_conversation
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.names import slugify
 from auto_lorebook.lore.record import one_line, printable
@@ -46,6 +47,11 @@ class Memory:
     def notes(self, *kinds: Kind) -> list[Note]:
         """Oldest first."""
         return [note for note in self._notes.values() if note.kind in kinds]
+
+    def recent_turns(self) -> list[Note]:
+        """Those since the conversation was last started anew."""
+        notes = self.notes("turn", "break")
+        return notes[max((n + 1 for n, x in enumerate(notes) if x.kind == "break"), default=0) :]
 
     def new(self, kind: Kind, text: str = "", **fields: Any) -> Note:
         """A note that is not stored yet."""
@@ -92,10 +98,18 @@ class Memory:
         self.add(*(self.new("scene", one_line(text), field=f) for f, text in fields.items()))
 
     def conversation(self, name: str | None) -> list[Note]:
-        """The turns of the conversation with this id, or else of the latest."""
+        """The turns of the conversation with this id, or else of the latest.
+
+        A chat comes whole, with what was said while this agent was away, so it is not for a prompt.
+        """
         turns = self.notes("turn")
         wanted = name or (turns[-1].conversation if turns else None)
         if found := [turn for turn in turns if turn.conversation == wanted]:
+            if wanted and all(turn.number for turn in found):
+                whole = whole_conversation(self.canon.wiki.folder, wanted)
+                return [
+                    t for t in whole if t.audience != self.canon.view.audience or self._shows(t)
+                ]
             return found
         called = f' "{name}"' if name else ""
         raise NotFoundError(
@@ -114,7 +128,7 @@ class Memory:
 
     def resting_on(self, ids: Collection[str]) -> list[Note]:
         """Those notes, and all that were made from them."""
-        doomed = _with_heirs(list(self._notes.values()), ids)
+        doomed = with_heirs(list(self._notes.values()), ids)
         return [n for n in self._notes.values() if n.id in doomed and n.kind != "sifted"]
 
     def forget(self, ids: Collection[str] | None) -> None:
@@ -124,26 +138,10 @@ class Memory:
             stored = [note for note in self.file.read() if note.audience == view.audience]
             if ids is None:
                 ids = [note.id for note in stored if not view.until or note.until in view.past]
-            doomed = _with_heirs(stored, ids)
-            self.file.remove(lambda note: note.id in doomed)
+            self.file.remove(with_heirs(stored, ids))
             self._read()
-
-
-def _with_heirs(notes: Sequence[Note], ids: Collection[str]) -> set[str]:
-    """One pass is enough, as a note comes after those that it was made from."""
-    doomed = set(ids)
-    for note in notes:
-        # A mark outlives some of its turns, or the facts forgotten from the rest would come back.
-        is_heir = all if note.kind == "sifted" else any
-        if note.of and is_heir(source in doomed for source in note.of):
-            doomed.add(note.id)
-    return doomed
 
 
 def all_memories(folder: Folder) -> Iterator[tuple[str, list[Note]]]:
     """Each agent's slug with its notes, once for each audience. For the game master alone."""
-    for slug in folder.names(MEMORY):
-        for name in folder.names(f"{MEMORY}/{slug}"):
-            file = NoteFile(folder, f"{MEMORY}/{slug}/{name}")
-            if name.endswith(".jsonl") and (notes := file.read()):
-                yield slug, notes
+    return ((slug, notes) for slug, file in memory_files(folder) if (notes := file.read()))

@@ -3,7 +3,7 @@
 import json
 import os
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ from auto_lorebook.lore.record import Record
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import MEMORY
 
-Kind = Literal["turn", "fact", "preference", "scenario", "core", "pin", "scene", "sifted"]
+Kind = Literal["turn", "fact", "preference", "scenario", "core", "pin", "scene", "sifted", "break"]
 
 LAYERS: dict[Kind, str] = {
     "turn": "L0",
@@ -44,8 +44,11 @@ class Note(Record):
     conversation: str | None = None
     speaker: str | None = None
     role: Literal["user", "assistant"] | None = None
+    number: int = 0  # a chat turn's place in its conversation
+    heard: bool = False  # another agent said it
+    unasked: bool = False  # a reply that follows no line of the user's
     unfinished: bool = False
-    secret: bool = False  # a whisper in an imported log
+    secret: bool = False  # a whisper
     field: str | None = None  # which part of the scene it sets
     of: list[str] = Field(default_factory=list)  # the notes that it was made from
     summarised: bool = False
@@ -57,13 +60,29 @@ class Note(Record):
         return self.kind in ("scenario", "core") and not self.summarised
 
     @property
+    def is_own(self) -> bool:
+        """Whether it is a turn of the agent whose memory holds it."""
+        return self.role == "assistant" and not self.heard
+
+    @property
     def line(self) -> str:
         label = self.speaker or self.field
         return f"{'(Not summarised) ' * self.is_compiled}{f'{label}: ' if label else ''}{self.text}"
 
     def as_json(self) -> dict[str, Any]:
-        private = {"audience", "guessed"}
+        private = {"audience", "guessed", "number", "unasked"}
         return {"layer": LAYERS[self.kind], **self.model_dump(exclude=private)}
+
+
+def with_heirs(notes: Sequence[Note], ids: Collection[str]) -> set[str]:
+    """One pass is enough, as a note comes after those that it was made from."""
+    doomed = set(ids)
+    for note in notes:
+        # A mark outlives some of its turns, or the facts forgotten from the rest would come back.
+        is_heir = all if note.kind == "sifted" else any
+        if note.of and is_heir(source in doomed for source in note.of):
+            doomed.add(note.id)
+    return doomed
 
 
 class NoteFile:
@@ -128,13 +147,21 @@ class NoteFile:
                 file.flush()
                 os.fsync(file.fileno())
 
-    def remove(self, is_gone: Callable[[Note], bool]) -> None:
+    def remove(self, ids: Collection[str]) -> None:
         """With the last note, the file goes, and any damaged lines with it."""
         with self.locked():
             rows = [(line, self._parsed(line)) for line in self._lines()]
-            kept = [(line, note) for line, note in rows if not (note and is_gone(note))]
+            kept = [(line, note) for line, note in rows if not (note and note.id in ids)]
             place = self._folder.inside(self.path)
             if any(note for _, note in kept):
                 replace_private(place, b"".join(line + b"\n" for line, _ in kept))
             else:
                 place.unlink(missing_ok=True)
+
+
+def memory_files(folder: Folder) -> Iterator[tuple[str, NoteFile]]:
+    """Each agent's slug with its file, once for each audience."""
+    for slug in folder.names(MEMORY):
+        for name in folder.names(f"{MEMORY}/{slug}"):
+            if name.endswith(".jsonl"):
+                yield slug, NoteFile(folder, f"{MEMORY}/{slug}/{name}")

@@ -7,10 +7,11 @@ import typer
 
 from auto_lorebook.app.context import chosen_options, with_vectors
 from auto_lorebook.app.models import CostGuard, ModelOptions
-from auto_lorebook.chat.agent import NARRATOR, find_agent, find_character
+from auto_lorebook.chat.agent import NARRATOR, find_speaker
 from auto_lorebook.cli.completion import character_slugs
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
+    Also,
     As,
     Budget,
     ByHand,
@@ -19,7 +20,9 @@ from auto_lorebook.cli.options import (
     MaxCost,
     Recursive,
     Until,
+    filled,
     new_app,
+    option,
 )
 from auto_lorebook.cli.workspace import viewed
 
@@ -29,13 +32,24 @@ app = new_app()
 @app.command()
 def chat(
     character: Annotated[
-        str | None,
+        list[str] | None,
         typer.Argument(
-            metavar="CHARACTER",
-            help="Whom to talk with. Left out: the narrator.",
+            metavar="CHARACTER...",
+            help="Whom to talk with, one or several. Left out: the narrator.",
             autocompletion=character_slugs,
         ),
     ] = None,
+    persona: Annotated[
+        str | None,
+        option(
+            "--persona",
+            metavar="WHO",
+            help='Whom you play: a character, "NAME: DESCRIPTION" or none. Left out: as before.',
+            parse=filled,
+            offer=character_slugs,
+        ),
+    ] = None,
+    also: Also = None,
     budget: Budget = None,
     depth: Depth = None,
     recursive: Recursive = False,
@@ -45,20 +59,17 @@ def chat(
     max_cost: MaxCost = None,
     by_hand: ByHand = None,
 ) -> None:
-    """Talk with the narrator, or with a character who knows only their own view.
+    """Talk with the narrator, or with characters who each know only their own view.
 
-    Each turn is given the lore and memory that it calls for. Type /help for /scene, /pin and /why.
-    From a pipe, each line is a turn.
+    Each reply is given the lore and memory that it calls for. Type /help for /retry, /undo, /join
+    and the rest. From a pipe, each line is a turn.
 
-    Example: auto-lorebook chat "Maren Vale"
+    Example: auto-lorebook chat "Maren Vale" "Corvin Rusk" --persona Wren
     """
     user = Keyboard()
     options, director = chosen_options(budget, depth, director, recursive=recursive)
     with viewed(audience, until) as canon:
-        if character and character.casefold() != NARRATOR.casefold():
-            agent = find_character(canon, character, audience, until)
-        else:
-            agent = find_agent(canon, None, audience, until)
+        agents = [find_speaker(canon, name, audience, until) for name in character or [NARRATOR]]
         guard = CostGuard(
             canon.wiki,
             user,
@@ -66,11 +77,16 @@ def chat(
             keeps_replies=False,
         )
         model = guard.model
+    from auto_lorebook.app.chat import ChatViews
     from auto_lorebook.chat.conversation import Conversation
     from auto_lorebook.cli.screens.chat import Chat
 
+    views = ChatViews(agents[0].root, user, audience, until, also or ())
     with guard:
         assert model
-        options = replace(options, director=model if director else None)
-        if not Chat(agent, user, Conversation(model, with_vectors(options, user))).run():
+        options = with_vectors(replace(options, director=model if director else None), user)
+        conversation = Conversation(model, options, views)
+        for agent in dict.fromkeys(agents):
+            conversation.join(agent)
+        if not Chat(conversation, views, is_live=user.is_present).run(persona):
             raise typer.Exit(1)
