@@ -73,6 +73,12 @@ def test_all_answer_at_first_and_then_whoever_was_last_addressed(model):
     )
 
 
+def test_a_whisper_does_not_change_whose_turn_it_is(model):
+    result = chat("/next Corvin", "/whisper Maren Is he lying?", "Go on.", args=BOTH)
+    assert speakers(result) == ["Corvin", "Maren", "Corvin"]
+    assert "Maren Vale (whispering): " in result.out
+
+
 def test_one_who_is_called_in_a_reply_answers_once(model):
     model.queue = [streamed("Maren V", "ale: Tell them, Corvin."), streamed("No. Maren, you.")]
     assert chat("Maren, who?", args=BOTH).out == (

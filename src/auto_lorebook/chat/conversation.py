@@ -27,8 +27,8 @@ from auto_lorebook.wiki.view.canon import Canon
 _PREFIX = "chat-"
 _PLAIN_TO_SEE = ("place", "time", "weather")
 
-# Opens a place to write one speaker's reply to, piece by piece.
-Voice = Callable[[Agent], AbstractContextManager[Callable[[str], None]]]
+# Opens a place to write one speaker's reply to, piece by piece. The flag is for a whisper.
+Voice = Callable[[Agent, bool], AbstractContextManager[Callable[[str], None]]]
 
 
 class Views(Protocol):
@@ -60,7 +60,8 @@ class Conversation:
         self.briefings: dict[Agent, Briefing] = {}  # for each one's last reply, the latest last
         self._model, self._options, self._views = model, options, views
         self._said = 0
-        self._addressed: list[Agent] = []
+        self._spoke_at: dict[Agent, int] = {}
+        self._talking: list[Agent] = []  # those who gave the last replies aloud
         self._setting: dict[str, str] = {}
         self._warned: set[str] = set()
 
@@ -103,10 +104,7 @@ class Conversation:
 
     def go_on(self, voice: Voice, speaker: Agent | None = None) -> None:
         """Someone speaks unasked: by default, whoever has been silent longest."""
-        order = list(self.briefings)
-        speaker = speaker or min(
-            self.cast.agents, key=lambda a: order.index(a) if a in order else -1
-        )
+        speaker = speaker or min(self.cast.agents, key=lambda agent: self._spoke_at.get(agent, 0))
         with self.memories() as listeners:
             place = _Place(listeners, self.id, self._said + 1, unasked=True)
             self._take_turns([speaker], place, voice)
@@ -153,7 +151,7 @@ class Conversation:
                 if memory.recent_turns():
                     memory.add(memory.new("break"))
         self.id, self._said = f"{_PREFIX}{new_id()}", 0
-        self.briefings, self._addressed, self._setting = {}, [], {}
+        self.briefings, self._spoke_at, self._talking, self._setting = {}, {}, [], {}
 
     def digest(self) -> list[str]:
         """Brings each memory up to date after a turn. Returns the warnings that are new."""
@@ -172,9 +170,9 @@ class Conversation:
         return fresh
 
     def _answering(self, present: Sequence[Agent], said: str) -> list[Agent]:
-        """Whoever is addressed; or else whoever was last; or else everyone."""
-        self._addressed = addressed(present, said) or [a for a in self._addressed if a in present]
-        return list(self._addressed or present)
+        """Whoever is addressed; or else whoever answered last; or else everyone."""
+        talking = [agent for agent in self._talking if agent in present]
+        return addressed(present, said) or talking or list(present)
 
     def _begun_by_hand(self, memory: Memory, said: str, replies: int) -> list[Note]:
         """By hand, the same line is given again each time that one of its replies is there."""
@@ -196,14 +194,17 @@ class Conversation:
     def _take_turns(self, speakers: Sequence[Agent], place: _Place, voice: Voice) -> None:
         """Whoever a reply calls by name answers too, but nobody speaks twice."""
         queue, present = list(speakers), [memory.agent for memory in place.listeners]
+        self._talking = self._talking if place.secret else queue
         for speaker in queue:
             text = self._reply(speaker, place, voice)
+            self._spoke_at[speaker] = place.number
             queue.extend([agent for agent in called(present, text) if agent not in queue])
             place = place.after()
 
     def _reply(self, speaker: Agent, place: _Place, voice: Voice) -> str:
         memory = next(memory for memory in place.listeners if memory.agent == speaker)
-        company = self.cast.company(memory, [memory.agent for memory in place.listeners])
+        present = self.cast.agents if place.secret else [m.agent for m in place.listeners]
+        company = self.cast.company(memory, present)
         with self._views.other_wikis(speaker) as also:
             given = brief_speaker(memory, also, company, self._options, self._model.prompt_budget)
         self.briefings.pop(speaker, None)
@@ -211,7 +212,7 @@ class Conversation:
         text, unfinished = "", True
         try:
             talk = self._model.talk(given.system, given.messages)
-            with voice(speaker) as write, closing(talk) as pieces:
+            with voice(speaker, place.secret) as write, closing(talk) as pieces:
                 for piece in _unlabelled(pieces, speaker.name):
                     text += piece
                     write(piece)

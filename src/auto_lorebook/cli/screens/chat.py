@@ -152,9 +152,9 @@ class Chat:
             warn(warning)
 
     @contextmanager
-    def _voice(self, agent: Agent) -> Iterator[Callable[[str], None]]:
+    def _voice(self, agent: Agent, is_whisper: bool) -> Iterator[Callable[[str], None]]:
         """A pipe gets the text alone, unless there are several speakers to tell apart."""
-        label = f"{agent.name}: "
+        label = f"{agent.name} (whispering): " if is_whisper else f"{agent.name}: "
         unwritten = [label] if self._cast.agents[1:] and not sys.stdout.isatty() else []
         if self._replies and self._is_live:
             say()
