@@ -19,6 +19,7 @@ from auto_lorebook.app import live_view
 from auto_lorebook.app.unattended import Unattended
 from auto_lorebook.config.credentials import store_key
 from auto_lorebook.config.settings import Home
+from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.providers.server.relay import _without
 
 KEY = "sk-or/v1-0123456789abcdef"
@@ -93,6 +94,13 @@ def test_a_view_stays_open_only_while_nothing_changes(coast, monkeypatch):
         assert view.now() is before
         change()
         assert view.now() is not before
+    assert view.now().entity("locations/gullwick") is None and view.now().view.until == "one"
+    coast.write("characters/maren.yaml", "entity: Maren\nsecret: true\n")
+    assert view.now().entity("characters/maren") is None
+    coast.write("concepts/tides.yaml", "entity: [")
+    for _ in range(2):
+        with pytest.raises(LoreError):
+            view.now()
     view.close()
 
 

@@ -1,4 +1,4 @@
-"""A view that stays open between turns, for as long as none of the wiki's files changes.
+"""A view that stays open between turns, and is read afresh once any of the wiki's files changes.
 
 A restricted view pays to judge each fact that it reads, and remembers its answers. Files are looked
 at on every turn rather than watched, since a watcher may be late to tell of a new secret.
@@ -7,12 +7,13 @@ at on every turn rather than watched, since a watcher may be late to tell of a n
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from stat import S_ISDIR
 
 from auto_lorebook.app.user import User
 from auto_lorebook.app.views import reopen_view
 from auto_lorebook.index.scan import SETTLE_NS, entries
 from auto_lorebook.lore.entity import CATEGORIES
-from auto_lorebook.store.layout import DECISIONS, NOTES, PROSE, SOURCES
+from auto_lorebook.store.layout import DECISIONS, NOTES, PROSE, SOURCES, is_entity_file, notes_owner
 from auto_lorebook.wiki.view.canon import Canon
 
 _DEEPEST = 4  # folders. A link may lead in a circle.
@@ -28,48 +29,68 @@ class LiveView:
         self._stamps: _Stamps | None = None
 
     def now(self) -> Canon:
-        stamps = _Stamps(self._root)
-        if self._canon is None or not (self._stamps and self._stamps.vouch_for(stamps)):
-            self.close()
-            self._canon = self._open.enter_context(reopen_view(self._root, self._user, *self._view))
-            self._stamps = stamps
-        return self._canon
+        canon, before, self._canon = self._canon, self._stamps, None  # in case of a fault below
+        if canon:
+            canon.wiki.journal.recover()
+        self._stamps = _Stamps(self._root)
+        if canon and before and (changed := before.changed_by(self._stamps)):
+            canon = _after_edits(canon, changed)
+        if canon is None:
+            self._open.close()
+            canon = self._open.enter_context(reopen_view(self._root, self._user, *self._view))
+        self._canon = canon
+        return canon
 
     def close(self) -> None:
         self._canon = None
         self._open.close()
 
 
+def _after_edits(canon: Canon, paths: list[str]) -> Canon | None:
+    """Spares a second look at every file, if only entities and their notes have changed."""
+    if not all(is_entity_file(path) or notes_owner(path) for path in paths):
+        return None
+    canon.wiki.index.refresh(paths)
+    return Canon(canon.wiki, canon.view)
+
+
 class _Stamps:
     """The times and size of each file that a view may read."""
 
     def __init__(self, root: Path) -> None:
-        self._taken = time.time_ns()
-        self._names: list[str] = []
-        self._figures: list[int] = []
-        self._add(root, 0)
+        self._root, self._taken = root, time.time_ns()
+        self._folders: dict[str, dict[str, tuple[int, int, int]]] = {}
+        self._add("", 0)
         for name in (*CATEGORIES, SOURCES, DECISIONS, PROSE):
-            self._add(root / name, _DEEPEST, has_pages=name in CATEGORIES)
+            self._add(f"{name}/", _DEEPEST, has_pages=name in CATEGORIES)
 
-    def _add(self, folder: Path, depth: int, *, has_pages: bool = False) -> None:
-        with suppress(OSError), entries(folder) as found:
+    def _add(self, folder: str, depth: int, *, has_pages: bool = False) -> None:
+        files = self._folders[folder] = {}
+        with suppress(OSError), entries(self._root / folder) as found:
             for entry in found:
                 name = entry.name
                 if has_pages and name[-3:] == ".md" and not name.endswith(NOTES):
                     continue
-                self._names.append(name)
                 try:
-                    if not entry.is_dir():
-                        stat = entry.stat()
-                        self._figures += stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
-                    elif depth:
-                        self._add(folder / name, depth - 1)
+                    stat = entry.stat()
                 except OSError:  # a broken link, or a file that has just gone
-                    self._figures += 0, 0, 0
+                    files[name] = 0, 0, 0
+                    continue
+                if not S_ISDIR(stat.st_mode):
+                    files[name] = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
+                elif depth:
+                    self._add(f"{folder}{name}/", depth - 1)
+                else:
+                    files[name] = 0, 0, 0
 
-    def vouch_for(self, later: "_Stamps") -> bool:
-        """Whether nothing has changed. A very new file may change again within the same stamp."""
-        if (self._names, self._figures) != (later._names, later._figures):
-            return False
+    def changed_by(self, later: "_Stamps") -> list[str]:
+        """A file that was very new counts too, as it may have changed again within one stamp."""
         first, last = self._taken - SETTLE_NS, later._taken + SETTLE_NS
-        return not any(first < saved < last for saved in self._figures[::3])
+        paths = []
+        for folder in self._folders.keys() | later._folders.keys():
+            old, new = self._folders.get(folder, {}), later._folders.get(folder, {})
+            names = {name for name, stamp in old.items() if first < stamp[0] < last}
+            if old != new:
+                names.update(name for name, _ in old.items() ^ new.items())
+            paths += [folder + name for name in names]
+        return paths
