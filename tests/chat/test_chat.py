@@ -151,3 +151,15 @@ def test_at_a_terminal_it_streams_stops_and_sees_hand_edits(wiki, model):
     assert terminal.press("\x04").ends() == 0
     assert b"\x1b]0;pwned" not in terminal.raw
     assert turns("--agent", "Maren Vale")[1]["unfinished"]
+
+
+def test_the_date_in_view_is_sent_after_all_that_a_cache_can_hold(wiki, model):
+    wiki.write("concepts/tides.yaml", "entity: Tides\nactivation: {pinned: true}\nfacts: [Odd.]\n")
+    wiki.write("events/fair.yaml", "entity: The fair\ndate: 1492-3-4\n")
+    wiki.write("events/coup.yaml", "entity: The coup\ndate: 1499\nsecret: true\n")
+    chat("Hello.", args=["Maren Vale"])
+    steady, passing = last(model).prompt.split("</character>\n")
+    assert "Odd." in steady and "The date in the story is 4 March 1492." in passing
+    wiki.write("events/flood.yaml", "entity: The flood\ndate: 1493\n")
+    chat("Hello.", args=["Maren Vale"])
+    assert last(model).prompt.startswith(steady) and "story is 1493." in last(model).prompt

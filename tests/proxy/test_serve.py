@@ -64,6 +64,19 @@ def test_lore_joins_a_request_and_nothing_else_changes(coast, server, serve):
         assert proxy.interrupt() == 0 and "Traceback" not in proxy.said()
 
 
+def test_the_date_in_view_is_sent_outside_the_part_that_is_cached(coast, server, serve):
+    coast.write("events/fair.yaml", "entity: The fair\ndate: 1492-3-4\n")
+    coast.write("events/coup.yaml", "entity: The coup\ndate: 1499\nsecret: true\n")
+    proxy = serve()
+    proxy.chat("s: Play.", "u: Hello.")
+    coast.write("events/flood.yaml", "entity: The flood\ndate: 1493\n")
+    proxy.chat("s: Play.", "u: Hello.")
+    (system, before), (same, after) = (call.body["messages"] for call in server.calls)
+    assert system == same and "obeys the bell" in system["content"]
+    assert "story is 4 March 1492." in before["content"] and "story is 1493." in after["content"]
+    assert "+ The date in the story: 1493" in proxy.said()
+
+
 def test_an_edit_shows_on_the_next_turn_and_a_broken_file_closes_the_view(coast, server, serve):
     proxy = serve()
     proxy.chat("u: Maren?")
@@ -138,6 +151,53 @@ def test_nothing_hidden_reaches_the_model_the_client_or_the_terminal(table, serv
     proxy.chat(f"u: {guesses}")
     seen = server.calls[-1].prompt.replace(guesses, "").lower()
     assert [word for word in VIEWS[view] if word in seen] == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "known"),
+    [
+        ((), set()),
+        (("--agent", "Maren"), {"plugh", "snerk", "blivet"}),
+        (("--agent", "Maren", "--as", "players"), set()),
+        (("--agent", "Ila"), {"glorp"}),
+        (("--agent", "Second story"), set()),
+        (("--as", "gm"), {"plugh", "glorp", "zabbit", "snerk", "xyzzy", "fnord", "quux"}),
+    ],
+)
+def test_other_wikis_memory_and_kept_chats_hold_to_the_view(
+    table, server, serve, tmp_path, flags, known
+):
+    table.write("characters/maren.yaml", "entity: Maren\n")
+    table.write(
+        "characters/ila.yaml",
+        "entity: Ila\nfacts:\n  - She bakes.\n  - {text: She has a zabbit., secret: true}\n"
+        "  - {text: She has a plugh., known_to: [Maren]}\n"
+        "  - {text: She has a glorp., known_to: [Ila]}\n",
+    )
+    (world := tmp_path / "world/characters").mkdir(parents=True)
+    (world / "maren.yaml").write_text("entity: Maren\n")
+    (world / "oda.yaml").write_text(
+        "entity: Oda\nfacts:\n  - She brews.\n  - {text: She is a xyzzy., secret: true}\n"
+        "  - {text: She has a snerk., known_to: [Maren]}\n"
+    )
+    cli("wiki", "add", world.parent, "--name", "world")
+    cli("chat", stdin="/pin Fear the fnord.\n")
+    cli("chat", "Maren", stdin="/pin Fear the blivet.\n")
+    # A chat of the game master's, whose first turns have left the prompt and so are remembered.
+    masters, talk = serve("--as", "gm", "--keep"), ["u: Ila sold Oda 9 quux.", "a: So it goes."]
+    for n in range(8):
+        talk.append(f"u: Step {chr(97 + n) * 20}.")
+        masters.chat(*talk[-7:])
+        talk.append("a: So it goes.")
+
+    proxy = serve(*flags, "--also", "world", "--keep", "--director")
+    server.calls.clear()
+    server.queue = [{"entries": [1, 2, 3]}]
+    proxy.chat("s: Play.", "u: What has Ila sold to Oda?")
+    seen = " ".join([*(call.prompt for call in server.calls), proxy.said()])
+    assert "She bakes" in seen and "She brews" in seen
+    hidden = ("plugh", "glorp", "zabbit", "snerk", "xyzzy", "fnord", "blivet", "quux")
+    assert {word for word in hidden if word in seen} == known
 
 
 def test_streams_are_not_held_back_and_twenty_at_once_finish_whole(coast, server, serve):

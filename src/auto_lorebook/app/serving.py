@@ -158,6 +158,8 @@ class Serving:
         self.user.say(f'Added {counted(total, "token")} for "{said}"', "done")
         for entry in (*context.pinned, *context.selected):
             self.user.say(one_line(f"+ {entry.entity}: {entry.reason} ({entry.tokens} tokens)"))
+        if context.date:
+            self.user.say(one_line(f"+ The date in the story: {context.date}"))
         if noted:
             what = counted(len(notes), "note") if notes else "the scene"
             self.user.say(f"+ Memory: {what} ({tokens(noted)} tokens)")

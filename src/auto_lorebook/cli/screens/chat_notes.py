@@ -106,6 +106,8 @@ def why(conversation: Conversation, text: str) -> None:
         say(plus, ("Pinned note", "bold"), f": {note.text}")
     if given.scene:
         say(plus, ("Scene", "bold"), f": {_described(given.scene)}")
+    if given.lore.date:
+        say(plus, ("The date in the story", "bold"), f": {given.lore.date}")
     for entry in (*given.own, *given.lore.pinned, *given.lore.selected):
         size = f"  ({f'{entry.wiki}, ' if entry.wiki else ''}{entry.tokens} tokens)"
         say(plus, (entry.entity, "bold"), f": {entry.reason}", (size, "dim"))
