@@ -58,9 +58,8 @@ def ask(canon, question, semantic):
     results = search(canon, question.text, semantic=semantic)
     options = ContextOptions(semantic=lambda _: semantic)
     context = gather_context({"wiki": canon}, [question.text], options)
-    if semantic:  # A note may mean that the vectors were not used.
-        for note in results.notes:
-            print(f"note: {note}")
+    if semantic and "vectors" not in results.signals:
+        raise SystemExit(" ".join(results.notes))
     return Outcome(
         question,
         any(answers(hit, question) for hit in results.hits[:TOP]),

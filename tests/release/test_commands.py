@@ -8,6 +8,8 @@ import typer
 from release.recordings import recorded
 from support import cli, contexts
 
+from auto_lorebook.app.context import chosen_options
+
 
 def command_named(root, path):
     context = root
@@ -74,6 +76,14 @@ def breaks(context, then):
                 yield f"{name} refuses {value}"
 
 
+# Left out, these now come from a saved option, whose default the next test holds.
+SAVED_OPTIONS = [
+    f"auto-lorebook {command}: {flag}: default was {default}, and is None"
+    for command in ("context", "chat")
+    for flag, default in (("--budget", 2000), ("--depth", 6))
+]
+
+
 def test_every_command_takes_what_it_took():
     found = list(contexts())
     now = {
@@ -84,7 +94,12 @@ def test_every_command_takes_what_it_took():
     for path, then in recorded("commands", now).items():
         context = command_named(found[0], path)
         faults += [f"{path}: {fault}" for fault in (breaks(context, then) if context else ["gone"])]
-    assert faults == []
+    assert sorted(faults) == sorted(SAVED_OPTIONS)
+
+
+def test_with_no_option_saved_the_budget_and_depth_are_as_they_were(released):
+    options, director = chosen_options()
+    assert (options.budget, options.depth, director) == (2000, 6, False)
 
 
 def test_every_input_format_keeps_its_name(released):

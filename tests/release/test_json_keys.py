@@ -105,6 +105,12 @@ def outputs(lines):
 # Corrections. Serene Pub drops a scene's cast unless it is given as numbers, one of the cast may
 # have no card, and a place or a faction is linked as an entry, since it is not one of the cast.
 CORRECTED = [
+    # These four are not corrections. The evidence now holds a fact that was typed by hand, which
+    # never had a citation, as the recorded `search` shows.
+    "ask: $.evidence[].quote was absent string, and is absent null string",
+    "ask: $.evidence[].source_id was string, and is absent string",
+    "ask: $.evidence[].locator was string, and is absent null string",
+    "ask: $.evidence[].link was null string, and is absent null string",
     "export serene-pub: $.entries[].extensions.serenepub.scenes[].participantCharacters[]"
     " was string, and is number",
     "export serene-pub: $.entries[].extensions.serenepub.scenes[].mentionedCharacters[]"

@@ -43,20 +43,23 @@ class FullText:
     def count(self, kind: Kind, term: str) -> int:
         """How many rows hold a term, up to just past the number that would be scored."""
         if (kind, term) not in self._counts:
-            rows = f"SELECT rowid FROM {_table(kind)}(?) LIMIT {_MOST_SCORED + 1}"
-            self._counts[kind, term] = self._index.rows(
-                f"SELECT count(*) FROM ({rows})", _any([term])
-            )[0][0]
+            self._counts[kind, term] = self._count_any(kind, [term])
         return self._counts[kind, term]
+
+    def _count_any(self, kind: Kind, terms: Sequence[str]) -> int:
+        rows = f"SELECT rowid FROM {_table(kind)}(?) LIMIT {_MOST_SCORED + 1}"
+        return int(self._index.rows(f"SELECT count(*) FROM ({rows})", _any(terms))[0][0])
 
     def scores(
         self, kind: Kind, terms: Sequence[str], limit: int, sources: Collection[str] | None = None
     ) -> dict[int, float]:
         """The best rows for any of the terms, best first. A term may be several words."""
+        if not terms or not (matches := self._count_any(kind, terms)):
+            return {}
+        if matches <= _MOST_SCORED:
+            return self._best(kind, _any(terms), limit, sources)
         terms = [term for term in terms if self.count(kind, term)]
         rare = [term for term in terms if self.count(kind, term) <= _MOST_SCORED]
-        if not terms:
-            return {}
         if rare == terms:
             return self._best(kind, _any(terms), limit, sources)
         if rare:

@@ -34,6 +34,10 @@ from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import CACHE
 
 _VEILED = f"SELECT id FROM entities WHERE {IS_VEILED}"
+# The facts that could be secret, by their own marks or by an entity's.
+_GUARDED = f"""SELECT n FROM facts WHERE {IS_MARKED}
+    UNION SELECT n FROM facts WHERE entity IN ({_VEILED})
+    UNION SELECT fact FROM links WHERE target IN ({_VEILED})"""
 _RELATES = """instr(data, '"relation":')"""
 
 
@@ -348,10 +352,11 @@ class Index:
 
     def all_guarded(self) -> list[OwnedFact]:
         """The same, whatever they cite."""
-        marked = f"SELECT n FROM facts WHERE {IS_MARKED}"
-        veiled = f"SELECT n FROM facts WHERE entity IN ({_VEILED})"
-        linked = f"SELECT fact FROM links WHERE target IN ({_VEILED})"
-        return self.held(f"WHERE n IN ({marked} UNION {veiled} UNION {linked})")
+        return self.held(f"WHERE n IN ({_GUARDED})")
+
+    def guarded_sources(self) -> set[str]:
+        rows = self.rows(f"SELECT DISTINCT source FROM cites WHERE fact IN ({_GUARDED})")
+        return {source_id for (source_id,) in rows}
 
     def marked_without_quote(self) -> list[OwnedFact]:
         """Secrets typed by hand, which no citation ties to the words that they came from."""

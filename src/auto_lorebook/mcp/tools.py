@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from auto_lorebook.app.client_proposals import MAX_NAME, MAX_TEXT, propose
-from auto_lorebook.app.context import chosen_options
 from auto_lorebook.app.memory import context_and_memory, open_memory, remember
 from auto_lorebook.app.search import Kind, search_view
 from auto_lorebook.app.user import User
@@ -13,6 +12,7 @@ from auto_lorebook.chat.agent import Agent
 from auto_lorebook.chat.memory import MAX_NOTE
 from auto_lorebook.lore.entity import Category
 from auto_lorebook.lore.wording import tokens
+from auto_lorebook.recall.context import DEFAULT_BUDGET, DEFAULT_DEPTH
 from auto_lorebook.recall.messages import split_messages
 from auto_lorebook.story.brief import brief
 from auto_lorebook.wiki.view.dossier import dossier, dossier_json
@@ -82,19 +82,16 @@ class Tools:
     def get_context(
         self,
         text: Annotated[str, Field(description="The latest messages, or a scene's description.")],
-        budget: Annotated[int | None, Field(ge=0, le=100_000, description="Tokens.")] = None,
-        depth: Annotated[int | None, Field(ge=0, description="Messages to look back.")] = None,
+        budget: Annotated[int, Field(ge=0, le=100_000, description="Tokens.")] = DEFAULT_BUDGET,
+        depth: Annotated[int, Field(ge=0, description="Messages to look back.")] = DEFAULT_DEPTH,
     ) -> Result:
         """Get the lore that a conversation calls for as `text`, and what you noted as `memory`.
 
         Call it before writing a turn of the story. Pinned notes in `memory` outrank the lore.
         """
         messages = split_messages(text)
-        options, _ = chosen_options(budget, depth)  # the client has a model of its own to direct
         with open_memory(self._agent, self._user) as memory:
-            lore, noted = context_and_memory(
-                memory, self._user, messages, options.budget, options.depth
-            )
+            lore, noted = context_and_memory(memory, self._user, messages, budget, depth)
         return lore.as_json() | {
             "pinned": [entry.as_json() for entry in lore.pinned],
             "selected": [entry.as_json() for entry in lore.selected],

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from auto_lorebook.index.fulltext import FullText
 from auto_lorebook.lore.entity import ORDINARY
 from auto_lorebook.recall.documents import Hit, document
 from auto_lorebook.recall.needs import Met, Needs
@@ -40,7 +39,7 @@ class FactRanking:
         self, canon: Canon, query: Query, needs: Needs, cosines: Mapping[int, float]
     ) -> None:
         self._canon, self._query, self._needs, self._cosines = canon, query, needs, cosines
-        self._index = FullText(canon.wiki.index)
+        self._index = needs.index
         self._by_words = self._index.scores("fact", needs.terms, 5000)
         self._read: dict[int, _Candidate | None] = {}
 

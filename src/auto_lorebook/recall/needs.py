@@ -35,7 +35,7 @@ class Need:
 
 class Needs:
     def __init__(self, canon: Canon, query: Query) -> None:
-        self._index = FullText(canon.wiki.index)
+        self.index = FullText(canon.wiki.index)  # which remembers what it has counted
         names = _names(canon, query)
         self.named = list(dict.fromkeys(names.values()))[:MOST_NAMED]
         self.party_id: str | None = None  # if the query speaks of it without naming it
@@ -73,7 +73,7 @@ class Needs:
 
     def _rarity(self, term: str) -> float:
         """The same for a word in no fact as in a few, so that it tells nothing of a secret."""
-        return log(1 + 300 / max(self._index.count("fact", term), 3)) / log(101)
+        return log(1 + 300 / max(self.index.count("fact", term), 3)) / log(101)
 
     def met(self, text: str, holder: str | None = None, pointed_at: Collection[str] = ()) -> Met:
         said = stems(text)

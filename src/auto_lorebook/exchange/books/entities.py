@@ -185,9 +185,9 @@ def _as_written(entry: Entry) -> Activation:
 
 
 def settings_of(entity: Entity, content: str) -> Settings:
-    """With no keywords of its own it answers to its name, with or without its article."""
+    """It answers to its name, with or without its article, unless it came with keys of its own."""
     own = entity.activation
-    names = entity.names[1:] if own.keywords else entity.names
+    names = entity.names[1:] if own.keywords and entity.origin else entity.names
     depth = {} if own.scan_depth is None else {"scanDepth": own.scan_depth}
     return own.model_dump(exclude={"position", "scan_depth"}) | {
         **depth,

@@ -43,6 +43,14 @@ class Secrecy:
             self._entities[entity_id] = self._index.entity(entity_id)
         return self._entities[entity_id]
 
+    def guarded(self, source_id: str) -> list[OwnedFact]:
+        """The facts that cite a source and could be secret. Many sources have none."""
+        return self._index.guarded(source_id) if source_id in self._guarded_sources else []
+
+    @cached_property
+    def _guarded_sources(self) -> set[str]:
+        return self._index.guarded_sources()
+
     def is_veiled(self, entity_id: str) -> bool:
         """Whether all that the entity's file holds is secret from this audience."""
         if self._view.audience in (None, entity_id):
@@ -72,7 +80,7 @@ class Secrecy:
     def _is_secret(self, fact: Fact) -> bool:
         """Where an earlier wiki has copies of a fact, a mark on one hides them all."""
         if fact.copy_key and fact.source_id and fact.source_id not in self._secret_copies:
-            marked = (other for _, other in self._index.guarded(fact.source_id))
+            marked = (other for _, other in self.guarded(fact.source_id))
             self._secret_copies[fact.source_id] = {f.copy_key for f in marked if is_secret_fact(f)}
         copies = self._secret_copies.get(fact.source_id or "", ()) if fact.copy_key else ()
         return is_secret_fact(fact) or fact.copy_key in copies
@@ -150,9 +158,7 @@ class Secrecy:
     def _secrets_citing(self, source_id: str) -> Secrets:
         if ("source", source_id) not in self._secrets:
             removed = [fact for fact in self.removed_facts if source_id in sources_of(fact)]
-            self._secrets["source", source_id] = self._gather(
-                self._index.guarded(source_id), removed
-            )
+            self._secrets["source", source_id] = self._gather(self.guarded(source_id), removed)
         return self._secrets["source", source_id]
 
     def _secrets_of(self, entity_id: str) -> Secrets:
@@ -258,15 +264,21 @@ class Secrecy:
             return False
         hidden = {Presence.SECRET} if dated else {Presence.SECRET, Presence.FUTURE}
         text = self._cast.text(text)
-        meant: dict[str, list[bool]] = {}
+        meant: dict[str, list[Spelling]] = {}
         for spelling in self._spellings.all_named(text) | self._removed_names.all_named(text):
-            if not _is_an_ordinary_word(spelling.key, text):
-                meant.setdefault(spelling.key, []).append(
-                    not spelling.target
-                    or self._presence_by_marks(spelling.target) in hidden
-                    or self._is_secret_alias(spelling)
-                )
-        return any(all(owners) for owners in meant.values())
+            meant.setdefault(spelling.key, []).append(spelling)
+
+        def is_hidden(spelling: Spelling) -> bool:
+            return (
+                not spelling.target
+                or self._presence_by_marks(spelling.target) in hidden
+                or self._is_secret_alias(spelling)
+            )
+
+        return any(
+            all(map(is_hidden, owners)) and not _is_an_ordinary_word(key, text)
+            for key, owners in meant.items()
+        )
 
     def is_hidden_reference(self, reference: str, target: str) -> bool:
         """A link made by a secret alias would tell whose alias it is."""

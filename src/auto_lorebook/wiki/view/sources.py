@@ -88,7 +88,7 @@ class SourcesInView:
         if source_id not in self._secret_spans:
             secrecy = self._secrecy
             # What is drawn from a scene cites all of it, however little of that is secret.
-            held = (h for h in self._wiki.index.guarded(source_id) if not h.fact.drawn_from)
+            held = (h for h in secrecy.guarded(source_id) if not h.fact.drawn_from)
             facts = [h.fact for h in held if not secrecy.is_visible(h)] + secrecy.removed_facts
             cited = [citation for fact in facts for citation in fact.citations]
             cited += [scene.citation for scene in secrecy.hidden_scenes.values()]
