@@ -142,7 +142,7 @@ def test_the_cost_limit_holds(model):
 def test_at_a_terminal_it_streams_stops_and_sees_hand_edits(wiki, model):
     never = threading.Event()
     model.queue = [streamed("The \x1b]0;pwned\x07 tide turns and ", never)]
-    terminal = Terminal("chat", "Maren Vale").sees("their own view").sees("You:")
+    terminal = Terminal("chat", "Maren Vale").sees("known to them").sees("You:")
     terminal.press("Hello\r", "tide turns and").press("\x03", "Stopped.")
     never.set()
     wiki.replace("locations/gullwick.yaml", "eleven", "twelve")

@@ -52,6 +52,9 @@ def texts(name):
         ("Is that so @Maren", "M"),
         ("Hello Lamp Widow!", "M"),
         ("I turn to Corvin and wait.", "C"),
+        ("Is that so, Master Rusk?", "C"),
+        ("Mrs. Vale, sit down.", "M"),
+        ("What of old Corvin?", ""),
         ("What do you two think?", "MC"),
         ("What do you think of Corvin?", ""),
         ("I point at Corvin's hat.", ""),
@@ -71,6 +74,20 @@ def test_all_answer_at_first_and_then_whoever_was_last_addressed(model):
         .body["messages"][-1]["content"]
         .endswith("User: How many?\n\nCorvin Rusk: So it is.")
     )
+
+
+def test_a_character_answers_to_their_title_and_their_trade(wiki, model):
+    sets = "{text: He is the harbourmaster., sets: {title: Captain, occupation: harbourmaster}}"
+    wiki.replace("characters/corvin-rusk.yaml", "He is the harbourmaster.", sets)
+    lines = ["Captain, any ships?", "Maren?", "Well, harbourmaster?", "/whisper Captain Rusk Psst."]
+    assert speakers(chat(*lines, args=BOTH)) == ["Corvin", "Maren", "Corvin", "Corvin"]
+    assert texts("Corvin Rusk")[-2] == "Psst."
+
+
+def test_a_part_of_a_name_is_another_agent_and_the_whole_is_offered(model):
+    chat("Evening.", args=["Corvin"])
+    assert '--agent "Corvin Rusk"' in cli("memory", "send", "--agent", "Corvin", code=1).err
+    assert "Warning" not in cli("memory", "list", "--agent", "Corv").err
 
 
 def test_a_whisper_does_not_change_whose_turn_it_is(model):

@@ -1,7 +1,7 @@
 """An agent's memory: opening it, feeding it, and recalling it beside the lore."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
@@ -9,19 +9,34 @@ from auto_lorebook.app.context import context_for
 from auto_lorebook.app.models import CostGuard, ModelOptions
 from auto_lorebook.app.user import User
 from auto_lorebook.app.views import reopen_view
-from auto_lorebook.chat.agent import Agent
+from auto_lorebook.chat.agent import Agent, character_called, find_agent
 from auto_lorebook.chat.distil import Distiller
 from auto_lorebook.chat.memory import Memory
 from auto_lorebook.chat.notes import Note
 from auto_lorebook.chat.recollect import MEMORY_BUDGET, memory_text, recollect
-from auto_lorebook.lore.errors import NotFoundError
+from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.lore.wording import tokens
 from auto_lorebook.recall.context import Context, ContextOptions
+from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.pipeline.inputs.upload import Upload
+
+
+def choose_agent(
+    canon: Canon, user: User, name: str | None, audience: str | None, until: str | None
+) -> Agent:
+    """Any name may have a memory, so a part of a character's is not taken for the whole."""
+    agent = find_agent(canon, name, audience, until)
+    with suppress(LoreError):  # several characters have that word in their names
+        if name and not agent.character and (meant := character_called(canon, name)):
+            user.warn(
+                f'"{agent.name}" is taken as an agent of its own. For the character, give '
+                f'--agent "{meant.name}".'
+            )
+    return agent
 
 
 @contextmanager

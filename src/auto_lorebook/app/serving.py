@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 
 from auto_lorebook.app.context import context_for
 from auto_lorebook.app.live_view import LiveView
+from auto_lorebook.app.memory import choose_agent
 from auto_lorebook.app.models import configured_server
 from auto_lorebook.app.user import User
 from auto_lorebook.app.views import open_view, open_views
-from auto_lorebook.chat.agent import Agent, find_agent
+from auto_lorebook.chat.agent import Agent
 from auto_lorebook.chat.keeping import MemoryWithTurns, keep
 from auto_lorebook.chat.notes import Note
 from auto_lorebook.chat.recollect import MEMORY_BUDGET, memory_text, recollect
@@ -52,7 +53,7 @@ def choose_lore(
 ) -> Lore:
     """Unasked, the view is the players', or the agent's own if that is a character."""
     with open_view(nickname, user, audience, until or "all") as canon:
-        agent = find_agent(canon, name, audience, until)
+        agent = choose_agent(canon, user, name, audience, until)
     if agent.character:
         audience = PLAYERS if agent.audience == PLAYERS else agent.character
     elif audience is None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from auto_lorebook.chat.agent import Agent
+from auto_lorebook.engines.offline.text.lexicon import shipped_lists
 from auto_lorebook.lore.names import UNSPACED
 from auto_lorebook.lore.wording import is_common
 
@@ -67,16 +68,20 @@ def leading_name(cast: Sequence[Agent], text: str) -> tuple[Agent | None, str]:
 
 
 def _names_in(cast: Sequence[Agent], line: str) -> list[tuple[Agent, re.Match[str]]]:
-    """Whole names, and any word of a name that only one of the cast has. Not "Maren's"."""
+    """Whole names, and any word of a name that only one of the cast has. Not "Maren's".
+
+    A title before a name is part of the match.
+    """
     own = {agent: _spellings(agent) for agent in cast}
     owners = Counter(name for names in own.values() for name in names)
     whose = {name: agent for agent, names in own.items() for name in names if owners[name] == 1}
     whose |= {agent.name.lower(): agent for agent in cast}
     choices = "|".join(map(re.escape, sorted(whose, key=len, reverse=True)))
     letter = rf"[^\W{UNSPACED}]"
-    pattern = rf"(?<!{letter})(?:{choices})(?!{letter}|['’]s\b)"
+    titles = "|".join(filter(None, shipped_lists()["titles"]))
+    pattern = rf"(?<!{letter})(?:(?:{titles})\.? )?({choices})(?!{letter}|['’]s\b)"
     matches = re.finditer(pattern, line, re.IGNORECASE)
-    return [(whose[m[0].lower()], m) for m in matches if m[0].lower() in whose]
+    return [(whose[m[1].lower()], m) for m in matches if m[1].lower() in whose]
 
 
 def _spellings(agent: Agent) -> set[str]:

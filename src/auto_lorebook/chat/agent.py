@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auto_lorebook.lore.errors import LoreError, NotFoundError
-from auto_lorebook.lore.names import slugify
+from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.view import PLAYERS
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.seen import SeenEntity
 
 NARRATOR = "Narrator"
 USER = "User"  # when they have no persona
@@ -21,7 +22,7 @@ class Agent:
     character: str | None  # the id of the entity that it plays
     audience: str | None
     until: str | None  # as it was typed, so that the wiki's current chapter is followed
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # whatever else they answer to, such as "Captain"
 
     @property
     def slug(self) -> str:
@@ -49,8 +50,20 @@ def find_character(canon: Canon, name: str, audience: str | None, until: str | N
             f"{entity.name} knows only their own view. Leave out --as, or give --as players to "
             "keep their secrets out too."
         )
-    aliases = tuple(entity.names[1:])
+    callings = (entity.now[key].text for key in ("title", "occupation") if key in entity.now)
+    aliases = (*entity.names[1:], *callings)
     return Agent(canon.wiki.root, entity.name, own, canon.view.audience or own, until, aliases)
+
+
+def character_called(canon: Canon, name: str) -> SeenEntity | None:
+    """Only whole words count, as a new name may well be the start of a known one."""
+    try:
+        entity = canon.find(name)
+    except NotFoundError:
+        return None
+    known = (f" {name_key(own)} " for own in (*entity.names, entity.id))
+    is_meant = any(f" {name_key(name)} " in own for own in known)
+    return entity if is_meant and entity.category == "characters" else None
 
 
 def find_speaker(canon: Canon, name: str | None, audience: str | None, until: str | None) -> Agent:

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-from auto_lorebook.chat.agent import NARRATOR, STRANGER, USER
+from auto_lorebook.chat.agent import NARRATOR, STRANGER, USER, character_called
 from auto_lorebook.chat.memory import MAX_NOTE, Memory
-from auto_lorebook.lore.errors import LoreError, NotFoundError
-from auto_lorebook.lore.names import name_key
+from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.wiki.view.canon import Canon
-from auto_lorebook.wiki.view.seen import SeenEntity
 
 _MAX_NAME = 60
 _FIELD = "persona"
@@ -33,20 +31,9 @@ def find_persona(canon: Canon, text: str) -> Persona | None:
         )
     if name.casefold() in (NARRATOR.casefold(), STRANGER.casefold(), USER.casefold()):
         raise LoreError(f'"{name}" has its own meaning in a chat. Choose another name.')
-    if entity := _character(canon, name):
+    if entity := character_called(canon, name):
         return Persona(entity.name, description, canon.stored_id(entity.id))
     return Persona(name, description)
-
-
-def _character(canon: Canon, name: str) -> SeenEntity | None:
-    """Only whole words count, as a new name may well be the start of a known one."""
-    try:
-        entity = canon.find(name)
-    except NotFoundError:
-        return None
-    known = (f" {name_key(own)} " for own in (*entity.names, entity.id))
-    is_meant = any(f" {name_key(name)} " in own for own in known)
-    return entity if is_meant and entity.category == "characters" else None
 
 
 def remembered_persona(memory: Memory) -> str:

@@ -7,10 +7,9 @@ from typing import Annotated
 
 import typer
 
-from auto_lorebook.app.memory import import_logs, open_memory, send_conversation
+from auto_lorebook.app.memory import choose_agent, import_logs, open_memory, send_conversation
 from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.user import confirm
-from auto_lorebook.chat.agent import find_agent
 from auto_lorebook.chat.memory import Memory, all_memories
 from auto_lorebook.chat.notes import LAYERS, Kind, Note
 from auto_lorebook.chat.recollect import matching
@@ -59,7 +58,8 @@ def _remembering(
     name: str | None, audience: str | None, until: str | None
 ) -> AbstractContextManager[Memory]:
     with viewed(audience, until) as canon:
-        return open_memory(find_agent(canon, name, audience, until), Keyboard())
+        user = Keyboard()
+        return open_memory(choose_agent(canon, user, name, audience, until), user)
 
 
 def _notes(memory: Memory, layer: str | None = None) -> list[Note]:

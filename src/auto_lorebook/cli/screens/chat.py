@@ -169,7 +169,7 @@ class Chat:
                 viewer = canon.name_of(canon.view.character or "") or agent.audience
                 knows = f"what is known to {viewer}" if viewer else "everything, secrets included"
                 if agent.character and agent.character == agent.audience:
-                    knows = "only their own view"
+                    knows = "what the players know, and any secret that is known to them"
                 say((agent.name, "bold cyan"), f" knows {knows}.")
 
     def _who(self) -> None:
@@ -214,7 +214,7 @@ class Chat:
     def _undo(self) -> None:
         first, *replies = self._conversation.undo()
         more = f" and {counted(len(replies), 'reply')}" if replies else ""
-        say(f'Took back "{_cut(first)}"{more}.')
+        say(f"Took back this turn{more}. ", (_cut(first), "dim"))
 
     def _new(self) -> None:
         self._conversation.start_anew()

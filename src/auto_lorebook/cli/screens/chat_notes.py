@@ -8,7 +8,7 @@ from auto_lorebook.chat.agent import Agent
 from auto_lorebook.chat.conversation import Conversation
 from auto_lorebook.chat.memory import SCENE_FIELDS, Memory
 from auto_lorebook.chat.notes import LAYERS
-from auto_lorebook.cli.terminal.output import say
+from auto_lorebook.cli.terminal.output import say, show_indented
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.wording import counted
 
@@ -112,7 +112,7 @@ def why(conversation: Conversation, text: str) -> None:
         size = f"  ({f'{entry.wiki}, ' if entry.wiki else ''}{entry.tokens} tokens)"
         say(plus, (entry.entity, "bold"), f": {entry.reason}", (size, "dim"))
         for line in entry.lines[1:]:
-            say((f"    {line}", "dim"))
+            show_indented("    ", (line, "dim"), stderr=True)
     for entry in given.lore.dropped:
         say(("- ", "red"), (entry.entity, "bold"), f": {entry.reason}")
     for note in given.recalled:
