@@ -58,6 +58,17 @@ def test_a_hidden_namesake_neither_blocks_a_short_name_nor_answers_to_it(town):
     assert context("Marsh pours.", "--as", "players")["text"] == ""
 
 
+def test_the_only_bell_is_the_bell(town):
+    write(town, "items/bell", "Drowsing Bell", "It is bronze.", "It went missing in spring.")
+    write(town, "characters/monk", "Pike", "Pike lives near where the Drowsing Bell was cast.")
+    write(town, "items/other", "Bell of the Deep", "It drowns ships.", secret=True)
+    players = ("--as", "players")
+    assert texts("where is the bell", *players)[0] == "It went missing in spring."
+    told = context("Captain Bram limps off the stolen ferry with the bell.", *players)["text"]
+    assert "It is bronze." in told
+    assert "drowns" not in told
+
+
 def test_a_keyword_adds_to_the_name_except_in_an_imported_book(town, tmp_path):
     cli("entities", "set", "Hal", "keywords=anvil")
     assert by_keyword("Hal waves.") == by_keyword("An anvil rings.") == ["Hal"]

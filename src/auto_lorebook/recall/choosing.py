@@ -8,9 +8,9 @@ from auto_lorebook.index.rows import EntityRow
 from auto_lorebook.lore.entity import TIERS, Activation
 from auto_lorebook.lore.names import name_key, without_articles, words
 from auto_lorebook.lore.wording import is_common
-from auto_lorebook.recall.documents import Hit, fact_hit
+from auto_lorebook.recall.documents import Hit, entity_hit, fact_hit
 from auto_lorebook.recall.keywords import KeywordScanner
-from auto_lorebook.recall.short_names import short_names
+from auto_lorebook.recall.short_names import short_names, things_meant
 from auto_lorebook.recall.topic import ON_TOPIC, SOME, is_sure, lore_for
 from auto_lorebook.recall.variants import name_starts, respelled
 from auto_lorebook.wiki.view.canon import Canon
@@ -163,6 +163,9 @@ class Chooser:
     def by_search(self, said: Sequence[str], semantic: "Semantic | None") -> None:
         """Adds what search ranks best for each of the last messages, if it is to the point."""
         for age, message in enumerate(reversed(said)):
+            for entity in self.canon.entities(things_meant(self.canon, message).values()):
+                if self._is_open_to_search(entity_hit(entity), by_meaning=False):
+                    self.add(entity.id, "search")
             found = lore_for(self.canon, message, semantic)
             self._warnings.update(dict.fromkeys(found.notes))
             for place, hit in enumerate(found.hits, age * SOME):

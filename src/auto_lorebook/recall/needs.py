@@ -9,7 +9,7 @@ from auto_lorebook.index.fulltext import FullText
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.wording import stem, stems
 from auto_lorebook.recall.query import Query
-from auto_lorebook.recall.short_names import short_names
+from auto_lorebook.recall.short_names import short_names, things_meant
 from auto_lorebook.recall.vocabulary import WE, answering, is_everyday, is_filler, related
 from auto_lorebook.wiki.view.canon import Canon
 
@@ -20,6 +20,8 @@ EVERYDAY = 0.4
 ASKING = 0.3
 # How well a fact meets a name that its entity does not have, by pointing at one that does.
 POINTING = 0.85
+# How well a fact meets the "where" of "Where is Wren?" if it is somebody else's.
+ASIDE = 0.6
 
 Met = list[float]  # for each need, from 0 to 1
 
@@ -51,6 +53,7 @@ class Needs:
             weight = 1 if is_alone else ASKING  # as in "Where are we?"
             self.all.append(Need(weight, {stem("party"): 1}, party_id, is_alone, not is_alone))
             self.party_id = party_id
+        self._asks_of_names = all(need.entity_id or need.is_hint for need in self.all)
         self.total = sum(need.weight for need in self.all) or 1
         self._has_pairs = any(" " in term for term in terms)
         self._by_term: dict[str, list[tuple[int, float]]] = {}
@@ -88,6 +91,8 @@ class Needs:
                 met[at] = 1
             elif need.entity_id and (met[at] or need.entity_id in pointed_at):
                 met[at] = POINTING
+            elif need.is_hint and self._asks_of_names and holder not in self.named:
+                met[at] *= ASIDE
         return met
 
     def share(self, met: Iterable[float]) -> float:
@@ -121,6 +126,7 @@ def _names(canon: Canon, query: Query) -> dict[str, str]:
     text = query.text.title()
     named = [(text[start:end], target) for start, end, target in canon.mentions(text)]
     named += short_names(canon, " ".join([query.typed, *query.mended.values()])).items()
+    named += things_meant(canon, query.text).items()
     found: dict[str, str] = {}
     for name, target in named:
         for word in (word for word in words(name) if not is_filler(word)):

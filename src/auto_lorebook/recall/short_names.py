@@ -1,10 +1,10 @@
-"""Finds the characters whom a text calls by a first name or a surname that only they have."""
+"""Finds the entities that a text calls by one word of a name, if only they have it."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import islice
+from itertools import islice, pairwise
 
 from auto_lorebook.index.fulltext import FullText
 from auto_lorebook.lore.names import word_spans, words
@@ -16,7 +16,9 @@ _SHORTEST = 3
 # After one of these, a word in small letters is a thing: "a clay pot" is not Caduceus Clay.
 _ARTICLES = frozenset("a an the some of my your his her our their this that".split())
 # What follows is where they are from, or whose they are.
-_NOT_THEIRS = re.compile(r"\S+['’]s\b.*|\s(?:of|from|in|at)\s.*|\(.*", re.IGNORECASE)
+_WHERE_FROM = r"(?i:\s(?:of|from|in|at)\s).*|\(.*"
+_NOT_THEIRS = re.compile(rf"\S+['’][sS]\b.*|{_WHERE_FROM}")
+_THINGS = ("locations/", "factions/", "items/")
 
 
 def short_names(canon: Canon, text: str) -> dict[str, str]:
@@ -36,6 +38,22 @@ def short_names(canon: Canon, text: str) -> dict[str, str]:
         if len(first) == 1 and first[0].category == "characters":
             found[written] = first[0].id
     return found
+
+
+def things_meant(canon: Canon, text: str) -> dict[str, str]:
+    """The Drowsing Bell for "the bell", if no other place, faction or item in view is a bell."""
+    index, found = FullText(canon.wiki.index), {}
+    for word in dict.fromkeys(word for before, word in pairwise(words(text)) if before == "the"):
+        ids = (e for e in index.with_name_word(word) if e.startswith(_THINGS))
+        things = (e for e in map(canon.entity, ids) if e and word in map(_what_it_is, e.names))
+        if len(first := list(islice(things, 2))) == 1:
+            found[word] = first[0].id
+    return found
+
+
+def _what_it_is(name: str) -> str | None:
+    """Both "Saint Orrin's Chapel" and "Chapel of the Deep" are a chapel."""
+    return next(reversed(words(re.sub(_WHERE_FROM, "", name))), None)
 
 
 def _possible_names(text: str) -> dict[str, str]:

@@ -35,13 +35,14 @@ _EVERYDAY = (
 )
 # What answers a question that opens so.
 _ANSWERING = {
-    "where": "location located live home stay head north south east west near beneath outside",
+    "where": "location located live home stay head north south east west near beneath outside "
+    "missing lost",
     "how much": "gold silver copper platinum coin cost price pay paid reward",
     "how many": "two three four five six seven eight nine ten twelve dozen twenty hundred thousand",
     "how long": "year month week day hour since ago",
     "when": "year month week day night ago dawn morning tomorrow during",
     "why": "because reason",
-    "who has": "holder carry keep kept took gave",
+    "who has": "holder carry keep kept took gave stole stolen missing lost",
 }
 _ASKS = re.compile(
     r"(?:^|[.!?:,\"“]\s*)(?:wh(?:o|om|ose|at|ere|ich|en|y)|how|did)\b", re.IGNORECASE
