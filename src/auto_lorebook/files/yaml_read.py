@@ -72,6 +72,8 @@ def _load(text: str, path: str) -> dict[str, Any]:
 
 
 def _parse(text: str, path: str) -> Any:
+    if not text:  # as a missing file reads, which is not worth importing the careful parser for
+        return None
     try:
         data = yaml_rs.loads(text, parse_datetime=False) if _is_plain(text) else None
     except yaml_rs.YAMLDecodeError:

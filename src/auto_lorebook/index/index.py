@@ -362,6 +362,16 @@ class Index:
         """Secrets typed by hand, which no citation ties to the words that they came from."""
         return self.held(f"""WHERE {IS_MARKED} AND NOT instr(data, '"raw_transcript_span":')""")
 
+    def veiled(self) -> set[str]:
+        """The entities that may be secret, or have a secret alias or scene."""
+        return {entity_id for (entity_id,) in self.rows(_VEILED)}
+
+    def has_plain_fact(self, entity_id: str) -> bool:
+        """Whether it has a fact with no mark of secrecy, that is neither a copy nor a summary."""
+        derived = """instr(data, '"claim_group_id":') OR instr(data, '"drawn_from":')"""
+        where = f"entity = ? AND NOT ({IS_MARKED} OR {derived})"
+        return bool(self.rows(f"SELECT 1 FROM facts WHERE {where} LIMIT 1", entity_id))
+
     def has_secrets(self) -> bool:
         marked = f"SELECT 1 FROM facts WHERE {IS_MARKED}"
         return bool(self.rows(f"SELECT 1 WHERE EXISTS ({_VEILED}) OR EXISTS ({marked})"))

@@ -383,18 +383,14 @@ class Canon:
         return self.wiki.context().calendar
 
     @cached_property
-    def _all_sources(self) -> list[SourceInfo]:
-        return self.wiki.sources.all()[0]
-
-    @cached_property
     def places(self) -> dict[str, int]:
         """Where each source comes in the story. For sorting only: it is not filtered."""
-        return {info.source_id: n for n, info in enumerate(self._all_sources)}
+        return {info.source_id: n for n, info in enumerate(self._sources.stored)}
 
     @cached_property
     def games(self) -> list[str]:
         """The ids of those that have been played, in order. For counting: show only `source`."""
-        played = (info.source_id for info in self._all_sources if info.is_game)
+        played = (info.source_id for info in self._sources.stored if info.is_game)
         return list(filter(self.view.has_happened, played))
 
     @cached_property

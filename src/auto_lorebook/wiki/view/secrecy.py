@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import OwnedFact
@@ -36,12 +36,21 @@ class Secrecy:
         self._presences: dict[str, Presence] = {}
         self._secret_copies: dict[str, set[object]] = {}  # by source
         self._by_marks: dict[str, Presence] = {}
+        self._recalling = lru_cache(maxsize=1024)(self._has_hidden_name)
         self._secrets: dict[tuple[str, str], Secrets] = {}  # by source, or by entity
 
     def stored(self, entity_id: str) -> Entity | None:
         if entity_id not in self._entities:
             self._entities[entity_id] = self._index.entity(entity_id)
         return self._entities[entity_id]
+
+    def _if_marked(self, entity_id: str) -> Entity | None:
+        """Most entities have no mark outside their facts, and need not be read to learn that."""
+        return self.stored(entity_id) if entity_id in self._marked else None
+
+    @cached_property
+    def _marked(self) -> set[str]:
+        return self._index.veiled()
 
     def guarded(self, source_id: str) -> list[OwnedFact]:
         """The facts that cite a source and could be secret. Many sources have none."""
@@ -55,7 +64,7 @@ class Secrecy:
         """Whether all that the entity's file holds is secret from this audience."""
         if self._view.audience in (None, entity_id):
             return False
-        entity = self.stored(entity_id)
+        entity = self._if_marked(entity_id)
         return entity is not None and is_secret_entity(entity)
 
     def is_secret_proposal(self, proposal: Proposal) -> bool:
@@ -198,15 +207,20 @@ class Secrecy:
 
     def presence(self, entity_id: str) -> Presence:
         if entity_id not in self._presences:
-            entity, presence = self.stored(entity_id), self._presence_by_marks(entity_id)
-            if entity and presence is Presence.SHOWN and entity_id != self._view.character:
-                dated = bool(entity.created_by_ingest) or any(map(sources_of, entity.facts))
-                if self.gives_away(
-                    entity.name, dated=dated
-                ):  # as "The Fall of" someone hidden does
-                    presence = Presence.ABSENT
+            presence = self._presence_by_marks(entity_id)
+            if presence is Presence.SHOWN and self._name_gives_away(entity_id):
+                presence = Presence.ABSENT
             self._presences[entity_id] = presence
         return self._presences[entity_id]
+
+    def _name_gives_away(self, entity_id: str) -> bool:
+        """As "The Fall of" someone hidden does."""
+        if entity_id == self._view.character or not self.gives_away(self._index.name_of(entity_id)):
+            return False
+        entity = self.stored(entity_id)
+        assert entity
+        dated = bool(entity.created_by_ingest) or any(map(sources_of, entity.facts))
+        return self.gives_away(entity.name, dated=dated)
 
     def is_hidden(self, entity_id: str) -> bool:
         """Whether even its name must not be seen."""
@@ -217,9 +231,17 @@ class Secrecy:
 
     def _presence_by_marks(self, entity_id: str) -> Presence:
         if entity_id not in self._by_marks:
-            entity = self.stored(entity_id)
-            self._by_marks[entity_id] = self._judge(entity) if entity else Presence.ABSENT
+            if self._is_plainly_known(entity_id):
+                self._by_marks[entity_id] = Presence.SHOWN
+            else:
+                entity = self.stored(entity_id)
+                self._by_marks[entity_id] = self._judge(entity) if entity else Presence.ABSENT
         return self._by_marks[entity_id]
+
+    def _is_plainly_known(self, entity_id: str) -> bool:
+        """The usual case of `_judge`, which the index can tell without reading the entity."""
+        is_unmarked = self._view.until is None and entity_id not in self._marked
+        return is_unmarked and self._index.has_plain_fact(entity_id)
 
     def _judge(self, entity: Entity) -> Presence:
         view, own = self._view, _firsthand(OwnedFact(entity.id, fact) for fact in entity.facts)
@@ -262,6 +284,9 @@ class Secrecy:
         """Whether `text` holds a hidden name. Words from a past source cannot spoil the future."""
         if not text or (dated and not self._view.audience):
             return False
+        return self._recalling(text, dated=dated)
+
+    def _has_hidden_name(self, text: str, *, dated: bool) -> bool:
         hidden = {Presence.SECRET} if dated else {Presence.SECRET, Presence.FUTURE}
         text = self._cast.text(text)
         meant: dict[str, list[Spelling]] = {}
@@ -284,14 +309,14 @@ class Secrecy:
         """A link made by a secret alias would tell whose alias it is."""
         if reference == target or not self._view.audience:
             return False
-        entity, key = self.stored(target), name_key(reference.rpartition("/")[2])
+        entity, key = self._if_marked(target), name_key(reference.rpartition("/")[2])
         secret = {name_key(a.name) for a in entity.aliases if a.secret} if entity else set()
         return key in secret and target != self._view.character
 
     def _is_secret_alias(self, spelling: Spelling) -> bool:
         if self._view.audience in (None, spelling.target):
             return False
-        entity = self.stored(spelling.target)
+        entity = self._if_marked(spelling.target)
         if entity is None or spelling.written == entity.name:
             return False
         marked = any(alias.secret for alias in entity.aliases if alias.name == spelling.written)

@@ -101,9 +101,13 @@ class SourcesInView:
         return self._secret_spans[source_id]
 
     @cached_property
+    def stored(self) -> list[SourceInfo]:
+        """All of them, in the order of the story. They are never for showing."""
+        return self._wiki.sources.all()[0]
+
+    @cached_property
     def _sources(self) -> dict[str, SourceInfo]:
-        infos = self._wiki.sources.all()[0]
-        return {info.source_id: info for info in infos if self._view.has_happened(info.source_id)}
+        return {i.source_id: i for i in self.stored if self._view.has_happened(i.source_id)}
 
     def source(self, source_id: str | None) -> SourceInfo | None:
         if self._view.is_whole:
