@@ -15,15 +15,15 @@ def test_the_home_page_is_the_brief_with_links(played):
     party = ["Company", "Bram", "Wren", "Corvin", "Inn", "Gullwick", "March", "Key"]
     assert links("The party") == party
     assert links("Open threads") == ["Bell", "Arson"]
-    assert {"Oda", "Pim"} <= set(links("At hand"))
-    assert {"Corvin", "Skarn", "Ransom"} <= set(links("Recent changes"))
+    assert {"Oda", "Pim"} <= set(links("Who is nearby"))
+    assert {"Corvin", "Skarn", "Ransom"} <= set(links("What changed"))
 
 
 def test_the_game_masters_brief_labels_its_secrets(played):
     put(played, "threads/plot", "Plot", secret=True)
     cli("facts", "add", "Arson", "Oda lit it.", "--secret")
     rows = words(export("--as", "gm")[1], "index.html", "//*[@class='news']//li/*")
-    assert {"secret Plot", "secret Oda lit it."} <= set(rows)
+    assert {"secret Plot", "secret Latest: Oda lit it."} <= set(rows)
     home = export()[1]["index.html"]
     assert "Plot" not in home and "lit it" not in home
 

@@ -32,7 +32,10 @@ def test_it_says_how_things_stand(played):
     ]
     sheet = cli("brief").out
     assert "- **Company**: Bram (last known at Lighthouse), Wren\n" in sheet
-    assert "- **Bell** (quest): They found its chamber.\n" in sheet
+    assert "- **Notable items**: Key (with Wren)\n" in sheet
+    assert "- **Bell** (quest): Maren wants the bell. Latest: They found its chamber.\n" in sheet
+    assert "- **Arson** (mystery, quiet for 2 games): Someone burned the tent.\n" in sheet
+    assert "- **In the game before**: Skarn (deceased)\n" in sheet and "killed Skarn" not in sheet
     from_python = Lorebook.open(played.root).view("gm").brief()
     assert (from_python.text + "\n", from_python.threads[0].quiet) == (sheet, 2)
 
@@ -91,15 +94,45 @@ def test_a_big_brief_fits_discord_and_text_stays_text(played):
         write(played, f"threads/errand{n}", [told(step, 1 + n % 3)])
     assert len(brief()["threads"]) == 42
     sheet = cli("brief").out
-    assert sheet.count("**Errand") == 11 and "… 30 more" in sheet and r"\<b\>\*0\*" in sheet
+    assert sheet.count("**Errand") == 11 and sheet.count("Errand") == 40
+    assert r"\<b\>\*2\*" in sheet and "--all" in cli("brief").err
+    assert cli("brief", "--all").out.count("**Errand") == 40
     posted = cli("brief", "--discord").out
-    assert len(posted.encode("utf-16-le")) <= 4000 and "Corvin" in posted.rpartition("##")[2]
+    assert (
+        len(posted.encode("utf-16-le")) <= 4000 and "Corvin" in posted.partition("What changed")[2]
+    )
     write(
         played, "events/third", [told("@everyone " * 900, 3, section="account")], recap_of="game-3"
     )
     for command in (["brief"], ["scenes", "recap"]):
         posted = cli(*command, "--discord").out
         assert len(posted) <= 2000 and "everyone" in posted and "@everyone" not in posted
+
+
+def test_a_major_thread_comes_before_livelier_ones(played):
+    write(played, "threads/crown", [told("The crown must be found.", 1, importance=3)])
+    sheet = cli("brief").out
+    assert sheet.index("**Crown**") < sheet.index("**Bell**") < sheet.index("**Arson**")
+
+
+def test_a_death_is_news_for_two_games(played):
+    write(played, "characters/hob", [told("Hob fell.", 1, sets={"state": "dead"})])
+    assert "Hob" in cli("brief", "--until", "game-2").out and "Hob" not in cli("brief").out
+
+
+def test_those_who_came_up_are_not_said_to_be_near_and_each_has_a_reminder(played):
+    write(played, "characters/ida", [told("Ida waved.", 3)], summary="A far-off ferrywoman.")
+    write(played, "characters/jon", [told("Jon is a spy.", 3, sets={"role": "spy"}, secret=True)])
+    near, met = cli("brief").out.partition("## Who is nearby")[2].split("## Who came up last time")
+    assert "- **Inn**: Oda\n" in near and "Ida" not in near
+    assert "- **Ida**: A far-off ferrywoman.\n" in met and "- **Jon** (spy, in secret)\n" in met
+    assert "spy" not in cli("brief", "--as", "players").out
+
+
+def test_joining_the_party_by_hand_is_no_part_of_a_recap(played):
+    (played.root / "events/third.yaml").unlink()
+    cli("party", "add", "Maren")
+    assert "Corvin drowned" in brief()["recap"] and "Maren" not in brief()["recap"]
 
 
 def test_a_terminal_gets_no_asterisks(played):

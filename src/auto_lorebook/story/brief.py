@@ -15,9 +15,9 @@ from auto_lorebook.story.threads import Thread, threads
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.labels import labelled
 from auto_lorebook.wiki.view.present import memberships, value_of
-from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
+from auto_lorebook.wiki.view.seen import Attribute, FactInView, SeenEntity, SeenFact
 
-_GAMES_MOURNED = 3  # how far back a death is recent
+_GAMES_MOURNED = 2  # how far back a death is recent
 _MOST_UNDATED = 12
 
 
@@ -27,6 +27,7 @@ class Change(NamedTuple):
     word: str  # what it came to, such as "deceased" or "done"; empty where the text says it all
     text: str
     source: SourceInfo | None
+    basis: tuple[str, Attribute] | None = None  # its id, and what it came to
 
 
 class Brief(NamedTuple):
@@ -35,9 +36,7 @@ class Brief(NamedTuple):
     last_time: Telling | None
     party: Party | None
     threads: list[Thread]
-    at_hand: list[
-        tuple[SeenEntity, list[SeenEntity]]
-    ]  # places, the nearest first, and who is there
+    at_hand: list[tuple[SeenEntity, list[SeenEntity]]]  # who is at each place, the nearest first
     met: dict[str, str]  # by id, the others who figured last time, the most prominent first
     changes: list[Change]
 
@@ -73,7 +72,7 @@ def brief(canon: Canon) -> Brief:
     at_hand = [(place, [who for who in people if who.id not in ours]) for place, people in near]
     listed = ours | {who.id for _, people in at_hand for who in people}
     changed = _changes(canon, game)
-    gone = {change.entity for change in changed if change.word}
+    gone = {change.entity_id for change in changed if change.word}
     met = _met(canon, game, present, listed) if game else {}
     return Brief(
         canon.setting.name,
@@ -82,9 +81,29 @@ def brief(canon: Canon) -> Brief:
         group,
         threads(canon),
         [pair for pair in at_hand if pair[1]],
-        {entity_id: name for entity_id, name in met.items() if name not in gone},
+        {entity_id: name for entity_id, name in met.items() if entity_id not in gone},
         changed,
     )
+
+
+def advice(canon: Canon, found: Brief) -> Iterator[str]:
+    """How its owner can fill what a brief lacks, and what they should know before posting it."""
+    if not found.game:
+        yield "For last time, take a game in with `auto-lorebook run FILE`."
+    if not found.party or not (found.party.members or found.party.absent):
+        yield "Say who is in the party with `auto-lorebook party add NAME`."
+    if not found.party or not found.party.location:
+        yield "Say where they are with `auto-lorebook party at PLACE`."
+    if not found.threads:
+        yield "Note a quest, promise, debt or mystery with `auto-lorebook threads add NAME`."
+    if canon.view.audience:
+        return
+    latest = canon.games[-1] if canon.games else None
+    is_ahead = found.game is not None and found.game.source_id != latest
+    if latest and (is_ahead or canon.wiki.pending.ids(latest)):
+        yield "The latest game is not all in the wiki. See `auto-lorebook status`."
+    if canon.wiki.index.has_secrets():
+        yield "This is the game master's view. To post it, add `--as players`."
 
 
 def _met(canon: Canon, game: Recap, present: list[str], listed: set[str]) -> dict[str, str]:
@@ -95,7 +114,7 @@ def _met(canon: Canon, game: Recap, present: list[str], listed: set[str]) -> dic
 
 
 def _changes(canon: Canon, game: Recap | None) -> list[Change]:
-    """Deaths and the like in the last few games, and then whatever else the last one changed."""
+    """Deaths and the like in the last two games, and then whatever else the last one changed."""
     found = [*_fates(canon, game), *_undated_fates(canon, game)]
     found += [*_other_changes(canon, game), *_newcomers(canon, game)] if game else []
     once: dict[str, Change] = {}
@@ -115,8 +134,7 @@ def _fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
                 word = value_of(entity, STATE) or "active"
                 if word != "active" or _had_another(entity, STATE, held.fact):
                     word = "" if word == "active" else word
-                    source = canon.source(source_id)
-                    yield Change(entity.id, entity.name, word, labelled(held.fact), source)
+                    yield _change(canon, FactInView(entity.id, held.fact), word)
 
 
 def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
@@ -126,7 +144,15 @@ def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
     seen = (e for e in map(canon.outline, ids) if e and e.state != "active")
     for entity in islice(seen, _MOST_UNDATED):
         if not (fact := entity.now[STATE].fact) or not fact.source_id:
-            yield Change(entity.id, entity.name, entity.state, labelled(fact) if fact else "", None)
+            text, basis = labelled(fact) if fact else "", (entity.id, entity.now[STATE])
+            yield Change(entity.id, entity.name, entity.state, text, None, basis)
+
+
+def _change(canon: Canon, by: FactInView, word: str = "") -> Change:
+    entity_id, fact = by
+    name, source = canon.name_of(entity_id) or "", canon.source(fact.source_id)
+    basis = entity_id, Attribute(word, fact=fact)
+    return Change(entity_id, name, word, labelled(fact), source, basis)
 
 
 def _gives(entity: SeenEntity, attribute: str, fact: SeenFact) -> bool:
@@ -155,13 +181,11 @@ def _other_changes(canon: Canon, game: Recap) -> Iterator[Change]:
         else:
             is_news = False
         if is_news:
-            who = canon.name_of(entity_id) or ""
-            yield Change(entity_id, who, word, labelled(fact), game.source)
+            yield _change(canon, change.by, word)
 
 
-def _newcomers(canon: Canon, game: Recap) -> Iterator[Change]:
+def _newcomers(canon: Canon, game: Recap) -> list[Change]:
     """The game in which all the members were first listed changed nothing."""
     ties = memberships(canon, canon.party_id) if canon.party_id else []
     new = [held for held in ties if held.fact.source_id == game.source.source_id]
-    for entity_id, fact in new if 2 * len(new) < len(ties) else ():
-        yield Change(entity_id, canon.name_of(entity_id) or "", "", labelled(fact), game.source)
+    return [_change(canon, held) for held in new] if 2 * len(new) < len(ties) else []

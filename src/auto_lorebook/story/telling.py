@@ -19,7 +19,7 @@ from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.story.recap import Recap, recap
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.labels import labelled
-from auto_lorebook.wiki.view.seen import FactInView, SeenScene
+from auto_lorebook.wiki.view.seen import FactInView, SeenFact, SeenScene
 
 USUAL_WORDS = 180
 _SHORTEST_LIST = 3
@@ -155,5 +155,13 @@ def news(canon: Canon, game: Recap) -> list[FactInView]:
         for held in game.learned
         if not canon.is_recap(held.entity_id)
         and not any(locators_meet(held.fact.locator, where) for where in retold)
-        and not (held.fact.relation and held.fact.relation.names_in(held.fact.text))
+        and not _is_a_bare_tie(canon, held.fact)
     ]
+
+
+def _is_a_bare_tie(canon: Canon, fact: SeenFact) -> bool:
+    """One that was added with no words of its own, or that only lists a member of the party."""
+    if not (tie := fact.relation):
+        return False
+    is_listing = not fact.raw_transcript_span and canon.target(tie.to) == canon.party_id
+    return bool(tie.names_in(fact.text)) or (is_listing and tie.status == "active")

@@ -14,6 +14,7 @@ from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
 
 class Thread(NamedTuple):
     entity: SeenEntity
+    opening: SeenFact | None  # its first step, which says what it is about
     step: SeenFact | None  # the latest
     source_id: str | None  # the last source that touched it
     quiet: int | None  # how many games have been played since, if that is known
@@ -32,6 +33,7 @@ class Thread(NamedTuple):
             "entity": self.entity.name,
             "kind": self.kind,
             "progress": self.progress,
+            "opening": self.opening and self.opening.text,
             "latest": self.step and self.step.text,
             "source_id": self.source_id,
             "quiet": self.quiet,
@@ -55,6 +57,7 @@ def _thread(canon: Canon, entity: SeenEntity, games: list[int]) -> Thread:
     places = canon.places
     steps = [fact for fact in entity.facts if fact.status != "disproven"]
     steps = in_story_order(canon, steps, lambda fact: fact)
+    opening = steps[0] if steps else None
     # Another entity's fact moves it on too, if that is about it or ends one of its steps.
     endings = [held for step in steps if step.former for held in canon.ending(step)]
     for _, other in (*canon.about(entity.id), *endings):
@@ -64,7 +67,7 @@ def _thread(canon: Canon, entity: SeenEntity, games: list[int]) -> Thread:
     cited = (c.source_id for fact in steps for c in fact.citations if c.source_id in places)
     last = max(filter(None, cited), key=places.__getitem__, default=None)
     quiet = len(games) - bisect_right(games, places[last]) if last else None
-    return Thread(entity, steps[-1] if steps else None, last, quiet)
+    return Thread(entity, opening, steps[-1] if steps else None, last, quiet)
 
 
 def _moment(canon: Canon, fact: SeenFact) -> tuple[int, float]:

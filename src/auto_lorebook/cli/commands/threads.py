@@ -19,14 +19,14 @@ from auto_lorebook.cli.options import (
     flag,
     new_app,
 )
-from auto_lorebook.cli.terminal.output import say, show_json, show_table
+from auto_lorebook.cli.terminal.output import say, show_json
+from auto_lorebook.cli.terminal.sheets import show_sheet
 from auto_lorebook.cli.workspace import opened, viewed
 from auto_lorebook.lore.attributes import OPEN, THREAD_KINDS
 from auto_lorebook.lore.record import one_of
-from auto_lorebook.lore.view import is_secret_entity
-from auto_lorebook.lore.wording import counted
-from auto_lorebook.story.threads import Thread, threads
-from auto_lorebook.wiki.view.labels import labelled
+from auto_lorebook.story.brief_rows import thread_row
+from auto_lorebook.story.sheet import row_lines
+from auto_lorebook.story.threads import threads
 
 app = new_app("List, add and close quests, promises, debts and mysteries.", default="list")
 
@@ -41,26 +41,20 @@ def list_threads(
     until: Until = None,
     as_json: Json = False,
 ) -> None:
-    """List the open threads, the longest quiet first, each with its latest step.
+    """List the open threads, the longest quiet first, with how each began and its latest step.
 
     Example: auto-lorebook threads list --all
     """
     with viewed(audience, until) as canon:
         found = threads(canon, closed_too=closed_too)
+        lines = row_lines(canon, map(thread_row, found))
     if as_json:
         show_json([thread.as_json() for thread in found])
     elif found:
-        show_table(("Thread", "Kind", "Progress", "Quiet for", "Latest"), map(_row, found))
+        show_sheet(lines)
     else:
         none = "There are none yet" if closed_too else "None is open"
         say(f"{none}. Add one with `auto-lorebook threads add NAME`.")
-
-
-def _row(thread: Thread) -> tuple[str | None, ...]:
-    name = thread.entity.name + (" (secret)" if is_secret_entity(thread.entity) else "")
-    quiet = counted(thread.quiet, "game") if thread.quiet else None
-    step = labelled(thread.step) if thread.step else None
-    return name, thread.kind, thread.progress, quiet, step
 
 
 @app.command()

@@ -1,10 +1,11 @@
 """What a page marks as secret. What a view hides never reaches a page at all."""
 
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from auto_lorebook.lore.view import is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.labels import is_marked_secret
 from auto_lorebook.wiki.view.seen import FactInView, SeenScene
 
 if TYPE_CHECKING:
@@ -16,12 +17,7 @@ class SecretMarks:
 
     def __init__(self, canon: Canon) -> None:
         self.canon = canon
-        self._is_veiled = cache(self._has_mark)
-
-    def _has_mark(self, entity_id: str) -> bool:
-        listed = self.canon.wiki.index.listed(self.canon.stored_id(entity_id))
-        head = listed.head if listed else {}
-        return bool(head.get("secret")) or head.get("visibility") == "hidden"
+        self._is_veiled = cache(partial(is_marked_secret, canon))
 
     def notes(self, entity_id: str) -> "SeenNotes | None":
         return self.canon.notes(entity_id)

@@ -10,6 +10,7 @@ from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.view import PLAYERS, is_secret_entity, is_secret_fact
+from auto_lorebook.lore.wording import shortened
 from auto_lorebook.pages.outline.secrets import SecretMarks
 from auto_lorebook.pages.picture_copies import PictureCopies
 from auto_lorebook.story.recap import Recap, recaps
@@ -150,11 +151,3 @@ def _players_of(canon: Canon) -> Canon | None:
         return None if canon.view.audience else Canon(canon.wiki, view)
     except LoreError:  # a file is broken, so only the marks themselves can be trusted
         return None
-
-
-def shortened(text: str, limit: int) -> str:
-    text = one_line(text)
-    if len(text) <= limit:
-        return text
-    cut = text.rfind(" ", limit // 2, limit)
-    return f"{text[: cut if cut > 0 else limit].rstrip(',;:. ')}…"

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from auto_lorebook.lore.entity import MAJOR
+from auto_lorebook.lore.wording import shortened
 from auto_lorebook.pages.outline.game import game_outline
 from auto_lorebook.pages.outline.model import Outline
 from auto_lorebook.pages.outline.teller import Teller
-from auto_lorebook.pages.site.catalogue import Catalogue, Tile, shortened
+from auto_lorebook.pages.site.catalogue import Catalogue, Tile
 from auto_lorebook.story.recap import Recap
 
 _TEASER = 320

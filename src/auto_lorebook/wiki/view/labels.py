@@ -37,8 +37,11 @@ def labelled(fact: Fact) -> str:
 def is_secret_value(canon: Canon, attribute: Attribute) -> bool:
     if attribute.fact and is_secret_fact(attribute.fact):
         return True
-    index, value_id = canon.wiki.index, attribute.entity_id
-    listed = index.listed(canon.stored_id(value_id)) if value_id else None
+    return bool(attribute.entity_id and is_marked_secret(canon, attribute.entity_id))
+
+
+def is_marked_secret(canon: Canon, entity_id: str) -> bool:
+    listed = canon.wiki.index.listed(canon.stored_id(entity_id))
     return bool(listed and (listed.head.get("secret") or listed.head.get("visibility") == "hidden"))
 
 
