@@ -247,3 +247,11 @@ def test_at_a_terminal_the_prompt_is_the_personas_name(model):
     terminal = Terminal("chat", *BOTH, "--persona", "Ash").sees("lists the commands.\n\nAsh:")
     terminal.press("Evening.\r", "Corvin Rusk: So it is.\n\nAsh:")
     assert terminal.press("\x04").ends() == 0
+
+
+def test_the_narrator_is_the_game_master_whoever_sends_the_scene(wiki, model):
+    chat("Evening, all of you.", args=["Maren", "narrator"])
+    source = cli("memory", "send", "--agent", "Maren Vale").out.strip()
+    with wiki.open() as opened:
+        roles = {s.label: s.role for s in opened.sources.info(source).context.speakers}
+    assert roles == {"Maren Vale": None, "Narrator": "GM"}

@@ -114,6 +114,40 @@ def test_examples_cues_thoughts_and_echoed_lore_are_not_story(front):
     assert front.chats == [SCENE[:3]]
 
 
+def test_a_stand_in_for_the_first_line_and_a_merged_prompt_are_not_story(front):
+    front.call(["u: [Start a new chat]", *SCENE[:2]], "Well met.")
+    merged = ChatRequest({"messages": rows("u: The card.\n\n[Start a new Chat]\n\nAnn: Hi.")})
+    assert keep(front.memory, merged, "Hi.", is_whole=True) is None
+    assert front.chats == [SCENE[:3]]
+
+
+def lines(front):
+    return [turn.line for turn in front.memory.notes("turn")]
+
+
+def test_each_member_of_a_group_is_kept_as_the_speaker_of_their_turns(front):
+    talk = ["s: [Start a new group chat. Group members: Odo, Ila]", "a: Odo: Hm.", "u: OOC: Go."]
+    front.call([*talk, "s: [Write the next reply only as Odo.]"], "Odo: Not I.")
+    front.call(talk := [*talk, "a: Odo: Not I.", "u: Who, then?"], "I did.")
+    front.call([*talk, "a: Ila: I did.", "u: Why?"], "For love.")
+    assert [turn.speaker for turn in front.memory.notes("turn")][::2] == [
+        "Odo",
+        "Odo",
+        "Ila",
+        "Ila",
+    ]
+    assert lines(front)[1:5] == ["User: OOC: Go.", "Odo: Not I.", "User: Who, then?", "Ila: I did."]
+
+
+def test_names_before_every_turn_are_speakers_and_a_heading_on_replies_is_not(front):
+    front.call(["a: Time: dusk", "u: Hello."], "Time: night")
+    assert lines(front) == ["Narrator: Time: dusk", "User: Hello.", "Narrator: Time: night"]
+    front.call(
+        ["a: Odo: Time: dusk", "u: Ann: Hello.", "a: Odo: Time: night", "u: Ann: Oh."], "Aye."
+    )
+    assert lines(front)[3:] == ["Ann: Oh.", "Odo: Aye."] and len(front.chats) == 1
+
+
 def test_a_reply_may_be_continued_or_followed_by_another_speaker(front):
     front.play(SCENE[:3])
     front.call([*SCENE[:3], "s: [Continue your last message without repeating it.]"], "Sit.")

@@ -357,10 +357,42 @@ def test_a_scene_comes_back_as_proposals(coast, server, serve):
     proxy.chat("s: Play.", "u: Who runs Gullwick?", f"a: {told}", "u: I bow to Odo Brack.")
     assert "memory send --as players" in proxy.said()
     assert "--as players" in cli("memory", "send", code=1).err
-    source = cli("memory", "send", "--as", "players").out.strip()
-    [stored] = coast.root.glob(f"sources/{source}/*.jsonl")
-    said = [json.loads(line)["mes"] for line in stored.read_text("utf-8").splitlines()]
+    source, said = as_source(coast)
     assert said == ["Who runs Gullwick?", told, "I bow to Odo Brack.", "So it goes."]
     cli("run", source, "--engine", "offline", "--yes")
     facts = cli("entities", "show", "Odo Brack", "--as", "players", "--json").json["facts"]
     assert [fact["text"] for fact in facts] == [told]
+
+
+def as_source(table):
+    """The id of the source that `memory send` makes, and the lines in it."""
+    source = cli("memory", "send", "--as", "players").out.strip()
+    [stored] = table.root.glob(f"sources/{source}/*.jsonl")
+    return source, [json.loads(line)["mes"] for line in stored.read_text("utf-8").splitlines()]
+
+
+def test_a_chat_that_goes_on_is_sent_from_where_it_was_left(coast, server, serve):
+    proxy, talk = serve("--keep"), ["u: One.", "a: So it goes.", "u: Two."]
+    proxy.chat(*talk)
+    first = as_source(coast)
+    proxy.chat(*talk, "a: A swipe.", "u: Three.")
+    second = as_source(coast)
+    assert len(first[1]) == 4 and second[1] == ["A swipe.", "Three.", "So it goes."]
+    assert as_source(coast) == second
+    cli("undo", "--yes")
+    cli("undo", "--yes")
+    assert len(as_source(coast)[1]) == 6
+    cli("memory", "forget", "--all", "--yes", "--as", "players")
+    assert cli("memory", "agents", "--json").json == []
+
+
+@pytest.mark.parametrize(
+    ("cards", "narrators"), [(["Teller"], 1), (["Maren"], 0), (["Maren", "Odo"], 0)]
+)
+def test_only_a_lone_card_that_is_no_character_narrates(coast, server, serve, cards, narrators):
+    talk = [f"a: {card}: Evening." for card in cards]
+    serve("--keep").chat(*talk, "u: Ann: Who?", f"s: [Write the next reply only as {cards[0]}.]")
+    assert ("keeps the light" in server.calls[-1].prompt) is ("Maren" in cards)
+    with coast.open() as wiki:
+        speakers = wiki.sources.info(as_source(coast)[0]).context.speakers
+    assert [s.label for s in speakers if s.role == "GM"] == ["Narrator", *cards[:narrators]]

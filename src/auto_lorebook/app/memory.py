@@ -17,7 +17,7 @@ from auto_lorebook.chat.recollect import MEMORY_BUDGET, memory_text, recollect
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.view import PLAYERS
-from auto_lorebook.lore.wording import tokens
+from auto_lorebook.lore.wording import counted, tokens
 from auto_lorebook.recall.context import Context, ContextOptions
 from auto_lorebook.wiki.view.canon import Canon
 
@@ -101,7 +101,10 @@ def send_conversation(
                     "players'. Add --as players."
                 )
     secret = not public and memory.agent.audience != PLAYERS
-    info = logs.send(memory, memory.conversation(conversation), title, secret=secret)
+    turns = logs.unsent(memory, whole := memory.conversation(conversation))
+    info = logs.send(memory, turns, title, secret=secret)
+    if earlier := len(whole) - len(turns):
+        user.say(f"It leaves out {counted(earlier, 'turn')} that another source holds.", "aside")
     if secret:
         user.say("It may repeat secrets, so its facts will be proposed as secret.", "aside")
     return info

@@ -116,7 +116,8 @@ class Serving:
 
     def warm_up(self) -> None:
         """Does before the first turn whatever is slow only once."""
-        self._gather([Said("user", "Where are we now?")], director=False)
+        asked = {"messages": [{"role": "user", "content": "Where are we now?"}]}
+        self._gather(ChatRequest(asked), director=False)
 
     def prepare(self, request: ChatRequest) -> Row:
         """The request as the model server is to have it."""
@@ -124,7 +125,7 @@ class Serving:
         if request.purpose == "summary":  # or the lore would be summarised as if it had been played
             self.user.say("A call for a summary was passed on as it came.", "aside")
         else:
-            context, notes, noted = self._gather(request.story, director=self._director)
+            context, notes, noted = self._gather(request, director=self._director)
             self._tell(request, context, notes, noted)
             steady = fenced("core_lore", context.pinned_text.splitlines())
             passing = fenced("lore", context.selected_text.splitlines()) + noted
@@ -132,18 +133,18 @@ class Serving:
             body = request.with_lore(steady and rules + steady, passing and rules + passing)
         return body if body.get("model") else body | {"model": self.relay.server.model}
 
-    def _gather(self, story: Sequence[Said], *, director: bool) -> tuple[Context, list[Note], str]:
+    def _gather(self, request: ChatRequest, *, director: bool) -> tuple[Context, list[Note], str]:
         canons = {nickname: view.now() for nickname, view in self._views.items()}
         memory = MemoryWithTurns(self._agent, next(iter(canons.values())))
         scene, pins, budget = memory.scene(), memory.notes("pin"), self._options.budget
-        messages = [_message(said) for said in story or [Said("user", "")]]
+        story = request.story or [Said("user", "")]
+        messages = [_message(said) for said in story]
         recalled = recollect(memory, "\n".join(messages[-2:]), min(MEMORY_BUDGET, budget // 4))
         noted = memory_text(recalled, scene, pins)
-        # The character, the scene and the pins call for lore as if they had just been said.
-        cues = [self._agent.name] if self._agent.character else []
-        if cues := [*cues, *scene.values(), *(pin.text for pin in pins)]:
-            last = story[-1] if story else Said("user", "")
-            messages[-1] = _message(last._replace(text="\n".join([*cues, messages[-1]])))
+        # The speaker, the scene and the pins call for lore as if they had just been said.
+        speakers = filter(None, [self._agent.character and self._agent.name, request.next_speaker])
+        if cues := [*speakers, *scene.values(), *(pin.text for pin in pins)]:
+            messages[-1] = _message(story[-1]._replace(text="\n".join([*cues, messages[-1]])))
         # Memory is not taken from the budget: pinned lore that just fitted would come and go.
         context = context_for(canons, self.user, messages, self._options, director=director)
         for warning in context.warnings:
@@ -157,8 +158,11 @@ class Serving:
         said = f"{said[:59]}…" if len(said) > 60 else said
         total = context.tokens + tokens(noted) if noted else context.tokens
         self.user.say(f'Added {counted(total, "token")} for "{said}"', "done")
-        for entry in (*context.pinned, *context.selected):
-            self.user.say(one_line(f"+ {entry.entity}: {entry.reason} ({entry.tokens} tokens)"))
+        entries = [*context.pinned, *context.selected]
+        for reason in dict.fromkeys(entry.reason for entry in entries):
+            alike = [entry for entry in entries if entry.reason == reason]
+            names, size = ", ".join(e.entity for e in alike), sum(e.tokens for e in alike)
+            self.user.say(one_line(f"+ {names}: {reason} ({size} tokens)"))
         if context.date:
             self.user.say(one_line(f"+ The date in the story: {context.date}"))
         if noted:
@@ -182,7 +186,7 @@ class Serving:
         if kept:
             self.user.say(f"Kept {kept.conversation}: {counted(kept.turns, 'turn')}.", "aside")
         elif reply.text:
-            self.user.say("Not kept: that looked like a side call, not a turn.", "aside")
+            self.user.say("Not kept: that did not look like one turn of a chat.", "aside")
 
 
 def _message(said: Said) -> Message:

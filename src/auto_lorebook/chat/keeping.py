@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from auto_lorebook.chat.agent import USER
 from auto_lorebook.chat.distil import Distiller
 from auto_lorebook.chat.memory import Memory
 from auto_lorebook.chat.notes import Note, new_id
 from auto_lorebook.chat.requests import ChatRequest, Said, story_text
 
 _PREFIX = "serve-"
-_USER = "User"
 MAX_REWIND = 6  # turns that one request may take off the end of a conversation
 _SAME_LINE = 80  # how alike, of 100, a first line and its edit are
 _QUOTE = 40  # characters: a shorter turn may be repeated by chance
@@ -134,26 +134,29 @@ def _with_reply(request: ChatRequest, reply: str) -> list[Said]:
         return [*before, last._replace(text=f"{last.text}{gap}{story_text(reply)}")]
     names = [said.name for said in request.story if said.role == "assistant"]
     name = request.next_speaker or (names[-1] if names else None)
-    return [*request.story, Said("assistant", story_text(reply), name)]
+    text = story_text(reply).removeprefix(f"{name}: " if name else "")
+    return [*request.story, Said("assistant", text, name)]
 
 
 def _note(memory: Memory, conversation: str, said: Said) -> Note:
-    speaker = said.name or (_USER if said.role == "user" else memory.agent.name)
+    speaker = said.name or (USER if said.role == "user" else memory.agent.name)
     return memory.new("turn", said.text, conversation=conversation, role=said.role, speaker=speaker)
 
 
 def _replace(memory: Memory, old: Sequence[Note], new: Sequence[Note]) -> None:
     """It adds before it erases, so that a crash can repeat turns but not lose them."""
     same = 0
-    while same < min(len(old), len(new)) and _is_same(old[same], new[same]):
+    while same < min(len(old), len(new)) and _is_same(memory, old[same], new[same]):
         same += 1
     memory.add(*new[same:])
     if old[same:]:
         memory.forget([turn.id for turn in old[same:]])
 
 
-def _is_same(old: Note, new: Note) -> bool:
-    return (old.role, old.text) == (new.role, new.text)
+def _is_same(memory: Memory, old: Note, new: Note) -> bool:
+    """Who gave a reply may be only a guess, until the next request names them."""
+    speakers = {old.speaker, new.speaker} - {USER, memory.agent.name}
+    return (old.role, old.text) == (new.role, new.text) and len(speakers) < 2
 
 
 def _sift(memory: Memory, forgotten: Sequence[Note]) -> None:

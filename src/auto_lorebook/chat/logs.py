@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from auto_lorebook.chat.agent import NARRATOR, character_called
 from auto_lorebook.chat.memory import Memory
-from auto_lorebook.chat.notes import Note
+from auto_lorebook.chat.notes import Note, memory_files
+from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest, name_key
 from auto_lorebook.lore.source import SourceContext, SourceInfo, Speaker
 from auto_lorebook.lore.transcript import Turn
@@ -50,6 +53,16 @@ def _with_roles(upload: Upload) -> list[Turn]:
     ]
 
 
+def unsent(memory: Memory, turns: Sequence[Note]) -> list[Note]:
+    """The turns that no source holds yet. If there are none, those that were sent last."""
+    wiki, ids = memory.canon.wiki, {turn.id for turn in turns}
+    notes = (note for _, file in memory_files(wiki.folder) for note in file.read())
+    marks = [n for n in notes if n.kind == "sent" and ids & set(n.of) and wiki.sources.has(n.text)]
+    sent = {turn_id for mark in marks for turn_id in mark.of}
+    wanted = ids - sent or set(next(mark.of for mark in marks if turns[-1].id in mark.of))
+    return [turn for turn in turns if turn.id in wanted]
+
+
 def send(memory: Memory, turns: Sequence[Note], title: str | None, *, secret: bool) -> SourceInfo:
     """Stores a conversation as a source, in SillyTavern's format. Nothing of it is canon yet."""
     rows = [
@@ -59,16 +72,32 @@ def send(memory: Memory, turns: Sequence[Note], title: str | None, *, secret: bo
     ]
     data = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows).encode()
     name, agent = f"{turns[0].conversation}.jsonl", memory.agent
-    voices = (turn.speaker for turn in turns if turn.role == "assistant" and turn.speaker)
-    speakers = [
+    given = SourceInfo(
+        title=title or f"Chat with {agent.name}, {turns[0].at[:10]}",
+        context=SourceContext(speakers=_speakers(memory, turns)),
+    )
+    document = read_document(data, name, format="sillytavern", encoding="utf-8")
+    info, ids = (
+        ingest(memory.canon.wiki, Upload(name, data, document), given),
+        [t.id for t in turns],
+    )
+    if not any((mark.text, mark.of) == (info.source_id, ids) for mark in memory.notes("sent")):
+        memory.add(memory.new("sent", info.source_id, of=ids))
+    return info
+
+
+def _speakers(memory: Memory, turns: Sequence[Note]) -> list[Speaker]:
+    """A chat program's card, such as "Storyteller", narrates if it is alone and no character."""
+    agent = memory.agent
+    voices = dict.fromkeys(t.speaker for t in turns if t.role == "assistant" and t.speaker)
+    narrators = {NARRATOR} if agent.character else {NARRATOR, agent.name}
+    is_from_elsewhere = not (agent.character or turns[0].number)  # only `chat` numbers its turns
+    if is_from_elsewhere and len(cards := voices.keys() - narrators) == 1:
+        with suppress(LoreError):  # several characters have that name
+            narrators |= {card for card in cards if not character_called(memory.canon, card)}
+    return [
         Speaker(label=voice, role="GM")
-        if voice == agent.name and not agent.character
+        if voice in narrators
         else Speaker(label=voice, character=voice)
         for voice in dict.fromkeys([agent.name, *voices])
     ]
-    given = SourceInfo(
-        title=title or f"Chat with {agent.name}, {turns[0].at[:10]}",
-        context=SourceContext(speakers=speakers),
-    )
-    document = read_document(data, name, format="sillytavern", encoding="utf-8")
-    return ingest(memory.canon.wiki, Upload(name, data, document), given)

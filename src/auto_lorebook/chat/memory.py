@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from auto_lorebook.chat.agent import Agent
-from auto_lorebook.chat.notes import Kind, Note, NoteFile, memory_files, new_id, with_heirs
+from auto_lorebook.chat.notes import LAYERS, Kind, Note, NoteFile, memory_files, new_id, with_heirs
 from auto_lorebook.chat.shared_turns import whole_conversation
 from auto_lorebook.lore.errors import LoreError, NotFoundError
 from auto_lorebook.lore.names import slugify
@@ -129,7 +129,7 @@ class Memory:
     def resting_on(self, ids: Collection[str]) -> list[Note]:
         """Those notes, and all that were made from them."""
         doomed = with_heirs(list(self._notes.values()), ids)
-        return [n for n in self._notes.values() if n.id in doomed and n.kind != "sifted"]
+        return [n for n in self._notes.values() if n.id in doomed and n.kind in LAYERS]
 
     def forget(self, ids: Collection[str] | None) -> None:
         """Erases those notes and all that were made from them. None means the whole view."""

@@ -16,7 +16,9 @@ from auto_lorebook.lore.record import Record
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import MEMORY
 
-Kind = Literal["turn", "fact", "preference", "scenario", "core", "pin", "scene", "sifted", "break"]
+Kind = Literal[
+    "turn", "fact", "preference", "scenario", "core", "pin", "scene", "sifted", "sent", "break"
+]
 
 LAYERS: dict[Kind, str] = {
     "turn": "L0",
@@ -78,8 +80,8 @@ def with_heirs(notes: Sequence[Note], ids: Collection[str]) -> set[str]:
     """One pass is enough, as a note comes after those that it was made from."""
     doomed = set(ids)
     for note in notes:
-        # A mark outlives some of its turns, or the facts forgotten from the rest would come back.
-        is_heir = all if note.kind == "sifted" else any
+        # A mark outlives some of its turns, or the rest would be sifted or sent again.
+        is_heir = any if note.kind in LAYERS else all
         if note.of and is_heir(source in doomed for source in note.of):
             doomed.add(note.id)
     return doomed

@@ -24,6 +24,7 @@ _ASIDE = re.compile(
 )
 _MORE = re.compile(r"\bcontinue (your last message|the following message|.{1,60}'s response)", re.I)
 _NEXT_SPEAKER = re.compile(r"\[Write the next reply only as (.{1,60}?)\.?\]")
+_LABEL = re.compile(r"([^\n:]{1,60}): +(?=\S)")
 _NOT_STORY = re.compile(r"<(think|thinking|lore|core_lore|memory|pinned_notes)>.*?(</\1>|\Z)", re.S)
 
 
@@ -65,6 +66,8 @@ class ChatRequest:
         self.purpose = self._purpose(orders)
         named = _NEXT_SPEAKER.search("\n".join(orders))
         self.next_speaker = printable(named[1]) if named else None
+        is_group = bool(named) or any(found[2] for found in _NEW_CHAT.finditer(self.text))
+        self.story = _with_speakers(self.story, is_group=is_group)
 
     @property
     def text(self) -> str:
@@ -77,7 +80,8 @@ class ChatRequest:
             return "summary"
         shape = self.body.get("response_format")
         wants_data = isinstance(shape, dict) and shape.get("type") != "text"
-        if wants_data or any(map(_ASIDE.search, orders)):
+        is_merged = len(self._rows) == 1 and _NEW_CHAT.search(self.text)  # the card is in it too
+        if wants_data or is_merged or any(map(_ASIDE.search, orders)):
             return "aside"
         if not self.story or self.story[-1].role == "user":
             return "turn"
@@ -122,6 +126,8 @@ def _split(rows: Sequence[Row]) -> tuple[list[Said], list[str]]:
             if at and _NEW_CHAT.search(text):  # what came before it were examples
                 story.clear()
             orders.append(text)
+        elif role == "user" and at and _NEW_CHAT.fullmatch(text.strip().rstrip("]")):
+            story.clear()  # it stands in for a first line, where a server insists on one
         elif role == "user" and not at and story and _is_order(text):
             orders.append(text)
         elif role == "assistant" and not at and _is_cue(row, text):
@@ -130,6 +136,23 @@ def _split(rows: Sequence[Row]) -> tuple[list[Said], list[str]]:
             story.append(Said(role, text, name or None))
             orders.clear()
     return story, orders
+
+
+def _with_speakers(story: list[Said], *, is_group: bool) -> list[Said]:
+    """A front end writes "Name: " before every reply of a group, and on request before every turn.
+
+    Anywhere else, such words are the speaker's own.
+    """
+    roles = {said.role for said in story}
+    labelled = roles - {said.role for said in story if not _LABEL.match(said.text)}
+    if len(labelled) < 2:
+        labelled &= {"assistant"} if is_group else set()
+
+    def named(said: Said) -> Said:
+        label = _LABEL.match(said.text) if said.role in labelled else None
+        return Said(said.role, said.text[label.end() :], label[1]) if label else said
+
+    return list(map(named, story))
 
 
 def _is_order(text: str) -> bool:

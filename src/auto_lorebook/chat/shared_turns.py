@@ -42,4 +42,4 @@ def _sifted_with(stored: Sequence[Note], ids: Collection[str]) -> Iterator[str]:
     """A model may credit a fact to the wrong turn, so all that it read with them is read again."""
     marks = (note for note in stored if note.kind == "sifted" and not set(note.of).isdisjoint(ids))
     batch = {turn for mark in marks for turn in mark.of}
-    return (note.id for note in stored if not batch.isdisjoint(note.of))
+    return (note.id for note in stored if note.kind != "sent" and not batch.isdisjoint(note.of))

@@ -104,7 +104,9 @@ def list_notes(
     if as_json:
         show_json([note.as_json() for note in notes])
     elif notes:
-        _show(notes)
+        # Two chats may have been played by turns.
+        latest = {note.conversation: at for at, note in enumerate(notes)}
+        _show(sorted(notes, key=lambda note: latest[note.conversation]))
     else:
         say(
             f"{memory.agent.name} remembers nothing of that in this view. "
