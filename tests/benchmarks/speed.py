@@ -28,12 +28,15 @@ SIZES = (100, 1_000, 10_000)
 APPROVALS = 15
 # Each with its limit, in times `import typer`. The synthetic facts use only 25 words between them.
 QUICK = [
-    (4, "entities", "show", "Probe Target"),
-    (4, "status"),
-    (5, "search", "Probe Targit"),
-    (5, "search", "who built the north gate?"),
-    (5, "context", "Probe Target waits at the old gate."),
+    (3, "entities", "show", "Probe Target"),
+    (3, "status"),
+    (4, "brief"),
+    (4, "search", "Probe Targit"),
+    (4, "search", "who built the north gate?"),
+    (4, "context", "Probe Target waits at the old gate."),
 ]
+# typer loads pydantic to parse any argument, so no command can be quicker than this.
+SMALLEST = "import gc, typer; gc.disable()\ndef main(name: str): gc.freeze()\ntyper.run(main)"
 # Reports the peak memory of a command without counting this process's own.
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True);"
@@ -109,6 +112,8 @@ def main(folder):
     report("Index from nothing / PyYAML's C loader", building / (time.perf_counter() - began), 1)
 
     report("--help / import typer", against_typer(PROGRAM, "--help"), 2)
+    least = against_typer(sys.executable, "-c", SMALLEST, "x")
+    print(f"An empty typer command with one argument / import typer: {least:.2f}")
     for limit, *args in QUICK:
         command = (PROGRAM, "--wiki", f"w{large}", *args)
         name = " ".join(args)[:36]

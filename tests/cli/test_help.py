@@ -1,6 +1,8 @@
 """Help and completion, for every command."""
 
 import os
+import pkgutil
+import re
 import shlex
 import shutil
 import subprocess
@@ -8,6 +10,8 @@ import sysconfig
 
 import pytest
 from support import cli, contexts
+
+from auto_lorebook.cli import commands
 
 NAMED = {"SOURCE", "EVENT", "SCENE", "WHO"}
 
@@ -55,3 +59,18 @@ def test_bash_completes_wikis_sources_and_entities(table, tmp_path):
         ["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, check=True
     )
     assert ran.stdout.decode().splitlines() == list(offers.values()), ran.stderr
+
+
+def test_help_leads_with_the_weekly_loop_and_still_names_every_command():
+    short, full = cli("--help").out, cli("--help-all").out
+    described = [re.findall(r"^  ([a-z][a-z-]+)  +[A-Z]", text, re.M) for text in (short, full)]
+    assert described[0][:3] == ["run", "brief", "publish"]
+    assert len(described[0]) <= 10
+    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    assert {name.replace("-", "_") for name in described[1]} == {m.rstrip("_") for m in modules}
+    assert set(described[1]) <= set(re.findall(r"[a-z-]+", short))
+
+
+def test_a_group_still_knows_all_its_commands_after_running_one(table):
+    cli("entities", "list")
+    assert "duplicates" in cli("entities", "--help").out

@@ -5,79 +5,39 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from copy import copy
 from functools import cache
 from importlib import import_module
 from keyword import iskeyword
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from auto_lorebook.cli.menu import NAMES, write_menu
 from auto_lorebook.cli.terminal import console
 from auto_lorebook.lore.errors import LoreError, PausedError, StoppedError, did_you_mean
 
-COMMANDS = {
-    "Start": {
-        "demo": "Try it all on a sample game.",
-        "wiki": "Start a wiki, or switch between yours.",
-        "status": "Show where each source stands, and what to run next.",
-        "config": "Choose a model, and show and set options.",
-    },
-    "From a transcript to canon": {
-        "run": "Take a file through every stage below, or resume.",
-        "ingest": "Store a file as a source.",
-        "read": "Cut a source into segments and find its claims.",
-        "plan": "Route the claims to entities.",
-        "extract": "Find each claim's quote, and write proposals.",
-        "review": "Decide on the proposals, a key each.",
-        "proposals": "List, edit, approve, reject or restore proposals.",
-        "sources": "List, show, describe or remove sources.",
-        "reject-ingest": "Take out everything that one source added.",
-        "seed-ingest": "Add a sample source, to try one stage.",
-    },
-    "Canon": {
-        "entities": "Browse and change people, places and things.",
-        "facts": "Add, edit, move or retract a fact.",
-        "correct": "Fix a misheard name, once and for all.",
-        "undo": "Take back a recent change.",
-        "check": "Find faults in the files, for a hook or CI.",
-        "render": "Write every Markdown page afresh.",
-        "git": "Make git merge the wiki by fact.",
-    },
-    "Recall": {
-        "search": "Find entities, facts and passages.",
-        "context": "Pick the lore to put before a model, within a budget.",
-        "ask": "Answer a question from the wiki, with citations.",
-        "chat": "Talk with the narrator or a character.",
-        "memory": "List, search, feed or forget what chats remember.",
-        "serve": "Give SillyTavern or any chat program live lore, as a proxy.",
-        "mcp": "Serve one view of the wiki to an MCP client.",
-    },
-    "Story": {
-        "brief": "Show how things stand, as a sheet for the next game.",
-        "threads": "List, add and close quests, promises, debts and mysteries.",
-        "party": "Name the party, and say who is in it.",
-        "scenes": "Capture and summarise scenes, and read out a recap.",
-        "timeline": "List and date events, and compile their scenes.",
-        "graph": "Show, edit and grow the graph of relations.",
-        "bindings": "Say which character each {{char:N}} stands for.",
-    },
-    "Exchange": {
-        "import": "Bring in a lorebook, a card, notes or a lorepack.",
-        "publish": "Put the players' site on GitHub Pages.",
-        "export": "Write a site, a lorebook, a document or a lorepack.",
-    },
-}
 _TRACEBACK = "AUTO_LOREBOOK_TRACEBACK"
-_NAMES = [name for group in COMMANDS.values() for name in group]
+_IN_FULL, _NEXT_WORD = "in full", "next word"  # keys in the context's `meta`
 
 
 @cache
-def _command(name: str) -> Any:
+def _command(name: str, next_word: str | None) -> Any:
+    """If `next_word` names one command of a group, the group is built with that one alone."""
     module = name.replace("-", "_") + ("_" if iskeyword(name) else "")
-    command = typer.main.get_command(import_module(f"auto_lorebook.cli.commands.{module}").app)
+    whole = import_module(f"auto_lorebook.cli.commands.{module}").app
+    part = copy(whole)
+    part.registered_commands = [c for c in whole.registered_commands if _name_of(c) == next_word]
+    is_narrowed = part.registered_commands and len(whole.registered_commands) > 1
+    command = typer.main.get_group(part) if is_narrowed else typer.main.get_command(whole)
     command.name = name
     return command
+
+
+def _name_of(command: Any) -> str:
+    return str(command.name or typer.main.get_command_name(command.callback.__name__))
 
 
 class _LazyGroup(TyperGroup):
@@ -104,21 +64,25 @@ class _LazyGroup(TyperGroup):
             fail(error)
             raise typer.Exit(1) from None
 
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        ctx.meta[_NEXT_WORD] = args[1] if args[1:] and not ctx.resilient_parsing else None
+        return super().resolve_command(ctx, args)
+
     def list_commands(self, ctx: Any) -> list[str]:
-        return _NAMES
+        return NAMES
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in _NAMES:
+        if cmd_name not in NAMES:
             if cmd_name.startswith("-") or ctx.resilient_parsing:
                 return None
-            ctx.fail(f'No command is called "{cmd_name}".{did_you_mean(cmd_name, _NAMES)}')
-        return _command(cmd_name)
+            ctx.fail(f'No command is called "{cmd_name}".{did_you_mean(cmd_name, NAMES)}')
+        return _command(cmd_name, ctx.meta.get(_NEXT_WORD))
 
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        width = max(map(len, _NAMES))
-        for title, commands in COMMANDS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), text) for name, text in commands.items()])
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        write_menu(formatter, in_full=ctx.meta.get(_IN_FULL, False))
+        rows = (parameter.get_help_record(ctx) for parameter in self.get_params(ctx))
+        with formatter.section("Options"):
+            formatter.write_dl([row for row in rows if row])
 
 
 app = typer.Typer(
@@ -134,6 +98,13 @@ def _print_version(wanted: bool) -> None:
         from importlib.metadata import version
 
         typer.echo(f"auto-lorebook {version('auto-lorebook')}")
+        raise typer.Exit
+
+
+def _print_all_help(ctx: typer.Context, wanted: bool) -> None:
+    if wanted:
+        ctx.meta[_IN_FULL] = True
+        typer.echo(ctx.get_help())
         raise typer.Exit
 
 
@@ -155,6 +126,12 @@ def _root(
         bool,
         typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
     ] = False,
+    help_all: Annotated[
+        bool,
+        typer.Option(
+            "--help-all", help="Describe every command.", callback=_print_all_help, is_eager=True
+        ),
+    ] = False,
 ) -> None:
     """Turn game transcripts into a cited wiki that you approve and own.
 
@@ -162,7 +139,7 @@ def _root(
     New here?  auto-lorebook demo
     Then:      auto-lorebook wiki use ./my-campaign
                auto-lorebook run session-01.srt
-    More:      auto-lorebook COMMAND --help
+    Stuck?     auto-lorebook status, or auto-lorebook COMMAND --help
     """
 
 
@@ -184,7 +161,10 @@ def _refuse_garbled(args: list[str]) -> None:
 
 def _start_quickly() -> None:
     """Skips work that a short-lived process never gains from: a fifth of its time."""
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Even with plugins disabled, pydantic's own loader would import `email` and `zipfile`.
+    no_plugins = ModuleType("pydantic.plugin._loader")
+    vars(no_plugins)["get_plugins"] = tuple
+    sys.modules.setdefault(no_plugins.__name__, no_plugins)
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 

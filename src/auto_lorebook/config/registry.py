@@ -30,7 +30,7 @@ class Registry:
         return (self.home.folder / Path(entry.path).expanduser()).resolve()
 
     def named(self, nickname: str) -> Registered:
-        wikis = self.home.settings().wikis
+        wikis = self.home.wikis().wikis
         for entry in wikis:
             if entry.nickname == nickname:
                 return entry
@@ -41,7 +41,7 @@ class Registry:
         )
 
     def at(self, folder: Path) -> Registered | None:
-        wikis = self.home.settings().wikis
+        wikis = self.home.wikis().wikis
         return next((entry for entry in wikis if self.folder(entry) == folder.resolve()), None)
 
     def resolve(self, nickname: str | None = None) -> Registered:
@@ -57,7 +57,7 @@ class Registry:
         return entry
 
     def _active(self) -> Registered:
-        settings = self.home.settings()
+        settings = self.home.wikis()
         for entry in settings.wikis:
             if entry.nickname == settings.active_wiki:
                 return entry
@@ -123,6 +123,6 @@ class Registry:
             raise LoreError(
                 f'"{nickname}" cannot be a nickname. Use up to 64 letters, digits and hyphens.'
             )
-        for entry in self.home.settings().wikis:
+        for entry in self.home.wikis().wikis:
             if entry.nickname == nickname:
                 raise LoreError(f'"{nickname}" is the nickname of {entry.path} already.{remedy}')

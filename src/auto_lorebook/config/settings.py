@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
@@ -13,7 +13,7 @@ from auto_lorebook.files.atomic import read_if_there, replace_private
 from auto_lorebook.files.yaml_read import decode, explain, load, validate
 from auto_lorebook.lore.entity import Filled
 from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError, did_you_mean
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.record import Record, new_list
 
 OPENROUTER_URL = "https://openrouter.ai/api/v1"
 
@@ -127,17 +127,22 @@ class Context(Record):
     director: bool = Field(default=False, description="Let a model add lore, in one call a turn")
 
 
-class Settings(Record):
+class Wikis(Record):
+    """The part that every command needs. It is quicker to read than the whole."""
+
     schema_version: ClassVar[int] = 2
 
     active_wiki: str | None = None
-    wikis: list[Registered] = Field(default_factory=list)
-    openrouter: OpenRouter = OpenRouter()
-    models: Models = Models()
-    speech: Speech = Speech()
-    preamble: Preamble = Preamble()
-    search: Search = Search()
-    context: Context = Context()
+    wikis: list[Registered] = Field(default_factory=new_list)
+
+
+class Settings(Wikis):
+    openrouter: OpenRouter = OpenRouter.model_construct()
+    models: Models = Models.model_construct()
+    speech: Speech = Speech.model_construct()
+    preamble: Preamble = Preamble.model_construct()
+    search: Search = Search.model_construct()
+    context: Context = Context.model_construct()
 
     def options(self) -> dict[str, tuple[Any, str]]:
         """Each option's value and meaning, by its dotted name."""
@@ -164,6 +169,9 @@ def parse_option(key: str, text: str) -> Any:
         raise LoreError(f"{key} was not set: {explain(error)}") from None
 
 
+Part = TypeVar("Part", bound=Wikis)
+
+
 class Home:
     """The folder of per-user state."""
 
@@ -176,9 +184,12 @@ class Home:
         return self.config_path.exists()
 
     def settings(self) -> Settings:
-        return self._read()[2]
+        return self._read(Settings)[2]
 
-    def _read(self) -> tuple[str, dict[str, Any], Settings]:
+    def wikis(self) -> Wikis:
+        return self._read(Wikis)[2]
+
+    def _read(self, part: type[Part]) -> tuple[str, dict[str, Any], Part]:
         path = str(self.config_path)
         text = decode(read_if_there(self.config_path) or b"", path)[0]
         data = load(text, path)
@@ -189,7 +200,7 @@ class Home:
                 f"set-up again: `auto-lorebook wiki use {data.get('wiki_repo_path') or 'PATH'}`. "
                 "The wiki itself is not affected.",
             )
-        return text, data, validate(Settings, data, path, text)
+        return text, data, validate(part, data, path, text)
 
     @contextmanager
     def editing(self) -> Iterator[tuple[dict[str, Any], Settings]]:
@@ -200,7 +211,7 @@ class Home:
 
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / ".lock", timeout=10):
-            text, data, settings = self._read()
+            text, data, settings = self._read(Settings)
             data.setdefault("schema_version", Settings.schema_version)
             yield data, settings
             replace_private(self.config_path, rewrite(text, data, str(self.config_path)).encode())

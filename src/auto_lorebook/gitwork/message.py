@@ -3,11 +3,10 @@
 from textwrap import fill, shorten
 
 from auto_lorebook.index.entity_file import parse_entity
-from auto_lorebook.index.scan import is_entity_path
 from auto_lorebook.lore.record import printable
 from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.store.layout import DECISIONS, SOURCES
+from auto_lorebook.store.layout import DECISIONS, SOURCES, is_entity_path
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.wiki import Wiki
 

@@ -6,6 +6,10 @@ from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
 VERSION = 18
+# The note that counts changes to the canon.
+EDITION = "edition"
+# The stamp of a file that must be read again, whatever its times say.
+UNSETTLED = "?"
 
 # Conditions on `entities` that have an index of their own.
 HAS_SCENES = """instr(head, '"scenes":')"""

@@ -21,10 +21,9 @@ from auto_lorebook.index.database import (
     connect,
 )
 from auto_lorebook.index.note_words import notes_saying
-from auto_lorebook.index.rows import EntityRow, OwnedFact
+from auto_lorebook.index.rows import EntityRow, OwnedFact, reference_key
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.index.staleness import Reach
-from auto_lorebook.index.update import Update, reference_key
 from auto_lorebook.lore.bindings import Cast
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError
@@ -383,6 +382,8 @@ class Index:
     @contextmanager
     def supposing(self, entities: Mapping[str, Entity | None]) -> Iterator[None]:
         """Within it, the index answers as if these were the entities. None means deleted."""
+        from auto_lorebook.index.update import Update
+
         self.rows("BEGIN IMMEDIATE")
         try:
             update = Update(self._db)

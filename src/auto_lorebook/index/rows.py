@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from auto_lorebook.lore.entity import DEFAULT_PRIORITY, Entity, Fact
+from auto_lorebook.lore.entity import DEFAULT_PRIORITY, Entity, Fact, is_id
+from auto_lorebook.lore.names import name_key
 
 
 class OwnedFact(NamedTuple):
@@ -38,3 +39,9 @@ class EntityRow(NamedTuple):
     @property
     def aliases(self) -> list[str]:
         return [alias["name"] for alias in self.head.get("aliases", ())]
+
+
+def reference_key(reference: str) -> str:
+    """People may have typed a name for an id."""
+    is_an_id = is_id(reference)
+    return name_key(reference.removesuffix(".yaml").partition("/")[2] if is_an_id else reference)

@@ -9,32 +9,18 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from auto_lorebook.index import strays
-from auto_lorebook.index.database import note, set_note
-from auto_lorebook.index.entity_file import parse_entity
-from auto_lorebook.index.staleness import CONTENTS, ROW
-from auto_lorebook.index.update import Update
+from auto_lorebook.index.database import UNSETTLED, note, set_note
 from auto_lorebook.lore.entity import CATEGORIES
-from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.store.folder import Folder
-from auto_lorebook.store.layout import NOTES, is_entity_file, notes_owner
+from auto_lorebook.store.layout import NOTES, is_entity_path, notes_owner
 
 # Wraps a long list of work, to show how far it has got.
 Progress = Callable[[list[str], str], Iterable[str]]
 
 # File times can be this coarse, so a file this new may change again without its stamp changing.
 SETTLE_NS = 2_000_000_000
-_UNSETTLED = "?"
 _ELSEWHERE = "elsewhere"  # stands for all of the wiki outside the categories
-
-
-def is_entity_path(path: str) -> bool:
-    category, _, name = path.partition("/")
-    return category in CATEGORIES and "/" not in name and _is_yaml(name)
-
-
-def _is_yaml(name: str) -> bool:
-    return name.lower().endswith((".yaml", ".yml")) and not name.startswith(".")
 
 
 @contextmanager
@@ -94,7 +80,7 @@ def _survey(db: sqlite3.Connection, root: Path) -> tuple[dict[str, str], list[st
         if mark == note(db, place):
             continue
         found = {
-            prefix + name: _UNSETTLED
+            prefix + name: UNSETTLED
             if abs(saved - now) < SETTLE_NS
             else f"{saved} {changed} {size}"
             for name, saved, changed, size in zip(
@@ -102,10 +88,10 @@ def _survey(db: sqlite3.Connection, root: Path) -> tuple[dict[str, str], list[st
             )
         }
         known = _known(db, place)
-        due += [p for p, stamp in found.items() if stamp == _UNSETTLED or stamp != known.get(p)]
+        due += [p for p, stamp in found.items() if stamp == UNSETTLED or stamp != known.get(p)]
         due += known.keys() - found.keys()
         stamps |= found
-        digests[place] = "" if _UNSETTLED in found.values() else mark
+        digests[place] = "" if UNSETTLED in found.values() else mark
     return stamps, due, digests
 
 
@@ -128,49 +114,11 @@ def refresh(
         digests = {path.partition("/")[0]: "" for path in due}
     if not due and not digests:
         return
+    from auto_lorebook.index.reread import reread
+
+    paths = progress(sorted(due), "Indexing") if progress else sorted(due)
     db.execute("BEGIN IMMEDIATE")
     with db:
-        update = Update(db)
-        for path in progress(sorted(due), "Indexing") if progress else sorted(due):
-            if is_entity_path(path) or notes_owner(path) or path in stamps:
-                _reread(db, update, folder, path, stamps.get(path, _UNSETTLED))
-            else:
-                db.execute("DELETE FROM files WHERE path = ?", (path,))
-        update.finish()
+        reread(db, folder, paths, stamps, is_all=only is None)
         for category, mark in digests.items():
             set_note(db, category, mark)
-        stale = update.stale
-        if only is None and update.from_nothing:
-            # With no earlier state to compare, trust the pages that are there.
-            stale = {p for p in stale if not p.startswith(ROW) and not folder.exists(f"{p}.md")}
-            if stale:
-                stale.add(CONTENTS)
-        db.executemany("INSERT OR IGNORE INTO stale VALUES (?)", ((page,) for page in stale))
-
-
-def _reread(db: sqlite3.Connection, update: Update, folder: Folder, path: str, stamp: str) -> None:
-    entity, problem, line, mark, data = None, None, None, None, None
-    owner = notes_owner(path)
-    try:
-        if owner:
-            folder.inside(path)
-        data = folder.read(path)
-        if data is not None:
-            mark = digest(data, length=20)
-            unchanged = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
-            if db.execute(unchanged, (stamp, path, mark)).rowcount:
-                return
-            if is_entity_path(path):
-                entity = parse_entity(data, path)
-            elif not owner:
-                strays.refuse_if_entity(data, path)
-    except FileError as error:
-        if not owner:  # notes that cannot be read show nothing, so they need close no view
-            problem, line = error.problem, error.line
-    was_there = db.execute("DELETE FROM files WHERE path = ?", (path,)).rowcount
-    if mark or problem:
-        db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (path, stamp, mark, problem, line))
-    if owner and (mark or was_there):
-        update.put_notes(owner, data)
-    if is_entity_file(path) and (entity or was_there):
-        update.put(path.removesuffix(".yaml"), entity)

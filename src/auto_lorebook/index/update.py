@@ -7,19 +7,16 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from auto_lorebook.index.database import BOUND_NAMES, HAS_TOKENS, note, set_note
+from auto_lorebook.index.database import BOUND_NAMES, EDITION, HAS_TOKENS, note, set_note
 from auto_lorebook.index.note_links import linked_pages, store_links
 from auto_lorebook.index.note_words import store_notes
-from auto_lorebook.index.rows import EntityRow
+from auto_lorebook.index.rows import EntityRow, reference_key
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.index.staleness import ROW, Reach
 from auto_lorebook.lore.bindings import MARK, Cast
-from auto_lorebook.lore.entity import Entity, is_id
+from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.wording import stems
-
-# The note that counts changes to the canon.
-EDITION = "edition"
 
 
 def _about(fact: dict[str, Any]) -> list[str]:
@@ -42,12 +39,6 @@ def _words(fact: dict[str, Any]) -> str:
 
 def _veil(head: dict[str, Any]) -> tuple[object, object]:
     return head.get("secret"), head.get("visibility")
-
-
-def reference_key(reference: str) -> str:
-    """People may have typed a name for an id."""
-    is_an_id = is_id(reference)
-    return name_key(reference.removesuffix(".yaml").partition("/")[2] if is_an_id else reference)
 
 
 def _scene_rows(entity: Entity) -> set[tuple[str, str, str | None, str | None]]:

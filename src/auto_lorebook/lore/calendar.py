@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from auto_lorebook.lore.entity import Filled, WorldDate
 from auto_lorebook.lore.errors import LoreError, did_you_mean
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.record import Record, new_list
 
 _GREGORIAN = {
     "January": 31,
@@ -57,7 +57,7 @@ def _months(value: Any) -> Any:
 class Calendar(Record):
     """With no months it is Gregorian. Years run through zero: -1, 0, 1."""
 
-    months: Annotated[list[Month], BeforeValidator(_months)] = Field(default_factory=list)
+    months: Annotated[list[Month], BeforeValidator(_months)] = Field(default_factory=new_list)
     era: str | None = None  # written after the year
 
     @model_validator(mode="before")

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, Field
 
 from auto_lorebook.lore.entity import Filled
 from auto_lorebook.lore.names import LETTER
-from auto_lorebook.lore.record import Many, Record
+from auto_lorebook.lore.record import Many, Record, new_list
 
 
 class Correction(Record):
@@ -17,7 +17,7 @@ class Correction(Record):
 
 
 class CorrectionsFile(Record):
-    corrections: Many[Correction] = Field(default_factory=list)
+    corrections: Many[Correction] = Field(default_factory=new_list)
 
 
 class Fix(NamedTuple):

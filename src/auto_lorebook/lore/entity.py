@@ -17,7 +17,7 @@ from pydantic import (
 
 from auto_lorebook.lore.attributes import STATES, read_attributes
 from auto_lorebook.lore.names import digest, words
-from auto_lorebook.lore.record import Many, Record, one_of
+from auto_lorebook.lore.record import Many, Record, new_list, one_of
 from auto_lorebook.lore.stray_marks import is_for_everyone
 
 Category = Literal["characters", "locations", "factions", "events", "items", "concepts", "threads"]
@@ -177,8 +177,8 @@ class Activation(Record):
     """When an entity's lore is put before a model."""
 
     # With no keywords, its name, aliases and tags serve.
-    keywords: Many[str] = Field(default_factory=list)
-    secondary: Many[str] = Field(default_factory=list)
+    keywords: Many[str] = Field(default_factory=new_list)
+    secondary: Many[str] = Field(default_factory=new_list)
     logic: Annotated[str, BeforeValidator(parse_logic)] = "and_any"
     case_sensitive: bool = False
     whole_words: bool = True
@@ -194,7 +194,7 @@ class FactActivation(Record):
 
     model_config = ConfigDict(frozen=True)
 
-    keywords: Many[str] = Field(default_factory=list)
+    keywords: Many[str] = Field(default_factory=new_list)
     pinned: bool = False
     enabled: bool = True
 
@@ -238,11 +238,11 @@ class Fact(Record):
     id: str = ""
     text: Filled
     text_source: str | None = None
-    about: Many[str] = Field(default_factory=list)
+    about: Many[str] = Field(default_factory=new_list)
     relation: Relation | None = None
     sets: Attributes = Field(default_factory=dict)  # of the entity that holds it
     # The facts that were true until this one.
-    ends: Annotated[list[str], BeforeValidator(_ids)] = Field(default_factory=list)
+    ends: Annotated[list[str], BeforeValidator(_ids)] = Field(default_factory=new_list)
     section: str = DEFAULT_SECTION
     importance: Importance = ORDINARY
     activation: Annotated[FactActivation, WrapValidator(_fact_activation)] = Field(
@@ -254,15 +254,15 @@ class Fact(Record):
     status_before: AnyStatus | None = None
     status_since: str | None = None
     secret: bool = False
-    known_to: Many[str] = Field(default_factory=list)
-    supersedes: Many[str] = Field(default_factory=list)
+    known_to: Many[str] = Field(default_factory=new_list)
+    supersedes: Many[str] = Field(default_factory=new_list)
     # The facts or scenes that it was made from. Hiding one of them hides it.
-    drawn_from: Many[str] = Field(default_factory=list)
+    drawn_from: Many[str] = Field(default_factory=new_list)
     source_id: str | None = None
     locator: str | None = None
     speaker: str | None = None
     raw_transcript_span: str | None = None
-    also_cited: Many[Citation] = Field(default_factory=list)
+    also_cited: Many[Citation] = Field(default_factory=new_list)
     approved_at: str | None = None
     approved_by: str | None = None
     created_by_ingest: str | None = None
@@ -315,8 +315,8 @@ class Scene(Record):
     source_id: str | None = None
     locator: str | None = None
     summary: str | None = None
-    present: Many[str] = Field(default_factory=list)
-    mentioned: Many[str] = Field(default_factory=list)
+    present: Many[str] = Field(default_factory=new_list)
+    mentioned: Many[str] = Field(default_factory=new_list)
     secret: bool = False
 
     @property
@@ -354,8 +354,8 @@ class Entity(Record):
     summary: str | None = None
     # Its portrait or map, as a path from the wiki's root.
     image: Annotated[str | None, BeforeValidator(_path)] = None
-    aliases: Many[Alias] = Field(default_factory=list)
-    tags: Many[str] = Field(default_factory=list)
+    aliases: Many[Alias] = Field(default_factory=new_list)
+    tags: Many[str] = Field(default_factory=new_list)
     state: Annotated[str, BeforeValidator(one_of("state", STATES))] = "active"
     visibility: Annotated[str, BeforeValidator(one_of("visibility", VISIBILITIES))] = "normal"
     secret: bool = False
@@ -367,8 +367,8 @@ class Entity(Record):
     created_at: str | None = None
     created_by_ingest: str | None = None
     origin: Origin | None = None
-    scenes: Many[Scene] = Field(default_factory=list)
-    facts: Many[Fact] = Field(default_factory=list)
+    scenes: Many[Scene] = Field(default_factory=new_list)
+    facts: Many[Fact] = Field(default_factory=new_list)
 
     @property
     def id(self) -> str:

@@ -22,7 +22,7 @@ from auto_lorebook.lore.entity import (
     fact_id,
 )
 from auto_lorebook.lore.names import digest, name_key
-from auto_lorebook.lore.record import Many, Record
+from auto_lorebook.lore.record import Many, Record, new_list
 
 # How a quote was found in its source: word for word, nearly, or not at all.
 Match = Literal["exact", "close", "none"]
@@ -52,7 +52,7 @@ class Linked(Record):
     name: Filled
     # Set when it is new and has no proposal of its own, so that approval has to create it.
     create_as: AnyCategory | None = None
-    aliases: Many[str] = Field(default_factory=list)  # suggested
+    aliases: Many[str] = Field(default_factory=new_list)  # suggested
     summary: str | None = None  # for an entity that has none
     played_by: str | None = None  # a speaker's label, for a member of the party
 
@@ -63,19 +63,19 @@ class Proposal(Record):
     entity: Filled = Field(validation_alias=AliasChoices("entity", "target_entity"))
     entity_id: str | None = None  # tells apart entities that share the name
     category: AnyCategory | None = None
-    aliases: Many[str] = Field(default_factory=list)  # suggested
-    confirmed_aliases: Many[str] = Field(default_factory=list)
+    aliases: Many[str] = Field(default_factory=new_list)  # suggested
+    confirmed_aliases: Many[str] = Field(default_factory=new_list)
     summary: str | None = None  # for its entity, if that has none
     text: Filled
     text_source: str | None = None
-    about: Many[Linked] = Field(default_factory=list)
+    about: Many[Linked] = Field(default_factory=new_list)
     relation: Relation | None = None
     sets: Attributes = Field(default_factory=dict)  # an entity by its name
-    ends: Many[str] = Field(default_factory=list)  # ids of facts, or of this source's proposals
+    ends: Many[str] = Field(default_factory=new_list)  # ids of facts, or of this source's proposals
     importance: Importance = ORDINARY
-    scenes: list[Scene] = Field(default_factory=list)  # those in them by name
+    scenes: list[Scene] = Field(default_factory=new_list)  # those in them by name
     recap_of: str | None = None
-    facts: list[Fact] = Field(default_factory=list)
+    facts: list[Fact] = Field(default_factory=new_list)
     basis: str | None = None  # a digest of the scenes that an account was made from
     attempt: int = 0  # how many times a person has asked for another
     date: WorldDate | None = None
@@ -87,9 +87,9 @@ class Proposal(Record):
     locator: str | None = None
     speaker: str | None = None
     raw_transcript_span: str | None = None
-    also_cited: Many[Citation] = Field(default_factory=list)
+    also_cited: Many[Citation] = Field(default_factory=new_list)
     match: Match = "exact"
-    flags: Many[str] = Field(default_factory=list)
+    flags: Many[str] = Field(default_factory=new_list)
     repeats: str | None = None  # a fact's id
     contradicts: str | None = None
     rank: int = 0
@@ -203,8 +203,8 @@ class Wait(Record):
 class Waiting(Record):
     """`waiting.yaml`: links from approved facts to entities that are not approved yet."""
 
-    links: list[Wait] = Field(default_factory=list)
-    kept_names: Many[str] = Field(default_factory=list)  # new ones that a person has accepted
+    links: list[Wait] = Field(default_factory=new_list)
+    kept_names: Many[str] = Field(default_factory=new_list)  # new ones that a person has accepted
 
 
 class Rejection(Record):
@@ -217,8 +217,8 @@ class Rejection(Record):
     status: AnyStatus = "authoritative"
     secret: bool = False
     sets: Attributes = Field(default_factory=dict)
-    ends: Many[str] = Field(default_factory=list)
-    ended_by: Many[str] = Field(default_factory=list)  # the facts and proposals that ended it
+    ends: Many[str] = Field(default_factory=new_list)
+    ended_by: Many[str] = Field(default_factory=new_list)  # the facts and proposals that ended it
     importance: Importance = ORDINARY
     proposal: Proposal | None = None  # whole, if it is of a kind that no claim could give again
 
@@ -227,7 +227,7 @@ class Decisions(Record):
     """`.wiki-state/decisions/<source>.yaml`: why a claim is not proposed a second time."""
 
     reviewed: str | None = None  # the digest of the reading whose proposals are all decided
-    ignored_names: Many[str] = Field(default_factory=list)
+    ignored_names: Many[str] = Field(default_factory=new_list)
     drafted: str = ""  # a short digest of each claim that an engine put in the reading
     # Each fact's `fingerprint` then, by its id; and a `mark` for all else that approvals wrote.
     approved: dict[str, str] = Field(default_factory=dict)

@@ -19,6 +19,11 @@ def _listed(value: object) -> object:
 Many = Annotated[list[T], BeforeValidator(_listed)]
 
 
+def new_list() -> list[Any]:
+    """A default factory. Given `list`, pydantic parses its signature, which slows every start."""
+    return []
+
+
 def one_of(what: str, choices: Sequence[str]) -> Callable[[object], str]:
     """A validator that takes any letter case, and answers a slip with the nearest choice."""
 

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from auto_lorebook.lore.calendar import Calendar
-from auto_lorebook.lore.record import Many, Record
+from auto_lorebook.lore.record import Many, Record, new_list
 from auto_lorebook.lore.transcript import Turn, locator_seconds
 
 # The types of source that `import` makes. Their entries are canon as they stand, and have no turns.
@@ -47,7 +47,7 @@ def people_heard(turns: Sequence[Turn], speakers: Sequence[Speaker]) -> str:
 class SourceContext(Record):
     perspective: str | None = None
     source_nature: str | None = None
-    speakers: Many[Speaker] = Field(default_factory=list)
+    speakers: Many[Speaker] = Field(default_factory=new_list)
     notes: str | None = None
 
 
@@ -116,8 +116,8 @@ class SourceInfo(Record):
     transcript_filename: str = "transcript.en.srt"
     encoding: str | None = None  # kept where it was guessed or given, so that quotes stay put
     chapter: Chapter | None = None
-    tracks: Many[Track] = Field(default_factory=list)
-    recordings: Many[Recording] = Field(default_factory=list)
+    tracks: Many[Track] = Field(default_factory=new_list)
+    recordings: Many[Recording] = Field(default_factory=new_list)
     renumbered: dict[int, int] = Field(default_factory=dict)  # a book's bindings, to ours
     book_rules: int = 1  # the rules that a book was read by, and so must be read by again
     shared: bool = False  # players may read its own words
@@ -163,7 +163,7 @@ class Setting(Record):
 
     name: str | None = None
     description: str | None = None
-    tags: Many[str] = Field(default_factory=list)
+    tags: Many[str] = Field(default_factory=new_list)
 
 
 def _name(value: object) -> object:
@@ -178,9 +178,9 @@ class WikiContext(Record):
     calendar: Calendar = Field(default_factory=Calendar)
     party: Annotated[str | None, BeforeValidator(_name)] = None  # a faction's id or name
     current_chapter: str | None = None  # the source that views stop at, unless told otherwise
-    naming_conventions: Many[str] = Field(default_factory=list)
-    interpretation_defaults: Many[str] = Field(default_factory=list)
-    recurring_speakers: Many[Speaker] = Field(default_factory=list)
-    private_words: Many[str] = Field(default_factory=list)  # more labels that hide what they head
+    naming_conventions: Many[str] = Field(default_factory=new_list)
+    interpretation_defaults: Many[str] = Field(default_factory=new_list)
+    recurring_speakers: Many[Speaker] = Field(default_factory=new_list)
+    private_words: Many[str] = Field(default_factory=new_list)  # more labels that hide things
     # Additions to the offline engine's word lists, by list name.
     word_lists: dict[str, Many[str]] = Field(default_factory=dict)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.names import digest
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.record import Record, new_list
 
 
 class Ground(NamedTuple):
@@ -31,7 +31,7 @@ class Prose(Record):
     """`.wiki-state/prose/<category>/<slug>.yaml`."""
 
     model: str = ""
-    sentences: list[CitedSentence] = Field(default_factory=list)
+    sentences: list[CitedSentence] = Field(default_factory=new_list)
     # A mark for each fact that the model was shown, cited or not: any may have coloured the text.
     written_from: str = ""
 

@@ -8,9 +8,9 @@ from textwrap import wrap
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from auto_lorebook.index.database import EDITION
 from auto_lorebook.index.fulltext import FullText, Passage
 from auto_lorebook.index.scan import Progress
-from auto_lorebook.index.update import EDITION
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import digest
 from auto_lorebook.lore.transcript import Turn, locator

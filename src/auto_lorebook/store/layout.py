@@ -44,6 +44,13 @@ def is_managed(path: str) -> bool:
     )
 
 
+def is_entity_path(path: str) -> bool:
+    """Whether it is any YAML file where an entity belongs, even one whose name is wrong."""
+    category, _, name = path.partition("/")
+    is_yaml = name.lower().endswith((".yaml", ".yml")) and not name.startswith(".")
+    return category in CATEGORIES and "/" not in name and is_yaml
+
+
 def is_entity_file(path: str) -> bool:
     category, _, name = path.partition("/")
     return category in CATEGORIES and "/" not in name and name.endswith(".yaml")

@@ -9,7 +9,7 @@ from auto_lorebook.lore.entity import AnyCategory
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.proposal import STORY, Decisions, Proposal
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.record import Record, new_list
 from auto_lorebook.store import layout
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.frontmatter import split_page
@@ -20,13 +20,13 @@ from auto_lorebook.wiki.old_drafts import old_drafts, old_paths
 class _NewEntity(Record):
     name: str
     category: AnyCategory
-    aliases_suggested: list[str] = Field(default_factory=list)
+    aliases_suggested: list[str] = Field(default_factory=new_list)
 
 
 class _PlanHead(Record):
     reading_digest: str | None = None
     # Earlier wikis keep a new entity's category and aliases here, not in the proposal.
-    new_entities: list[_NewEntity] = Field(default_factory=list)
+    new_entities: list[_NewEntity] = Field(default_factory=new_list)
 
 
 class _SegmentHead(Record):

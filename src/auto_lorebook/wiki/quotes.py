@@ -7,13 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from auto_lorebook.lore.corrections import Corrections
 from auto_lorebook.lore.names import word_spans, words
-from auto_lorebook.lore.proposal import Match
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.wording import sentences
+
+if TYPE_CHECKING:
+    from auto_lorebook.lore.proposal import Match
 
 _NEARBY_TURNS = 3
 _CLOSE_ENOUGH = 80
@@ -35,7 +38,7 @@ class Quote:
     turns: range
     start: int  # where it begins in its first turn
     end: int  # where it ends in its last
-    match: Match
+    match: "Match"
 
     def span_in(self, number: int, turn: Turn) -> tuple[int, int]:
         """Where it stands in the text of one of its turns."""
@@ -140,7 +143,7 @@ class Quotes:
                 text += said
         return text
 
-    def cut(self, turns: range, start: int, end: int, match: Match) -> Quote:
+    def cut(self, turns: range, start: int, end: int, match: "Match") -> Quote:
         texts = [self.turns[n].text for n in turns]
         texts[-1] = texts[-1][:end]
         texts[0] = texts[0][start:]
@@ -198,7 +201,7 @@ class Quotes:
             last -= len(homes) > 4 and homes[-1] != homes[-2]
         return likeness, low + spans[first][0], low + spans[last][1]
 
-    def _quote(self, start: int, end: int, match: Match) -> Quote:
+    def _quote(self, start: int, end: int, match: "Match") -> Quote:
         first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1) - 1
         begin, finish = start - self._starts[first], end - self._starts[last]
         begin = self._corrections.original_span(self.turns[first].text, begin, begin)[0]

@@ -11,7 +11,7 @@ from pydantic import Field
 from auto_lorebook.files.yaml_read import parse
 from auto_lorebook.lore.entity import Fact
 from auto_lorebook.lore.names import digest
-from auto_lorebook.lore.record import Many, Record
+from auto_lorebook.lore.record import Many, Record, new_list
 from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.layout import REMOVED_SECRETS
@@ -22,8 +22,8 @@ _KEPT = {"id", "text", "text_source", "about", "source_id", "locator", "raw_tran
 class RemovedSecrets(Record):
     """One change's worth has a file of its own, so that branches merge."""
 
-    names: Many[str] = Field(default_factory=list)
-    facts: Many[Fact] = Field(default_factory=list)  # `about` has the entity that held each
+    names: Many[str] = Field(default_factory=new_list)
+    facts: Many[Fact] = Field(default_factory=new_list)  # `about` has the entity that held each
 
 
 def _paths(folder: Folder) -> list[str]:

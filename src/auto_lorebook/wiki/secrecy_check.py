@@ -11,14 +11,13 @@ from typing import get_args
 
 from auto_lorebook.files.yaml_read import parse
 from auto_lorebook.index.entity_file import parse_entity
-from auto_lorebook.index.scan import is_entity_path
 from auto_lorebook.lore.change import Asked, Change, Edit
 from auto_lorebook.lore.entity import Entity, entity_path
 from auto_lorebook.lore.errors import FileError, LoreError
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.store.draft import Draft, items
-from auto_lorebook.store.layout import PENDING, REMOVED_SECRETS, notes_owner
+from auto_lorebook.store.layout import PENDING, REMOVED_SECRETS, is_entity_path, notes_owner
 from auto_lorebook.wiki.entity_draft import EntityDraft, EntityDrafts
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets, remember, removed_secrets
 from auto_lorebook.wiki.view.comparison import Comparison, Difference, Kind, Thing

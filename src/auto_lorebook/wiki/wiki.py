@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from auto_lorebook.index.database import EDITION
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.scan import Progress
 from auto_lorebook.index.staleness import CONTENTS
-from auto_lorebook.index.update import EDITION
 from auto_lorebook.lore import privacy
 from auto_lorebook.lore.change import Change
 from auto_lorebook.lore.entity import CATEGORIES, Entity, entity_path
@@ -22,8 +22,10 @@ from auto_lorebook.store.draft import Draft
 from auto_lorebook.store.folder import Folder
 from auto_lorebook.store.journal import Journal
 from auto_lorebook.store.skeleton import skeleton
-from auto_lorebook.wiki.pending import Pending
 from auto_lorebook.wiki.sources import Sources
+
+if TYPE_CHECKING:
+    from auto_lorebook.wiki.pending import Pending
 
 
 def _private_words(folder: Folder) -> list[str]:
@@ -50,12 +52,17 @@ class Wiki:
         privacy.add_words(self, cache(partial(_private_words, self.folder)))
         self.index = Index(self.folder, progress)
         self.sources = Sources(self.folder)
-        self.pending = Pending(self.folder)
         self.last_change: str | None = None  # the id of this object's latest undoable change
         self.originals: dict[str, bytes | None] = {}  # each file that it changed, as it first was
         self._batch: tuple[str, list[str]] | None = None
         self._clock = clock
         self._checked: tuple[Change | None, str | None] = None, None
+
+    @cached_property
+    def pending(self) -> "Pending":
+        from auto_lorebook.wiki.pending import Pending
+
+        return Pending(self.folder)
 
     @staticmethod
     def is_one(folder: Path) -> bool:

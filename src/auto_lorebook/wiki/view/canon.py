@@ -16,7 +16,6 @@ from auto_lorebook.lore.calendar import Calendar
 from auto_lorebook.lore.entity import Entity, Fact
 from auto_lorebook.lore.errors import FileError, LoreError, NotFoundError, did_you_mean
 from auto_lorebook.lore.names import Mention, name_key
-from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.source import Setting, SourceInfo
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.lore.view import PLAYERS, View
@@ -38,6 +37,7 @@ from auto_lorebook.wiki.view.sources import SourcesInView
 from auto_lorebook.wiki.wiki import Wiki
 
 if TYPE_CHECKING:
+    from auto_lorebook.lore.proposal import Proposal
     from auto_lorebook.wiki.pictures import Pictures
     from auto_lorebook.wiki.view.notes import NotesInView, SeenNotes
 
@@ -338,7 +338,7 @@ class Canon:
     def safe(self, text: str | None) -> str | None:
         return None if self.gives_away(text) or self._secrecy.retells(text, None) else text
 
-    def would_give_away(self, proposal: Proposal, entity_id: str | None) -> bool:
+    def would_give_away(self, proposal: "Proposal", entity_id: str | None) -> bool:
         """Whether approving a proposal would show this view the words of a secret."""
         secrecy = self._secrecy
         is_hidden = secrecy.is_secret_proposal(proposal) or self.gives_away(proposal.text)

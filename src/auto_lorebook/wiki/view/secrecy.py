@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from auto_lorebook.index.index import Index
 from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.entity import ACCOUNT, Entity, Fact, Scene
 from auto_lorebook.lore.names import NameFinder, Spelling, name_key
-from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.view import View, is_secret_entity, is_secret_fact, sources_of
 from auto_lorebook.lore.wording import ORDINARY, gist, sentences
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets
 from auto_lorebook.wiki.view.retelling import Secrets
+
+if TYPE_CHECKING:
+    from auto_lorebook.lore.proposal import Proposal
 
 
 class Presence(Enum):
@@ -67,7 +70,7 @@ class Secrecy:
         entity = self._if_marked(entity_id)
         return entity is not None and is_secret_entity(entity)
 
-    def is_secret_proposal(self, proposal: Proposal) -> bool:
+    def is_secret_proposal(self, proposal: "Proposal") -> bool:
         holders = [proposal.entity_id or "", *self._index.named(proposal.entity)]
         is_tied_secretly = proposal.relation is not None and proposal.relation.is_secret
         return proposal.secret or is_tied_secretly or any(map(self.is_veiled, holders))

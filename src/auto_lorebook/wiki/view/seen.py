@@ -22,7 +22,7 @@ from auto_lorebook.lore.entity import (
     Scene,
     WorldDate,
 )
-from auto_lorebook.lore.record import Record
+from auto_lorebook.lore.record import Record, new_list
 from auto_lorebook.lore.source import Setting, SourceInfo
 
 R = TypeVar("R", bound=Record)
@@ -109,7 +109,9 @@ FIELDS: dict[type[Record], Fields] = {
 @cache
 def _factories(kind: type[Record]) -> list[tuple[str, Any]]:
     fields = kind.model_fields.items()
-    return [(name, f.default_factory) for name, f in fields if f.default_factory in (list, dict)]
+    return [
+        (name, f.default_factory) for name, f in fields if f.default_factory in (new_list, dict)
+    ]
 
 
 def build(kind: type[R], stored: Record, *, restricted: bool, **judged: Any) -> R:
