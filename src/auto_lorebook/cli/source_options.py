@@ -24,71 +24,81 @@ from auto_lorebook.pipeline.inputs.upload import ReadOptions as ReadOptions
 from auto_lorebook.store.layout import check_source_id
 
 Title = Annotated[str | None, option("--title", metavar="TEXT", help="What to call the source.")]
-Date = Annotated[
-    str | None, option("--date", metavar="YYYY-MM-DD", help="The day of play.", parse=parse_date)
-]
-Url = Annotated[
-    str | None,
-    option(
-        "--url", metavar="URL", help="The recording, for citations to link to.", parse=parse_url
-    ),
-]
-Perspective = Annotated[
-    str | None, option("--perspective", metavar="TEXT", help='Whose view: "Anna playing Wren".')
-]
-Nature = Annotated[str | None, option("--nature", metavar="KIND", help=f"{', '.join(NATURES)}.")]
-Speakers = Annotated[
-    list[Speaker] | None,
-    option(
-        "--speaker",
-        metavar="LABEL=PERSON:CHARACTER",
-        help="Who a label is, and whom they play (GM for the game master). Repeatable.",
-        parse=parse_speaker,
-    ),
-]
+Format = Annotated[str | None, option("--format", metavar="NAME", help="Read as this format.")]
+Encoding = Annotated[str | None, option("--encoding", metavar="NAME", help="Such as cp1252.")]
 SourceId = Annotated[
     str | None,
     option("--source-id", metavar="ID", help="An id of your own.", parse=check_source_id),
 ]
-Format = Annotated[str | None, option("--format", metavar="NAME", help="Read as this format.")]
-Encoding = Annotated[str | None, option("--encoding", metavar="NAME", help="Such as cp1252.")]
-Tracks = Annotated[bool, flag("--tracks", "Merge files of one speaker each into one source.")]
-Offsets = Annotated[
-    list[Offset] | None,
-    option(
-        "--offset",
-        metavar="NAME=H:MM:SS",
-        help="When a track, or a folder of tracks, starts. Repeatable.",
-        parse=parse_offset,
-    ),
-]
-Chapters = Annotated[bool, flag("--chapters", "Split a book into one source for each chapter.")]
-Language = Annotated[
-    str | None, option("--language", metavar="CODE", help="What is spoken, or which captions: de.")
-]
-AllowPrivate = Annotated[bool, flag("--allow-private", "Let a link reach a private address.")]
-Parts = Annotated[bool, flag("--parts", "Join recordings of one evening, in the order given.")]
-Transcribe = Annotated[
-    bool, flag("--transcribe", "Transcribe a recording even if it has captions or a transcript.")
-]
 
 
 def stated(
-    title: str | None,
-    date: str | None,
-    url: str | None,
-    perspective: str | None,
-    nature: str | None,
-    speakers: list[Speaker] | None,
-    source_id: str | None = None,
+    title: Title = None,
+    date: Annotated[
+        str | None,
+        option("--date", metavar="YYYY-MM-DD", help="The day of play.", parse=parse_date),
+    ] = None,
+    url: Annotated[
+        str | None,
+        option(
+            "--url", metavar="URL", help="The recording, for citations to link to.", parse=parse_url
+        ),
+    ] = None,
+    perspective: Annotated[
+        str | None, option("--perspective", metavar="TEXT", help='Whose view: "Anna playing Wren".')
+    ] = None,
+    nature: Annotated[
+        str | None, option("--nature", metavar="KIND", help=f"{', '.join(NATURES)}.")
+    ] = None,
+    speakers: Annotated[
+        list[Speaker] | None,
+        option(
+            "--speaker",
+            metavar="LABEL=PERSON:CHARACTER",
+            help="Who a label is, and whom they play (GM for the game master). Repeatable.",
+            parse=parse_speaker,
+        ),
+    ] = None,
 ) -> SourceInfo:
     context = SourceContext(perspective=perspective, source_nature=nature, speakers=speakers or [])
-    return SourceInfo(
-        source_id=source_id or "",
-        title=title or "",
-        session_date=date,
-        source_url=url,
-        context=context,
+    return SourceInfo(title=title or "", session_date=date, source_url=url, context=context)
+
+
+def how_to_read(
+    format: Format = None,
+    encoding: Encoding = None,
+    tracks: Annotated[
+        bool, flag("--tracks", "Merge files of one speaker each into one source.")
+    ] = False,
+    offsets: Annotated[
+        list[Offset] | None,
+        option(
+            "--offset",
+            metavar="NAME=H:MM:SS",
+            help="When a track, or a folder of tracks, starts. Repeatable.",
+            parse=parse_offset,
+        ),
+    ] = None,
+    chapters: Annotated[
+        bool, flag("--chapters", "Split a book into one source for each chapter.")
+    ] = False,
+    language: Annotated[
+        str | None,
+        option("--language", metavar="CODE", help="What is spoken, or which captions: de."),
+    ] = None,
+    allow_private: Annotated[
+        bool, flag("--allow-private", "Let a link reach a private address.")
+    ] = False,
+    parts: Annotated[
+        bool, flag("--parts", "Join recordings of one evening, in the order given.")
+    ] = False,
+    transcribe: Annotated[
+        bool,
+        flag("--transcribe", "Transcribe a recording even if it has captions or a transcript."),
+    ] = False,
+) -> ReadOptions:
+    return ReadOptions(
+        format, encoding, tracks, offsets, chapters, language, allow_private, parts, transcribe
     )
 
 

@@ -4,9 +4,16 @@ import re
 
 import srt
 
+from auto_lorebook.readers.lines import Line
+
 _TIME = r"(?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{1,2}(?:[,.:，．。][0-9]{1,6})?"
 TIMING = re.compile(rf"({_TIME}) ?(?:-[ -]?|[–—]) ?> ?({_TIME})(?: |$)")
 BROKEN_TIMING = re.compile(r"\d\d:\w\w:\w\w[,.]\d|\w\w?:\S{1,15} ?-->|--> ?\d\d?:")
+
+
+def is_timing(line: Line) -> bool:
+    """Whether it was meant for one, even if its times cannot be read."""
+    return bool(TIMING.match(line.text) or BROKEN_TIMING.match(line.text))
 
 
 def cue_times(text: str) -> tuple[float, float] | None:

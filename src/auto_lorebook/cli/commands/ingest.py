@@ -7,14 +7,17 @@ import typer
 from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.recordings import take_in_all
 from auto_lorebook.cli import source_options
+from auto_lorebook.cli.flag_groups import flag_groups
 from auto_lorebook.cli.options import Json, MaxCost, Yes, new_app
 from auto_lorebook.cli.terminal.output import say, show, show_json
 from auto_lorebook.cli.workspace import opened, suggestion
+from auto_lorebook.lore.source import SourceInfo
 
 app = new_app()
 
 
 @app.command()
+@flag_groups(given=source_options.stated, how=source_options.how_to_read)
 def ingest(
     files: Annotated[
         list[str],
@@ -22,22 +25,10 @@ def ingest(
             metavar="FILE...", help="Files, recordings, folders, links, or - for standard input."
         ),
     ],
-    title: source_options.Title = None,
-    date: source_options.Date = None,
-    url: source_options.Url = None,
-    perspective: source_options.Perspective = None,
-    nature: source_options.Nature = None,
-    speakers: source_options.Speakers = None,
+    *,
+    given: SourceInfo,
     source_id: source_options.SourceId = None,
-    format: source_options.Format = None,
-    encoding: source_options.Encoding = None,
-    tracks: source_options.Tracks = False,
-    offsets: source_options.Offsets = None,
-    chapters: source_options.Chapters = False,
-    language: source_options.Language = None,
-    allow_private: source_options.AllowPrivate = False,
-    parts: source_options.Parts = False,
-    transcribe: source_options.Transcribe = False,
+    how: source_options.ReadOptions,
     max_cost: MaxCost = None,
     yes: Yes = False,
     as_json: Json = False,
@@ -48,10 +39,7 @@ def ingest(
 
     Example: auto-lorebook ingest session-01.srt --date 2026-03-11
     """
-    given = source_options.stated(title, date, url, perspective, nature, speakers, source_id)
-    how = source_options.ReadOptions(
-        format, encoding, tracks, offsets, chapters, language, allow_private, parts, transcribe
-    )
+    given.source_id = source_id or ""
     uploads = source_options.uploads(files, how, source_id)
     with opened(yes, may_start=True) as work:
         options = ModelOptions(max_cost=max_cost)

@@ -11,6 +11,7 @@ from auto_lorebook.app.recordings import take_in_all
 from auto_lorebook.app.stages import Stages, chosen_sources
 from auto_lorebook.cli import source_options
 from auto_lorebook.cli.completion import source_ids
+from auto_lorebook.cli.flag_groups import flag_groups
 from auto_lorebook.cli.options import (
     ByHand,
     Commit,
@@ -23,12 +24,14 @@ from auto_lorebook.cli.options import (
 )
 from auto_lorebook.cli.terminal.output import say
 from auto_lorebook.cli.workspace import opened
+from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.wording import counted
 
 app = new_app()
 
 
 @app.command()
+@flag_groups(given=source_options.stated, how=source_options.how_to_read)
 def run(
     targets: Annotated[
         list[str] | None,
@@ -38,22 +41,10 @@ def run(
             autocompletion=source_ids,
         ),
     ] = None,
-    title: source_options.Title = None,
-    date: source_options.Date = None,
-    url: source_options.Url = None,
-    perspective: source_options.Perspective = None,
-    nature: source_options.Nature = None,
-    speakers: source_options.Speakers = None,
+    *,
+    given: SourceInfo,
     source_id: source_options.SourceId = None,
-    format: source_options.Format = None,
-    encoding: source_options.Encoding = None,
-    tracks: source_options.Tracks = False,
-    offsets: source_options.Offsets = None,
-    chapters: source_options.Chapters = False,
-    language: source_options.Language = None,
-    allow_private: source_options.AllowPrivate = False,
-    parts: source_options.Parts = False,
-    transcribe: source_options.Transcribe = False,
+    how: source_options.ReadOptions,
     again: Annotated[bool, flag("--again", "Read afresh. Your edits and decisions stand.")] = False,
     engine: EngineName = None,
     estimate: Estimate = False,
@@ -70,10 +61,7 @@ def run(
     """
     if again and not targets:
         raise typer.BadParameter("name the SOURCE to read again.")
-    given = source_options.stated(title, date, url, perspective, nature, speakers, source_id)
-    how = source_options.ReadOptions(
-        format, encoding, tracks, offsets, chapters, language, allow_private, parts, transcribe
-    )
+    given.source_id = source_id or ""
     options = ModelOptions(engine, estimate, max_cost, by_hand)
     with opened(yes, may_start=True) as work, one_commit(work, commit):
         wiki = work.wiki

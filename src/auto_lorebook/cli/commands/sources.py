@@ -6,6 +6,7 @@ import typer
 
 from auto_lorebook.app import sources
 from auto_lorebook.cli import source_options
+from auto_lorebook.cli.flag_groups import flag_groups
 from auto_lorebook.cli.options import DryRun, Json, SourceName, Yes, new_app, option
 from auto_lorebook.cli.terminal.output import say, show, show_json, show_lines, show_table, warn
 from auto_lorebook.cli.workspace import opened
@@ -87,14 +88,10 @@ def _correction(text: str) -> str:
 
 
 @app.command("set")
+@flag_groups(given=source_options.stated)
 def set_source(
     source: SourceName,
-    title: source_options.Title = None,
-    date: source_options.Date = None,
-    url: source_options.Url = None,
-    perspective: source_options.Perspective = None,
-    nature: source_options.Nature = None,
-    speakers: source_options.Speakers = None,
+    given: SourceInfo,
     corrections: Annotated[
         list[str] | None,
         option(
@@ -117,7 +114,6 @@ def set_source(
 
     Example: auto-lorebook sources set session-01 --speaker SPEAKER_00=Anna:Wren
     """
-    given = source_options.stated(title, date, url, perspective, nature, speakers)
     pairs = (text.partition("=") for text in corrections or ())
     given.name_corrections = {wrong.strip(): right.strip() for wrong, _, right in pairs}
     if not given.data() and shared is None and current is None:

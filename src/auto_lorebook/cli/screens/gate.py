@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
-from prompt_toolkit.application import run_in_terminal
-
 from auto_lorebook.cli.screens.gate_overview import Overview
 from auto_lorebook.cli.screens.page import Page, styled
 from auto_lorebook.cli.screens.screen import Key, Screen
@@ -125,10 +123,8 @@ class GateScreen(Screen):
             self._then(lambda: self._read_again(request))
             return "Read again."
 
-        def leave_screen(hint: str) -> None:
-            run_in_terminal(lambda: self.attempt(lambda: redo(hint)))
-
-        self.ask("A hint, such as a name to look for (optional)", leave_screen)
+        question = "A hint, such as a name to look for (optional)"
+        self.ask(question, lambda hint: self.step_aside(lambda: redo(hint)))
 
     def _edit(self) -> None:
         part = self._part
@@ -136,7 +132,7 @@ class GateScreen(Screen):
         def edit() -> None:
             self._then(lambda: self._gate.rewrite(part.id, _in_editor(part.body, f"{part.id}.md")))
 
-        run_in_terminal(lambda: self.attempt(edit))
+        self.step_aside(edit)
 
 
 def _in_editor(text: str, name: str) -> str:

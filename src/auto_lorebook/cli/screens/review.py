@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
-from prompt_toolkit.application import run_in_terminal
-
 from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.cli.screens.card import draw_card
 from auto_lorebook.cli.screens.citer import Citer
@@ -80,7 +78,7 @@ class ReviewScreen(Screen):
             Key("q", "quit", "Quit. What is undecided waits for next time.", self.close),
         ]
         if not self._card:
-            return last
+            return [Key("Enter", "finish", "Leave the review.", self.close), *last]
         return [*self._deciding(self._card), *self._adjusting(self._card), *last]
 
     def attempt(self, act: Callable[[], str | None]) -> None:
@@ -210,14 +208,11 @@ class ReviewScreen(Screen):
             self._then(lambda: self._session.redo(hint.strip() or None))
             return "Drafted again."
 
-        def leave_screen(hint: str = "") -> None:
-            run_in_terminal(lambda: self.attempt(lambda: redo(hint)))
-
         redrafter = self._session.redrafter
         if card.proposal.kind == "scene" and redrafter and redrafter.takes_hints:
-            self.ask("A hint (optional)", leave_screen)
+            self.ask("A hint (optional)", lambda hint: self.step_aside(lambda: redo(hint)))
         else:
-            leave_screen()
+            self.step_aside(lambda: redo(""))
 
     def _reroute(self, rest: bool = False) -> None:
         names = [

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from prompt_toolkit import ANSI, Application
+from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.document import Document
@@ -187,6 +188,8 @@ class Screen:
                 self._helping = False
             elif not self._press_named(_NAMED[event.key_sequence[0].key]):
                 self.scroll = max(self.scroll + lines, 0)
+                if not lines:
+                    self._say_unused("Enter")
 
         return scroll
 
@@ -207,7 +210,10 @@ class Screen:
         elif key := next((key for key in self._keys() if key.key == event.data), None):
             self.attempt(key.act)
         elif event.data.isprintable():
-            self.message = (f"{event.data} does nothing here. Press ? for the keys.", "dim")
+            self._say_unused(event.data)
+
+    def _say_unused(self, key: str) -> None:
+        self.message = (f"{key} does nothing here. Press ? for the keys.", "dim")
 
     def _answer(self, text: str) -> None:
         question = self._question
@@ -223,6 +229,10 @@ class Screen:
             self.message = (act() or "", "green")
         except LoreError as error:
             self.message = (str(error), "bold red")
+
+    def step_aside(self, act: Callable[[], str | None]) -> None:
+        """Gives `act` the plain terminal, for an editor, a progress bar or a question."""
+        run_in_terminal(lambda: self.attempt(act))
 
     def _page(self) -> Page:
         return Page(min(self.app.output.get_size().columns - 2 * len(_MARGIN), _WIDEST))

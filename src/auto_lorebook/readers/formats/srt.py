@@ -12,7 +12,7 @@ from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.cues import Cue, cue_turns
 from auto_lorebook.readers.lines import Line, plain_lines
 from auto_lorebook.readers.source_file import SourceFile
-from auto_lorebook.readers.timings import BROKEN_TIMING, TIMING, cue_times
+from auto_lorebook.readers.timings import TIMING, cue_times, is_timing
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
@@ -40,7 +40,7 @@ def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
             opens = _is_cue_number(lines, at)
         else:
             follows_number = len(block) == 1 and bool(_NUMBER.fullmatch(block[0].text))
-            opens = not follows_number and _is_timing(line)
+            opens = not follows_number and is_timing(line)
         if block and opens:
             yield block
             block = []
@@ -48,21 +48,17 @@ def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
     yield block
 
 
-def _is_timing(line: Line) -> bool:
-    return bool(TIMING.match(line.text) or BROKEN_TIMING.match(line.text))
-
-
 def _is_cue_number(lines: Sequence[Line], at: int) -> bool:
     """Tell a cue's number from a number that somebody said."""
     line = lines[at]
     if not _NUMBER.fullmatch(line.text):
         return False
-    is_only_text = at > 0 and _is_timing(lines[at - 1])
+    is_only_text = at > 0 and is_timing(lines[at - 1])
     if at + 1 == len(lines):
         return line.opens and not is_only_text
     below = lines[at + 1]
     adjoins = below.number == line.number + 1
-    if not _is_timing(below):
+    if not is_timing(below):
         return line.opens and adjoins
     is_numbered = bool(_NUMBER.fullmatch(lines[0].text))
     return (adjoins and (line.opens or is_numbered)) or (line.opens and is_numbered)
@@ -75,10 +71,10 @@ def _cue(file: SourceFile, block: Sequence[Line], above: Cue | None) -> Cue | No
         start, end = times
         if len(rows) > 1:
             _report_gap(file, rows)
-    elif numbered or _is_timing(head):
+    elif numbered or is_timing(head):
         file.warn("this block has no readable time; placed after the cue above.", block[0].number)
         start = end = above.end if above else 0.0
-        rows = rows if _is_timing(head) or len(block) == 1 else [head, *rows]
+        rows = rows if is_timing(head) or len(block) == 1 else [head, *rows]
     else:
         file.warn("left out text that comes before the first cue.", head.number)
         return None

@@ -7,7 +7,7 @@ from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.cues import Cue, cue_turns
 from auto_lorebook.readers.lines import Line, plain_lines
 from auto_lorebook.readers.source_file import SourceFile
-from auto_lorebook.readers.timings import BROKEN_TIMING, TIMING, cue_times
+from auto_lorebook.readers.timings import cue_times, is_timing
 
 # A comment that opens like this casts doubt on the next cue. Merged tracks carry theirs so.
 DOUBT_NOTE = "NOTE Doubt: "
@@ -25,7 +25,7 @@ def read(file: SourceFile) -> list[Turn]:
     cues: list[Cue] = []
     aside, named, doubt = True, False, None
     for at, line in enumerate(lines):
-        if _is_timing(line):
+        if is_timing(line):
             cues.append(_cue(file, line, cues, doubt))
             aside, doubt = False, None
             continue
@@ -46,10 +46,6 @@ def read(file: SourceFile) -> list[Turn]:
     return cue_turns(cues)
 
 
-def _is_timing(line: Line) -> bool:
-    return bool(TIMING.match(line.text) or BROKEN_TIMING.match(line.text))
-
-
 def _begins_block(file: SourceFile, line: Line, cues: Sequence[Cue]) -> bool:
     """Whether a blank line has ended the cue above. Under a bare timing, one is only padding."""
     if line.number > 1 and file.lines[line.number - 2].strip():
@@ -61,11 +57,11 @@ def _begins_block(file: SourceFile, line: Line, cues: Sequence[Cue]) -> bool:
 
 def _is_identifier(lines: Sequence[Line], at: int, *, begins: bool, named: bool) -> bool:
     line = lines[at]
-    if at + 1 == len(lines) or not _is_timing(lines[at + 1]):
+    if at + 1 == len(lines) or not is_timing(lines[at + 1]):
         return False
     adjoins = lines[at + 1].number == line.number + 1
     if _IDENTIFIER.fullmatch(line.text):
-        is_only_text = at > 0 and _is_timing(lines[at - 1]) and not line.opens
+        is_only_text = at > 0 and is_timing(lines[at - 1]) and not line.opens
         return begins or (adjoins and (named or line.opens) and not is_only_text)
     return adjoins and (begins or (named and line.opens))
 
