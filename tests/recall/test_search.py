@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from model_server import Raw
 from support import GAME, cli
@@ -81,7 +83,14 @@ def meanings(call):
     return Raw({"data": [{"index": n, "embedding": [*row, 0.1]} for n, row in enumerate(rows)]})
 
 
-def test_vectors_find_a_paraphrase_and_are_built_only_for_what_is_new(table, server):
+@pytest.mark.parametrize("has_numpy", [False, True])
+def test_vectors_find_a_paraphrase_and_are_built_only_for_what_is_new(
+    table, server, monkeypatch, has_numpy
+):
+    if has_numpy:
+        pytest.importorskip("numpy")
+    else:
+        monkeypatch.setitem(sys.modules, "numpy", None)
     table.learn()
     assert found("feline") == []
     cli("config", "set", "search.embeddings", "embedder")

@@ -1,14 +1,12 @@
 """Turns texts into unit vectors, with a small local model or a server's embeddings endpoint."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
-
-import numpy as np
-from numpy.typing import NDArray
 
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.providers.server.settings import Advice, Server
@@ -17,14 +15,14 @@ from auto_lorebook.providers.server.statuses import retrying
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 _LONGEST = 256  # tokens: what the model was trained on
 
-Vectors = NDArray[np.float32]
+Vector = list[float]
 
 
 class Embedder(Protocol):
     name: str
     batch: int
 
-    def embed(self, texts: Sequence[str]) -> Vectors: ...
+    def embed(self, texts: Sequence[str]) -> list[Vector]: ...
 
 
 def model_named(setting: str) -> str:
@@ -48,10 +46,9 @@ def embedder(setting: str, server: Callable[[], Server | None]) -> Embedder:
     )
 
 
-def _unit(vectors: Any) -> Vectors:
-    rows = np.asarray(vectors, dtype=np.float32)
-    scaled: Vectors = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
-    return scaled
+def _unit(vectors: list[Vector]) -> list[Vector]:
+    lengths = (max(math.hypot(*vector), 1e-9) for vector in vectors)
+    return [[x / length for x in vector] for vector, length in zip(vectors, lengths, strict=True)]
 
 
 class LocalEmbedder:
@@ -95,8 +92,10 @@ class LocalEmbedder:
         session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
         return _padding(tokenizers, tokenizer), session
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        tokenizer, session = self._loaded
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
+        tokenizer, session = self._loaded  # first, since it names the extra that brings numpy
+        import numpy as np
+
         encoded = tokenizer.encode_batch(list(texts))
         fields = {
             "input_ids": "ids",
@@ -108,7 +107,7 @@ class LocalEmbedder:
             for wanted in session.get_inputs()
         }
         states = session.run(None, given)[0]
-        return _unit((states * given["attention_mask"][:, :, None]).sum(axis=1))
+        return _unit((states * given["attention_mask"][:, :, None]).sum(axis=1).tolist())
 
 
 def _padding(library: Any, tokenizer: Any) -> Any:
@@ -133,5 +132,5 @@ class ServerEmbedder:
             replace(server, model=model, advice=Advice(model="search.embeddings"))
         )
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
         return _unit(retrying(lambda: self._connection.embeddings(texts), threading.Event()))

@@ -7,14 +7,16 @@ import cmath
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-
-import numpy as np
-from numpy.typing import NDArray
+from operator import add, sub
+from random import Random
 
 GAP = 1.0
 
-_ROUNDS = 160
-_SAMPLE = 64  # how many others push each node in a round
+_ROUNDS = 100
+_LAST_HEAT = 0.04
+_GLIDE = 0.6  # how much of its speed a node keeps from round to round
+_PAIRS = 1000  # how many pairs push each other in a round
+_FEWEST = 4  # and at least this many for each node
 _SPRING = 0.9  # times the logarithm of the count: a crowd needs tighter clusters
 _WIDTH = 1.45  # screens are wider than they are high
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -27,37 +29,64 @@ def layout(count: int, ties: Ties) -> list[complex]:
     tied = sorted({node for pair in ties for node in pair})
     number = {node: at for at, node in enumerate(tied)}
     points = _settle(len(tied), {(number[a], number[b]): w for (a, b), w in ties.items()})
-    wanted = dict(zip(tied, map(complex, points), strict=True))
+    wanted = dict(zip(tied, points, strict=True))
     rim = max(map(abs, wanted.values()), default=-GAP) + GAP
     for at, node in enumerate(node for node in range(count) if node not in number):
         wanted[node] = cmath.rect(math.sqrt(rim**2 + 0.6 * at), at * _GOLDEN_ANGLE)
     return _spaced([complex(wanted[n].real * _WIDTH, wanted[n].imag) for n in range(count)])
 
 
-def _settle(count: int, ties: Ties) -> NDArray[np.complex128]:
-    nodes = np.arange(count)
-    points: NDArray[np.complex128] = np.sqrt(nodes + 0.5) * np.exp(1j * _GOLDEN_ANGLE * nodes)
+def _settle(count: int, ties: Ties) -> list[complex]:
+    points = [cmath.rect(math.sqrt(node + 0.5), node * _GOLDEN_ANGLE) for node in range(count)]
     if not ties:
         return points
-    ends = np.array(list(ties))
-    one, other = np.concatenate([ends, ends[:, ::-1]]).T
-    weights = np.tile(np.array(list(ties.values()), dtype=float), 2)
-    load = np.bincount(one, weights, count)
-    # A hub's springs are slack, or it would pull the whole graph into a ball.
-    springs = _SPRING * max(1, math.log(count / 8)) * weights / np.sqrt(load[one] * load[other])
-    stiffness = 2 + np.bincount(one, springs, count)
-    random, sample = np.random.default_rng(0), min(_SAMPLE, count - 1)
-    speed = np.zeros(count, dtype=complex)
-    for heat in np.geomspace(1, 0.04, _ROUNDS):
-        offsets = 1 + random.choice(count - 1, sample, replace=False)
-        away = points[:, None] - points[(nodes[:, None] + offsets) % count]
-        share = (count - 1) / sample
-        push = (away / (away.real**2 + away.imag**2 + 0.05 * share)).sum(axis=1) * share
-        pull = (points[other] - points[one]) * springs
-        force = np.bincount(one, pull.real, count) + 1j * np.bincount(one, pull.imag, count)
-        speed = 0.6 * speed + heat * (force + push - 0.7 * points) / stiffness
-        points = points + speed
+    springs = _springs(count, ties)
+    stiffness = [2.0] * count
+    for one, other, strength in springs:
+        stiffness[one] += strength
+        stiffness[other] += strength
+    random, speeds = Random(0), [0j] * count
+    for at in range(_ROUNDS):
+        forces = _pushes(points, random)
+        for one, other, strength in springs:
+            pull = (points[other] - points[one]) * strength
+            forces[one] += pull
+            forces[other] -= pull
+        heat = _LAST_HEAT ** (at / _ROUNDS)
+        speeds = [
+            _GLIDE * speed + (force - 0.7 * point) * (heat / stiff)
+            for speed, force, point, stiff in zip(speeds, forces, points, stiffness, strict=True)
+        ]
+        points = list(map(add, points, speeds))
     return points
+
+
+def _springs(count: int, ties: Ties) -> list[tuple[int, int, float]]:
+    """A hub's springs are slack, or it would pull the whole graph into a ball."""
+    load = [0.0] * count
+    for (one, other), weight in ties.items():
+        load[one] += weight
+        load[other] += weight
+    scale = _SPRING * max(1, math.log(count / 8))
+    return [
+        (a, b, scale * weight / math.sqrt(load[a] * load[b])) for (a, b), weight in ties.items()
+    ]
+
+
+def _pushes(points: list[complex], random: Random) -> list[complex]:
+    """How hard all the others push each point, judged from a few of them."""
+    count = len(points)
+    half = count // 2  # a pair is met once, and both are pushed
+    offsets = random.sample(range(1, half + 1), min(half, max(_FEWEST, _PAIRS // count)))
+    share = half / len(offsets)
+    soft, total = 0.05 * share, [0j] * count
+    for offset in offsets:
+        aways = map(sub, points, points[offset:] + points[:offset])
+        pushes = [away * (share / (abs(away) ** 2 + soft)) for away in aways]
+        total = list(map(add, total, pushes))
+        if 2 * offset < count:  # or the pair was met from both ends
+            total = list(map(sub, total, pushes[-offset:] + pushes[:-offset]))
+    return total
 
 
 def _spaced(wanted: list[complex]) -> list[complex]:
