@@ -280,3 +280,12 @@ def test_show_says_that_someone_is_dead_or_missing(table):
     for state in ("deceased", "missing", "active"):
         table.write("characters/febrin.yaml", f"entity: Febrin\nstate: {state}\n")
         assert (f"State  {state}" in cli("entities", "show", "Febrin").out) == (state != "active")
+
+
+def test_many_stale_pages_do_not_bury_another_fault(table):
+    for number in range(15):
+        table.write(f"items/thing{number}.yaml", f"entity: Thing {number}\n")
+    table.write("items/zed.yaml", "entity: Zed\nfacts:\n  - {text: Hm., about: [Nobody]}\n")
+    done = cli("check", code=1)
+    assert done.out.startswith("items/zed.yaml:3") and done.out.count("behind the YAML") == 10
+    assert "7 other pages" in done.err and len(cli("check", "--json", code=1).json) == 18

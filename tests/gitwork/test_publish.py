@@ -60,6 +60,15 @@ def test_only_the_players_site_is_published_and_only_what_is_new_is_shown(table,
     assert "smells of tar" in everything_in_a_clone()
 
 
+def test_the_preview_says_each_thing_once_and_how_to_name_the_site(table):
+    cli("entities", "set", "Maren Vale", "tags=keeper")
+    done = cli("publish", "site.git", "--dry-run")
+    assert done.out.count("grey cat") == 1 and "  Tagged keeper\n" in done.out
+    assert "wiki describe --title" in done.err
+    cli("wiki", "describe", "--title", "Saltmarch")
+    assert "--title" not in cli("publish", "site.git", "--dry-run").err
+
+
 def test_what_is_made_secret_is_purged_and_a_domain_is_kept(table):
     cli("publish", "site.git", "--yes")
     assert "grey cat" in everything_in_a_clone()

@@ -161,6 +161,34 @@ def test_one_that_a_fact_concerns_is_linked_in_any_case_and_otherwise_only_if_ti
     assert read(wiki, "characters/oda")["Overview"].endswith("over.^ She is kind. (see Gideon)")
 
 
+def test_a_thin_page_tells_the_facts_that_name_it_and_keeps_up_with_them(table):
+    cli("entities", "new", "Amber Road", "--category", "locations")
+    for name, text in (("Wren", "Wren was robbed on the Amber Road."), ("Oda", "It is Oda's.")):
+        cli("entities", "new", name, "--category", "characters")
+        fact_id = cli("facts", "add", name, text).out.split()[-1]
+    cli("facts", "edit", fact_id, "Tolls on the Amber Road go to her.")
+    cli("facts", "add", "Oda", "Oda hid gold by the Amber Road.", "--secret")
+    assert read(table, "locations/amber-road")["From other pages"] == (
+        "- Oda — Tolls on the Amber Road go to her. Secret: Oda hid gold by the Amber Road. "
+        "- Wren was robbed on the Amber Road."
+    )
+    shown = cli("entities", "show", "Amber Road", "--as", "players").out
+    assert "was robbed" in shown and "gold" not in shown
+    for number in range(3):
+        cli("facts", "add", "Amber Road", f"It has {number} bends.")
+    page = read(table, "locations/amber-road")
+    assert page["Mentioned by"] == "Oda · Wren" and "From other pages" not in page
+
+
+def test_that_someone_is_active_is_only_worth_saying_in_secret(table):
+    cli("entities", "new", "Wren", "--category", "characters")
+    cli("facts", "add", "Wren", "She was freed.", "--set", "state=active")
+    assert "State" not in cli("entities", "show", "Wren").out
+    cli("facts", "add", "Wren", "She fell.", "--set", "state=dead")
+    cli("facts", "add", "Wren", "She lives.", "--set", "state=active", "--secret")
+    assert "State  (secret) active" in cli("entities", "show", "Wren").out
+
+
 def test_the_json_export_says_how_things_stand(wiki):
     [gideon] = (e for e in cli("export", "json").json["entities"] if e["id"] == GIDEON)
     assert gideon["now"] == {"location": "Gullwick"}

@@ -14,7 +14,7 @@ def test_the_home_page_is_the_brief_with_links(played):
     assert "Corvin drowned. They hid" in words(site, "index.html", "//*[@class='last-time']")[0]
     party = ["Company", "Bram", "Wren", "Corvin", "Inn", "Gullwick", "March", "Key"]
     assert links("The party") == party
-    assert links("Open threads") == ["Bell", "Arson"]
+    assert links("Open threads") == ["Bell", "Maren", "Arson"]
     assert {"Oda", "Pim"} <= set(links("Who is nearby"))
     assert {"Corvin", "Skarn", "Ransom"} <= set(links("What changed"))
 

@@ -11,6 +11,7 @@ from auto_lorebook.config.published import keep_target, last_target
 from auto_lorebook.config.settings import Home
 from auto_lorebook.gitwork.site_branch import SiteBranch, address_of, pages_url, without_login
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import words
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.pages.site.export import export_site
 from auto_lorebook.pages.site.news import News, news
@@ -18,6 +19,7 @@ from auto_lorebook.pages.site.output import MANIFEST, listed_files
 from auto_lorebook.wiki.view.canon import Canon
 
 BRANCH = "gh-pages"
+_UNTITLED = "The site has no title. Give it one with `auto-lorebook wiki describe --title TEXT`."
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,19 @@ def publish(
             user.warn("Some pictures or notes cannot be shown. `auto-lorebook check` says which.")
         _keep_others_files(old, new)
         changes, commit = news(old, new), target.commit(new)
+        if commit is None:
+            user.say(f"The site at {shown} is up to date.")
+        else:
+            (user.show if show else user.say)("\n".join(_told(changes)))
+        # After the news, which may fill many screens.
         if target.holds_a_wiki(root):
             user.warn(
                 f"{shown} also holds a wiki, with its secrets. Whoever can read that repository "
                 "can read them, and free GitHub Pages needs it to be public. Give the site a "
                 "repository of its own."
             )
-        if commit is None:
-            user.say(f"The site at {shown} is up to date.")
-        else:
-            (user.show if show else user.say)("\n".join(_told(changes)))
+        if not canon.setting.name:
+            user.say(_UNTITLED, "aside")
         if commit and not dry_run:
             confirm(user, f"Publish this to the branch {branch} of {shown}?")
             target.push(commit)
@@ -89,13 +94,22 @@ def _told(changes: News) -> Iterator[str]:
     yield "Players will newly see:" if changes.pages else "Players will see no new lore."
     for page in changes.pages:
         yield f"\n{page.title}{' (a new page)' if page.is_new else ''}"
-        yield from (f"  {line}" for line in page.lines)
+        yield from (f"  {line}" for line in _without_echoes(page.lines))
         if page.pictures:
             yield f"  {counted(page.pictures, 'picture')}"
+    if changes.pages[1:]:
+        new = sum(page.is_new for page in changes.pages)
+        yield f"\nThat is news on {counted(len(changes.pages), 'page')}, {new:,} of them new."
     if changes.gone:
         yield f"\nThese pages are taken down: {', '.join(changes.gone)}."
     if changes.lines_gone:
         yield f"\nNo longer shown, or reworded: {counted(changes.lines_gone, 'line')}."
+
+
+def _without_echoes(lines: list[str]) -> list[str]:
+    """Less each quote that only says again, word for word, what a fact does."""
+    told = {tuple(words(line)) for line in lines if line[:1] != "“"}
+    return [line for line in lines if line[:1] != "“" or tuple(words(line)) not in told]
 
 
 def _advise(user: User, address: str, branch: str, changes: News, *, is_first: bool) -> None:

@@ -17,6 +17,8 @@ from auto_lorebook.pages.render import outdated_pages
 
 app = new_app()
 
+_PAGES_LISTED = 10
+
 
 @app.command()
 def check(
@@ -35,17 +37,21 @@ def check(
     """
     with open_wiki(folder or which_wiki(), Keyboard(), quiet=True) as work:
         faults = Checker(work.wiki).faults(work.track)
-        if not no_pages:
-            faults += outdated_pages(work.wiki, work.track)
+        stale = [] if no_pages else outdated_pages(work.wiki, work.track)
         entities, facts = work.wiki.index.counts()
     faults.sort(key=lambda fault: (fault.path.endswith(".md"), fault.path, fault.line or 0))
     for loose_end in (fault for fault in faults if isinstance(fault, LooseEndError)):
         warn(loose_end)
-    faults = [fault for fault in faults if not isinstance(fault, LooseEndError)]
+    faults = [fault for fault in faults if not isinstance(fault, LooseEndError)] + stale
     if as_json:
         show_json([{"file": f.path, "line": f.line or 1, "problem": f.problem} for f in faults])
     else:
-        show_lines(f"{fault.path}:{fault.line or 1}: {fault.problem}" for fault in faults)
+        # An upgrade or a merge leaves many pages stale, and they would bury the other faults.
+        unlisted = len(stale[_PAGES_LISTED:])
+        listed = faults[: len(faults) - unlisted]
+        show_lines(f"{fault.path}:{fault.line or 1}: {fault.problem}" for fault in listed)
+        if unlisted:
+            say(f"The same goes for {counted(unlisted, 'other page')}.")
     size = f"{counted(entities, 'entity')} and {counted(facts, 'fact')}"
     say(f"{counted(len(faults), 'fault') if faults else 'No faults'} in {size}.")
     if faults:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from auto_lorebook.lore.attributes import PROGRESS
+from auto_lorebook.lore.attributes import PROGRESS, STATE
 from auto_lorebook.lore.entity import ACCOUNT, RELATIONSHIPS
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.record import one_line
@@ -36,6 +36,9 @@ from auto_lorebook.wiki.view.present import is_open
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity
 
 _LONG_SECTION = 24  # facts
+_THIN = 2  # facts of its own, up to which a page also tells those that only name it
+_MOST_NAMING = 12  # such facts
+_MOST_READ = 40  # other entities; a name that more of them use is only listed, to bound the cost
 
 
 def entity_outline(teller: Teller, entity: SeenEntity, *, relations: bool = True) -> Outline:
@@ -66,6 +69,8 @@ class _EntityPage:
         steps = (h for h in self._untold.values() if not (with_relations and is_arrow(h)))
         story = self._take(steps) if entity.category == "threads" else []
         backlinks = mentioned_by(self._canon, here)
+        if len(entity.facts) <= _THIN and 0 < len(backlinks) <= _MOST_READ:
+            self._untold |= {key(held): held for held in self._naming()}
 
         # The lists choose their facts first, though they stand after the entity's own.
         ties = Ties(teller, entity, self._facts if with_relations else (), self._untold)
@@ -97,6 +102,18 @@ class _EntityPage:
         page.mentioned_by = [Span(one_line(name), e) for e, name in backlinks if e not in shown]
         add_notes(page, teller, entity, first=True)
         return page
+
+    def _naming(self) -> list[FactInView]:
+        """The latest of the facts that name it, and that the page does not have already."""
+        known = {held.fact.copy_key or key(held) for held in self._facts}
+        naming = [
+            held
+            for held in without_copies(self._canon.naming(self._here))
+            if (held.fact.copy_key or key(held)) not in known
+            and held.fact.status != DISPROVEN
+            and held.fact.section != ACCOUNT
+        ]
+        return self._teller.in_order(naming)[-_MOST_NAMING:]
 
     def _take(self, facts: Iterable[FactInView]) -> list[FactInView]:
         return [self._untold.pop(key(held)) for held in list(facts)]
@@ -151,7 +168,10 @@ class _EntityPage:
     def _attributes(self) -> Iterator[tuple[str, Line]]:
         for name, value in self._entity.now.items():
             facts = [FactInView(self._here, value.fact)] if value.fact else []
-            yield capitalised(name), self._teller.resting_on([self._teller.value(value)], facts)
+            line = self._teller.resting_on([self._teller.value(value)], facts)
+            # Everyone is active unless told otherwise, so only a secret return is worth a line.
+            if (name, value.text) != (STATE, "active") or line.labels:
+                yield capitalised(name), line
 
     def _games(self) -> Iterator[tuple[str, Line]]:
         """Where it comes in the story. For a name that came up once, that says too little."""

@@ -47,6 +47,11 @@ class Block(NamedTuple):
     def is_listed(self) -> bool:
         return self.kind in ("item", "entry", "scene")
 
+    @property
+    def list_kind(self) -> str:
+        """Items and entries share a list."""
+        return "item" if self.kind == "entry" else self.kind
+
 
 class Section(NamedTuple):
     title: str

@@ -204,11 +204,15 @@ class Teller:
     def entry(
         self, head: Line, facts: Sequence[FactInView], past: Sequence[FactInView] = ()
     ) -> Block:
-        """`head`, then what there is to tell of it, with what is no longer so last."""
+        """`head`, then what there is to tell of it, with what is no longer so last.
+
+        A head that is only a name is left out if the first fact opens with that name anyway.
+        """
         named = {self.here, *(span.entity for span in head.spans if span.entity)}
+        is_spare = bool(facts) and self._opens_with(facts[0], head)
         lines: list[Line] = []
         for run in self._runs(facts):
-            linked = set(named)
+            linked = {self.here} if is_spare and not lines else set(named)
             told = [self.fact(held, linked) for held in run]
             told[0].is_apart = bool(lines)
             lines += told
@@ -217,7 +221,17 @@ class Teller:
             lines[-1].is_apart = len(lines) > 1
         for line in lines if head.labels else ():
             line.labels = [label for label in line.labels if label not in head.labels]
-        return Block("entry", [head, *lines])
+        return Block("item", lines) if is_spare else Block("entry", [head, *lines])
+
+    def _opens_with(self, held: FactInView, head: Line) -> bool:
+        if head.spans[1:] or head.labels or head.aside or head.cites:
+            return False
+        [name], fact = head.spans, held.fact
+        spans = self.text(_wording(fact), {self.here})
+        if held.entity_id == name.entity and all(span.entity != name.entity for span in spans):
+            _link_in(spans, name)  # as `fact` will, for "the party"
+        is_first = spans[0].text in ("", "The ") and [s.entity for s in spans[1:2]] == [name.entity]
+        return is_first and not fact.former
 
     def scene(self, event: SeenEntity, scene: SeenScene, throughout: Collection[str] = ()) -> Block:
         """Those in `throughout` are named elsewhere on the page."""

@@ -209,8 +209,10 @@ class Ties:
         ids = {e for e in (*mentioning, *about) if e.startswith("threads/") and e != self._here}
         for thread in filter(is_open, self._by_name(ids)):
             self.listed.add(thread.id)
-            facts = (FactInView(thread.id, f) for f in thread.facts if f.status != DISPROVEN)
+            facts = [FactInView(thread.id, f) for f in thread.facts if f.status != DISPROVEN]
             told = [self._untold.pop(key(held)) for held in facts if key(held) in self._untold]
+            if not (told or thread.summary):
+                told = self._teller.in_order(facts)[:1]  # what it is about
             kind = [self._teller.value(thread.now[KIND])] if KIND in thread.now else []
             head = self._teller.resting_on([self._teller.link(thread.id)])
             head.aside = kind
@@ -219,7 +221,7 @@ class Ties:
 
 def _glossed(entry: Block, entity: SeenEntity) -> Block:
     """Where there is nothing else to tell, its summary says who or what it is."""
-    if entity.summary and not entry.lines[1:]:
+    if entity.summary and entry.kind == "entry" and not entry.lines[1:]:
         entry.lines.append(Line([Span(one_line(entity.summary))]))
     return entry
 

@@ -13,9 +13,9 @@ _BLOCKS = {"p", "li", "tr", "dt", "blockquote", "figcaption", "pre", "h2", "h3",
 # What only leads elsewhere, or numbers a source.
 _FURNITURE = (
     ".//nav | .//sup | .//button | .//svg | .//script | .//aside/*[a]"
-    " | .//figcaption[../blockquote]"
+    " | .//figcaption[../blockquote] | .//ol[@class='scenes']/li/p[@class='note']"
     " | .//*[@id='backlinks'] | .//*[@class='eyebrow' or @class='rule' or @class='appearances']"
-    " | .//*[@class='infobox']/h2 | .//*[@class='more']/summary"
+    " | .//aside//h2 | .//*[@class='more']/summary"
 )
 _SENTENCE = re.compile(r"(?<=[^A-Z]{3}[.?!]) (?=[^a-z(])| — ")
 _BREAK = "\u2029"
@@ -58,6 +58,8 @@ def _pages(site: Path) -> Iterator[tuple[str, _Page]]:
 
 
 def _lines(main: html.HtmlElement) -> list[str]:
+    for tag in main.xpath(".//aside//li[@class='chip']"):
+        tag.text = f"Tagged {tag.text}"
     for element in main.iter():
         if element.tag in _BLOCKS or element.tag in ("h1", "dd", "br", "section", "summary"):
             opening = ": " if element.tag == "dd" else _BREAK

@@ -284,10 +284,13 @@ class Canon:
         if self.view.is_whole:
             return [(e, self._cast.text(name)) for e, name in self._index.backlinks(entity_id)]
         holders = {held.entity_id for held in self.about(entity_id)}
-        for holder, fact in self._facts(self._index.referring(self.stored_id(entity_id))):
-            if any(mention.target == entity_id for mention in self.mentions(fact.text)):
-                holders.add(holder)
+        holders.update(held.entity_id for held in self.naming(entity_id))
         return sorted(((e, self.name_of(e) or "") for e in holders), key=lambda link: link[::-1])
+
+    def naming(self, entity_id: str) -> list[FactInView]:
+        """Others' facts that have one of its names in their words."""
+        seen = self._facts(self._index.referring(self.stored_id(entity_id)))
+        return [h for h in seen if any(m.target == entity_id for m in self.mentions(h.fact.text))]
 
     def linking_to(self, entity_id: str) -> list[tuple[str, str]]:
         """The id and name of each entity whose notes link to this one."""
