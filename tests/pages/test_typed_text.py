@@ -180,6 +180,27 @@ def test_what_git_brings_and_merges_is_not_taken_for_typing_but_a_committed_note
     assert asides(clone) == {"characters/maren-vale.notes.md": "A note.\n"}
 
 
+def test_a_pull_that_stops_at_a_conflict_moves_no_text_and_rewrites_no_page(wiki, tmp_path):
+    cli("git", "setup")
+    wiki.write("locations/gullwick.notes.md", "Home of [[Maren Vale]].\n")
+    cli("render")
+    save(wiki)
+    wiki.git("clone", "-q", ".", tmp_path / "clone")
+    for table, summary in ((Table(tmp_path / "clone"), "A wrecker."), (wiki, "A keeper.")):
+        cli("wiki", "use", table.root)
+        cli("entities", "set", "Maren Vale", f"summary={summary}")
+        save(table)
+    wiki.git("pull", "--no-rebase", tmp_path / "clone", check=False)
+    stopped = wiki.git("status", "--porcelain").stdout
+    assert "UU characters/maren-vale.yaml" in stopped
+    cli("status")
+    assert wiki.git("status", "--porcelain").stdout == stopped
+    wiki.git("checkout", "--ours", "characters/maren-vale.yaml")
+    cli("render")
+    assert list(asides(wiki)) == ["locations/gullwick.notes.md"]
+    assert "wrecker" not in wiki.text("index.md") + wiki.text(PAGE)
+
+
 BLOCKS = """\
 | Stat | Value |
 |:--|:--|

@@ -23,6 +23,7 @@ def set_up_git(work: Workspace) -> None:
     wiki.commit(change := draft.change(derived=True))
     to_do = f" Commit {repository.ATTRIBUTES}." if change else ""
     work.user.say(f"git now merges this wiki by fact.{to_do}")
+    work.user.say("After each merge, run `auto-lorebook render` to tidy the pages.")
 
 
 @contextmanager

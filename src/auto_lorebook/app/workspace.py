@@ -65,7 +65,8 @@ class Workspace(NamedTuple):
         """Moves what was typed into pages to the notes, and renders the pages of edited notes."""
         from auto_lorebook.pages.touched import Touched, mark_looked_at, touched_pages
 
-        if self.dry_run:
+        # Pages would lose all that a broken file gives them, as in the middle of a git merge.
+        if self.dry_run or self.wiki.index.problems():
             return
         is_dear = if_cheap and self.wiki.index.counts()[0] > _WORTH_WATCHING
         touched = Touched([], None) if is_dear else touched_pages(self.wiki)

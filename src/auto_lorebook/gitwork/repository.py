@@ -25,6 +25,8 @@ _MERGED = (
     layout.CONTEXT,
     layout.CORRECTIONS,
 )
+# What is being merged in may be on no branch of this clone yet.
+_INCOMING = ("--ignore-missing", "MERGE_HEAD", "FETCH_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
 _NOTES_RULE = f"*{layout.NOTES} merge=auto-lorebook"
 _RULES = (
     f"/{layout.SOURCES}/*/* -text",  # a source is kept byte for byte, on Windows too
@@ -110,7 +112,15 @@ def past_versions(root: Path, paths: Collection[str], commits: int) -> Iterator[
         return
     with suppress(LoreError):
         options = ("--all", "--full-history", "-m", "--raw", "--no-abbrev", "--no-renames", "-z")
-        command = ("--literal-pathspecs", "log", *options, "--root", "--format=", "--stdin")
+        command = (
+            "--literal-pathspecs",
+            "log",
+            *options,
+            "--root",
+            "--format=",
+            *_INCOMING,
+            "--stdin",
+        )
         log = git(root, *command, f"-n{commits * len(paths)}", given="\n".join(["--", *paths, ""]))
         rows = re.findall(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)", log)
         blobs = {blob: path for *pair, path in rows for blob in pair if blob.strip("0")}
