@@ -1,10 +1,14 @@
+import gc
 import os
 import shutil
+import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 import three_games
 from hypothesis import Phase, settings
+from jinja2 import Environment, FileSystemBytecodeCache
 from model_server import ModelServer
 from support import Table, cli
 
@@ -17,6 +21,26 @@ settings.register_profile(
     phases=[Phase.explicit, Phase.generate],
 )
 settings.load_profile("seeded")
+
+# Container images often set this, and then every command in a subprocess compiles the program anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+gc.set_threshold(100_000)  # as the program does
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # modules and tests last for the whole run, so no collection need look at them
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_templates(tmp_path_factory):
+    """Compiling the site's templates takes longer than exporting a small site."""
+    cache = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    with pytest.MonkeyPatch.context() as patch:
+        caching = partial(Environment, bytecode_cache=cache)
+        patch.setattr("auto_lorebook.pages.site.render.Environment", caching)
+        yield
 
 
 @pytest.fixture(autouse=True)

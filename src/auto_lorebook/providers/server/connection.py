@@ -1,6 +1,7 @@
 """One HTTP exchange with an OpenAI-compatible server, with every way that it fails made plain."""
 
 import json
+import ssl
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -35,6 +36,8 @@ class Connection:
         foreign: dict[str, Any] = dict.fromkeys(
             ("OpenAI-Organization", "OpenAI-Project"), openai.omit
         )
+        # Loading the certificates is slow, and plain HTTP with no proxy or redirect needs none.
+        is_plain = server.is_local and server.url.startswith("http://")
         self._client = openai.OpenAI(
             base_url=server.url,
             api_key=server.key or "none",
@@ -42,7 +45,9 @@ class Connection:
             timeout=openai.Timeout(server.timeout, connect=10),
             default_headers=None if server.is_openai else foreign,
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=not server.is_local
+                follow_redirects=False,
+                trust_env=not server.is_local,
+                verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else True,
             ),
         )
 
