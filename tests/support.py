@@ -20,6 +20,10 @@ from auto_lorebook.wiki.wiki import Wiki
 
 COMMAND = [sys.executable, "-m", "auto_lorebook"]
 
+needs_posix = pytest.mark.skipif(
+    os.name == "nt", reason="needs POSIX links, modes, signals, time zones or shell scripts"
+)
+
 GAME = """\
 GM: Welcome back. You reach the ferry at dusk.
 GM: Maren Vale has kept the lighthouse at Gullwick for thirty years.

@@ -1,6 +1,5 @@
 """Choosing a way to a model, and hearing that there are some."""
 
-import shlex
 import sys
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from auto_lorebook.config.credentials import key_for
 from auto_lorebook.config.settings import Home, Models
 from auto_lorebook.lore.errors import StoppedError
 
-PROGRAM = shlex.join([sys.executable, "-c", """print('{"colours": ["red"]}')"""])
+PROGRAM = f'"{sys.executable}" -c "import json; print(json.dumps(dict(colours=[\'red\'])))"'
 MANUAL = Path(__file__).parents[2] / "docs" / "models.md"
 
 

@@ -7,7 +7,7 @@ import av
 import pytest
 import yt_dlp
 from audio.sounds import ALEX, PRIYA, ingested, samples, saved, silence
-from support import cli
+from support import cli, needs_posix
 
 from auto_lorebook.audio import models, playing
 from auto_lorebook.lore.errors import LoreError
@@ -166,6 +166,7 @@ def test_some_of_craigs_tracks_are_one_game_and_a_servers_silence_is_not_kept(tr
     assert [turn["speaker"] for turn in ingested(*tracks)[1]] == ["alex", "priya"]
 
 
+@needs_posix
 def test_a_player_that_fails_says_so(tmp_path, monkeypatch):
     (tmp_path / "mpv").write_text("#!/bin/sh\nexit 1\n")
     (tmp_path / "mpv").chmod(0o755)

@@ -1,18 +1,15 @@
 """`wiki fork`, and the read-only wikis that call for it."""
 
 import errno
-import os
 import shutil
 import stat
 from pathlib import Path
 
 import pytest
-from support import Table, cli
+from support import Table, cli, needs_posix
 
 from auto_lorebook.index.vectors import add_vectors, stored_vectors
 from auto_lorebook.store.folder import Folder
-
-needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
 
 
 def nicknames():

@@ -12,14 +12,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from model_server import Raw
-from support import Table, cli
+from support import Table, cli, needs_posix
 
 from auto_lorebook.exchange.packs.reading import looks_like_pack, read_pack
 from auto_lorebook.lore.errors import LoreError
 
 PACK = Path("saltmarch.lorepack")
 MEMORY = ".wiki-state/memory/narrator/gm.jsonl"
-needs_links = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 
 
 def export(*flags):
@@ -118,7 +117,7 @@ def test_memory_travels_on_request_and_stays_private(table):
     assert os.name == "nt" or stat.S_IMODE((copy.root / MEMORY).stat().st_mode) == 0o600
 
 
-@needs_links
+@needs_posix
 def test_links_out_of_the_wiki_are_neither_packed_nor_written_through(table, tmp_path):
     table.write("items/bell.yaml", "entity: Bell\n")
     table.write(".env", "entity: Private\n")

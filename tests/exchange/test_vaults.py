@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from exchange.vaults import ODA, VAULT, bring, entity, for_players, picture, write
-from support import Terminal, cli
+from support import Terminal, cli, needs_posix
 
 
 def test_the_writing_arrives_whole_and_shows_once(table):
@@ -112,6 +112,7 @@ def test_what_is_left_out_is_named_and_a_dry_run_writes_nothing(table):
     )
 
 
+@needs_posix
 def test_no_picture_is_read_from_outside_the_vault(table):
     write({"out.png": picture("red")}, ".")
     write({"A.md": f"![](../out.png) ![]({Path('out.png').resolve()}) ![[link.png]]"})

@@ -1,15 +1,12 @@
 """An export touches only the files that an export wrote."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
-from support import Table, cli
+from support import Table, cli, needs_posix
 
 from auto_lorebook.pages.site.output import MANIFEST
-
-needs_links = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 
 
 @pytest.fixture
@@ -89,7 +86,7 @@ def test_a_site_without_its_manifest_is_refused_since_old_pages_would_stay(site)
     assert "Delete the old site's files" in refused(site)
 
 
-@needs_links
+@needs_posix
 @pytest.mark.parametrize("name", ["characters", "index.html", MANIFEST, "stale"])
 def test_a_link_is_never_followed(site, tmp_path, name):
     export()

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import cli
+from support import cli, needs_posix
 
 from auto_lorebook.pipeline.inputs import craig
 
@@ -38,14 +38,16 @@ def source(*args):
 
 @pytest.fixture(autouse=True)
 def in_new_york_with_no_extra(monkeypatch):
+    read_zone = getattr(time, "tzset", lambda: None)  # Windows has none
     with monkeypatch.context() as patch:
         patch.setitem(sys.modules, "faster_whisper", None)
         patch.setenv("TZ", "EST5")
-        time.tzset()
+        read_zone()
         yield
-    time.tzset()
+    read_zone()
 
 
+@needs_posix
 def test_its_own_transcript_is_used_with_its_speakers_and_the_local_date(table):
     found = source(download("craig-AbC123-x.flac.zip"))
     assert [(t["speaker"], t["text"]) for t in found["turns"]] == [("Kim Lee", "Oda rows.")]
@@ -64,6 +66,7 @@ def test_unpacked_elsewhere_it_is_the_same_source_and_its_place_is_kept_true(tab
     assert places == sorted(map(str, Path("unpacked").absolute().glob("*.flac")))
 
 
+@needs_posix
 def test_a_restart_joins_its_evening_and_another_week_does_not(table):
     later = download("a.zip", "2026-03-02T02:02:11.482Z", "sings")
     week = download("c.zip", "2026-03-09T01:00:00Z", "sleeps")
@@ -113,6 +116,7 @@ def test_players_never_learn_where_the_recording_is(table):
     assert b"zabbit" not in b"".join(told)
 
 
+@needs_posix
 def test_a_folder_of_transcripts_takes_neither_its_notes_for_a_source_nor_the_whole_for_a_track(
     table,
 ):

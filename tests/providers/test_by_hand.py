@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -194,6 +195,7 @@ def test_a_players_prompt_holds_no_secret(table):
     assert "thirty years" in texts[0] and "zabbit" not in "".join(texts)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in clipboard is xclip")
 def test_at_a_terminal_the_clipboard_carries_both_ways(table, tmp_path):
     table.ingest()
     clipboard, tools = tmp_path / "clipboard", tmp_path / "tools"

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 from model_server import Raw, completion, error, naive, reading
-from support import COMMAND, Terminal, cli
+from support import COMMAND, Terminal, cli, needs_posix
 
 from auto_lorebook.engines.llm.answers import WindowReading
 from auto_lorebook.providers.cache import ReplyCache
@@ -212,6 +212,7 @@ def test_a_window_that_still_fails_is_named_and_the_rest_are_kept(long_game, ser
     assert cli("status", "--json").json["sources"][0]["stale"] is None
 
 
+@needs_posix
 def test_ctrl_c_returns_at_once_and_repeats_no_finished_call(long_game, server):
     reached, release = threading.Event(), threading.Event()
 

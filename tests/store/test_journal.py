@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from support import COMMAND, cli
+from support import COMMAND, cli, needs_posix
 
 from auto_lorebook.lore.errors import ConflictError
 
@@ -88,6 +88,7 @@ def test_a_file_edited_after_drafting_is_not_overwritten(table):
 
 
 @pytest.mark.parametrize("link", ["characters", ".wiki-state/decisions", ".wiki-state/history"])
+@needs_posix
 def test_no_symlink_takes_a_write_outside(table, tmp_path, link):
     proposal = table.propose()[0]["id"]
     outside = tmp_path / "outside"
