@@ -41,6 +41,11 @@ class LiveView:
         self._canon = canon
         return canon
 
+    @property
+    def last(self) -> Canon | None:
+        """It may be out of date, so show nothing from it unless `now` gives it too."""
+        return self._canon
+
     def close(self) -> None:
         self._canon = None
         self._open.close()

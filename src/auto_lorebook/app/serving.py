@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from auto_lorebook.app.context import context_for
@@ -15,7 +16,7 @@ from auto_lorebook.chat.agent import Agent
 from auto_lorebook.chat.keeping import MemoryWithTurns, keep
 from auto_lorebook.chat.notes import Note
 from auto_lorebook.chat.recollect import MEMORY_BUDGET, memory_text, recollect
-from auto_lorebook.chat.requests import ChatRequest, Row, Said
+from auto_lorebook.chat.requests import ChatRequest, Row, Said, story_text
 from auto_lorebook.config.settings import Home
 from auto_lorebook.engines.llm import fenced, prompt
 from auto_lorebook.lore.errors import LoreError
@@ -29,8 +30,15 @@ from auto_lorebook.providers.server.relay import RelayError as RelayError
 from auto_lorebook.providers.server.settings import Server
 from auto_lorebook.recall.context import Context, ContextOptions
 from auto_lorebook.recall.messages import Message
+from auto_lorebook.recall.search import Results
+from auto_lorebook.recall.topic import lore_for
+from auto_lorebook.wiki.view.canon import Canon
+
+if TYPE_CHECKING:
+    from auto_lorebook.recall.semantic import Semantic
 
 _SCANNED = 20_000  # characters at the end of a message, which may be a whole chat merged into one
+_REMEMBERED = 16  # searches, for the next turn and for a swipe
 _SEND_TO = "`auto-lorebook config set models.base_url URL`, or `auto-lorebook config key`"
 
 
@@ -100,10 +108,11 @@ class Serving:
         keeps: bool,
     ) -> None:
         self.user, self.relay = user, Relay(server)
-        self._agent, self._options = lore.agent, options
+        self._agent, self._options = lore.agent, replace(options, search=self._search)
         self._director, self._keeps = director, keeps
         self._views = {key: LiveView(view[0], user, *view[1:]) for key, view in lore.views.items()}
         self._warned: set[str] = set()
+        self._found: dict[tuple[Canon, str], Results] = {}  # an edit makes another `Canon`
 
     @property
     def destination(self) -> str:
@@ -118,6 +127,20 @@ class Serving:
         """Does before the first turn whatever is slow only once."""
         asked = {"messages": [{"role": "user", "content": "Where are we now?"}]}
         self._gather(ChatRequest(asked), director=False)
+
+    def look_ahead(self, request: ChatRequest, reply: Overheard) -> None:
+        """Looks up a reply's lore while the user reads it, so that their next turn waits less."""
+        canons = {key: view.last for key, view in self._views.items() if view.last}
+        if request.purpose == "turn" and canons and (text := story_text(reply.text)):
+            context_for(canons, self.user, [_message(Said("assistant", text))], self._options)
+
+    def _search(self, canon: Canon, message: str, semantic: "Semantic | None") -> Results:
+        if (canon, message) not in self._found:
+            live = [view.last for view in self._views.values()]
+            kept = [(key, found) for key, found in self._found.items() if key[0] in live]
+            self._found = dict(kept[-_REMEMBERED:])
+            self._found[canon, message] = lore_for(canon, message, semantic)
+        return self._found[canon, message]
 
     def prepare(self, request: ChatRequest) -> Row:
         """The request as the model server is to have it."""

@@ -129,6 +129,8 @@ class _Proxy:
             if finished:
                 heard.end()
                 await asyncio.shield(self._at_desk(self._serving.finish, finished, heard))
+                # Nobody waits for this. If it fails, so will the next turn, which says why.
+                self._desk.submit(self._serving.look_ahead, finished, heard)
 
         try:
             async for data in answer.body:

@@ -11,7 +11,7 @@ from auto_lorebook.lore.wording import is_common
 from auto_lorebook.recall.documents import Hit, entity_hit, fact_hit
 from auto_lorebook.recall.keywords import KeywordScanner
 from auto_lorebook.recall.short_names import short_names, things_meant
-from auto_lorebook.recall.topic import ON_TOPIC, SOME, is_sure, lore_for
+from auto_lorebook.recall.topic import ON_TOPIC, SOME, Search, is_sure
 from auto_lorebook.recall.variants import name_starts, respelled
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.seen import SeenEntity, SeenFact
@@ -160,13 +160,13 @@ class Chooser:
                 choice.found.append((-1, fact_hit(self.canon, held)))
         return fired
 
-    def by_search(self, said: Sequence[str], semantic: "Semantic | None") -> None:
+    def by_search(self, said: Sequence[str], semantic: "Semantic | None", search: Search) -> None:
         """Adds what search ranks best for each of the last messages, if it is to the point."""
         for age, message in enumerate(reversed(said)):
             for entity in self.canon.entities(things_meant(self.canon, message).values()):
                 if self._is_open_to_search(entity_hit(entity), by_meaning=False):
                     self.add(entity.id, "search")
-            found = lore_for(self.canon, message, semantic)
+            found = search(self.canon, message, semantic)
             self._warnings.update(dict.fromkeys(found.notes))
             for place, hit in enumerate(found.hits, age * SOME):
                 self._take(hit, place)

@@ -9,6 +9,7 @@ from auto_lorebook.lore.record import one_line, printable
 from auto_lorebook.lore.wording import counted, tokens
 from auto_lorebook.recall.choosing import Choice, Chooser
 from auto_lorebook.recall.packing import ContextEntry, Packer
+from auto_lorebook.recall.topic import Search, lore_for
 from auto_lorebook.story.timeline import story_date
 from auto_lorebook.wiki.view.canon import Canon
 
@@ -27,6 +28,7 @@ class ContextOptions:
     recursive: bool = False
     director: "Model | None" = None
     semantic: "Callable[[Canon], Semantic | None]" = lambda canon: None
+    search: Search = lore_for  # whoever keeps a view open may remember what it finds
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def gather_context(
         except LoreError as error:
             semantic = None
             warnings[f"Vectors were not used. {error}"] = None
-        chooser.by_search(recent[-2:], semantic)
+        chooser.by_search(recent[-2:], semantic, options.search)
         picked = [e for e, choice in chooser.chosen.items() if "director" in choice.reasons]
         chooser.by_relations([*in_play[nickname], *picked])
     return _packed(choosers, talk, options.budget, warnings)

@@ -28,16 +28,21 @@ def short_names(canon: Canon, text: str) -> dict[str, str]:
         ids = index.with_name_word(word)
         if not ids or word in _titles():
             continue
-        entities = filter(None, map(canon.entity, ids))
-        called = (
-            entity
-            for entity in entities
-            if any(_answers_to(name, word, entity.category) for name in entity.names)
-        )
-        first = list(islice(called, 2))
-        if len(first) == 1 and first[0].category == "characters":
-            found[written] = first[0].id
+        first = list(islice((e for e in ids if _is_called(canon, e, word)), 2))
+        entity = canon.entity(first[0]) if len(first) == 1 else None
+        if entity and entity.category == "characters":
+            found[written] = entity.id
     return found
+
+
+def _is_called(canon: Canon, entity_id: str, word: str) -> bool:
+    """Its own name is tried first, as a view must judge all its facts to tell its aliases."""
+    category, name = entity_id.partition("/")[0], canon.name_of(entity_id)
+    if name is None or _answers_to(name, word, category):
+        return name is not None
+    listed = canon.wiki.index.listed(entity_id)
+    entity = canon.entity(entity_id) if listed and word in words(" ".join(listed.aliases)) else None
+    return entity is not None and any(_answers_to(name, word, category) for name in entity.names)
 
 
 def things_meant(canon: Canon, text: str) -> dict[str, str]:

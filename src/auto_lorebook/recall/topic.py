@@ -1,5 +1,6 @@
 """What search finds for one message of a chat: much for a clear topic, little for small talk."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from auto_lorebook.lore.names import word_spans
@@ -11,6 +12,8 @@ from auto_lorebook.wiki.view.canon import Canon
 
 if TYPE_CHECKING:
     from auto_lorebook.recall.semantic import Semantic
+
+Search = Callable[[Canon, str, "Semantic | None"], Results]
 
 _LAST_WORDS, _LAST_CHARACTERS = 120, 4000
 _MANY, SOME, _FEW = 25, 12, 4
