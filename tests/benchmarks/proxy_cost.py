@@ -26,6 +26,7 @@ from proxy.running import Proxy, rows
 from support import COMMAND
 
 TURNS, STREAMS, PIECES = 25, 20, 200
+READING = 0.5  # seconds after each reply, so that what the proxy does then is in neither timing
 SETTLE = 2.1  # seconds, until which a new file is taken for one that may still change
 
 
@@ -51,6 +52,7 @@ def added(proxy, model, names, before_each=lambda: None):
         before_each()
         through, reply = listen(proxy.url, chat)
         assert f"## {name}" in model.calls[-1].prompt
+        time.sleep(READING)
         unit = timed(sys.executable, "-c", "import typer")
         waits.append((through, listen(model.url, chat)[0], unit))
         chat.append(f"a: {reply}")

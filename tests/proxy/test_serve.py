@@ -90,6 +90,17 @@ def test_an_edit_shows_on_the_next_turn_and_a_broken_file_closes_the_view(coast,
     assert proxy.chat("u: Maren?").status == 200
 
 
+def test_what_was_looked_up_for_a_reply_is_dropped_once_it_is_made_secret(coast, server, serve):
+    proxy, told = serve(), "Which town has eleven piers?"
+    server.answer = lambda call: told
+    proxy.chat("u: Go on.")
+    proxy.chat("u: Go on.", f"a: {told}", "u: Hm.")
+    assert "It has eleven piers" in server.calls[-1].prompt
+    coast.replace("locations/gullwick.yaml", "facts:", "secret: true\nfacts:")
+    proxy.chat("u: Go on.", f"a: {told}", "u: Hm.")
+    assert "It has" not in server.calls[-1].prompt and "Gullwick" not in server.calls[-1].prompt
+
+
 def test_a_view_stays_open_only_while_nothing_changes(coast, monkeypatch):
     coast.ingest("one", "GM: Hello.\n")
     view = live_view.LiveView(coast.root, Unattended(), "players", None)

@@ -93,7 +93,7 @@ def why(conversation: Conversation, text: str) -> None:
     briefings = conversation.briefings
     agent = named(conversation, text)[0] if text else next(reversed(briefings), None)
     if agent is None or agent not in briefings:
-        say(f"Nothing has been sent{f' for {agent.name}' if agent else ''} yet.")
+        say(f"There is no reply{f' of {agent.name}' if agent else ''} to explain.")
         return
     given, plus = briefings[agent], ("+ ", "green")
     if conversation.cast.agents != [agent]:
