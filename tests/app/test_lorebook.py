@@ -58,7 +58,7 @@ def test_a_view_gives_what_the_commands_give_and_follows_edits(table):
     assert [hit.text for hit in players.search("lighthouse")] == [hit["text"] for hit in hits]
     lore = players.context(["Hello.", "We reach Gullwick."])
     assert lore.text == cli("context", "We reach Gullwick.", "--json").json["text"]
-    assert lore.entity_ids == ("locations/gullwick",)
+    assert lore.entity_ids == ("locations/gullwick", "characters/maren-vale")
     with pytest.raises(dataclasses.FrozenInstanceError):
         maren.name = "Someone"
 
