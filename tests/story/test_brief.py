@@ -109,6 +109,17 @@ def test_a_big_brief_fits_discord_and_text_stays_text(played):
         assert len(posted) <= 2000 and "everyone" in posted and "@everyone" not in posted
 
 
+@pytest.mark.parametrize(
+    "closing", [{"secret": True}, {"known_to": ["Wren"]}, {"text": "Mordent put it out."}]
+)
+def test_a_thread_that_was_closed_out_of_the_players_sight_is_open_to_them(played, closing):
+    write(played, "characters/mordent", ["He lurks."], secret=True)
+    step = told("It was put out.", 3, sets={"progress": "done"}) | closing
+    write(played, "threads/arson", [told("Someone burned the tent.", 1), step])
+    assert "Arson" not in dict(pairs(brief()["threads"], "kind"))
+    assert "Arson" in dict(pairs(brief("--as", "players")["threads"], "kind"))
+
+
 def test_a_major_thread_comes_before_livelier_ones(played):
     write(played, "threads/crown", [told("The crown must be found.", 1, importance=3)])
     sheet = cli("brief").out

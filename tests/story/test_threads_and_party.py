@@ -180,3 +180,10 @@ def test_a_part_of_a_name_opens_the_one_entity_in_view_that_has_it(table):
     assert opened("Mari", "--as", "players") == "Marion Lavorre"
     assert "No entity" in cli("entities", "show", "De", "--as", "players", code=1).err
     cli("entities", "list", "--as", "Jester", code=1)
+
+
+def test_a_part_of_a_name_means_the_thing_before_a_thread_about_it(played):
+    write(played, "items/drowsing-horn", ["It is loud."])
+    write(played, "threads/blow-the-horn-twice", ["They must."])
+    assert cli("entities", "show", "horn", "--json").json["id"] == "items/drowsing-horn"
+    assert cli("entities", "show", "twice", "--json").json["category"] == "threads"

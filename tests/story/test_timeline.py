@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import cli
+from three_games import write
 
 from auto_lorebook.lore.calendar import Calendar
 from auto_lorebook.lore.entity import WorldDate
@@ -97,3 +98,8 @@ def test_an_edit_that_reorders_events_asks_first(table, how):
     assert list(events()) == ["A", "B", "C"]
     cli(*how[:-1], f"{how[-1]}31", "--yes")
     assert list(events()) == ["A", "C", "B"]
+
+
+def test_the_timeline_labels_a_secret_that_stands_for_an_event(played):
+    write(played, "events/plot", [{"text": "The Reeve sold the town.", "secret": True}])
+    assert "(Secret) The Reeve sold the town." in cli("timeline").out

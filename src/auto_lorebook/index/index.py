@@ -21,7 +21,7 @@ from auto_lorebook.index.database import (
     connect,
 )
 from auto_lorebook.index.note_words import notes_saying
-from auto_lorebook.index.rows import EntityRow, OwnedFact, reference_key
+from auto_lorebook.index.rows import EntityRow, OwnedFact, ProgressStep, reference_key
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.index.staleness import Reach
 from auto_lorebook.lore.bindings import Cast
@@ -37,6 +37,8 @@ _VEILED = f"SELECT id FROM entities WHERE {IS_VEILED}"
 _GUARDED = f"""SELECT n FROM facts WHERE {IS_MARKED}
     UNION SELECT n FROM facts WHERE entity IN ({_VEILED})
     UNION SELECT fact FROM links WHERE target IN ({_VEILED})"""
+_IS_PLAIN = f"""NOT ({IS_MARKED}
+    OR instr(data, '"claim_group_id":') OR instr(data, '"drawn_from":'))"""
 _RELATES = """instr(data, '"relation":')"""
 
 
@@ -308,16 +310,17 @@ class Index:
         )
         return [entity_id for (entity_id,) in found]
 
-    def progress_steps(self) -> list[tuple[str, str, str | None, str | None, str | None]]:
-        """For each fact that sets a thread's progress: the thread, and the fact's id, source and
-        locator; then the progress, unless the fact has a status."""
+    def progress_steps(self) -> list[ProgressStep]:
+        """The facts that set a thread's progress, by thread."""
         fields = ", ".join(f"json_extract(data, '$.{key}')" for key in ("source_id", "locator"))
-        return self.rows(
+        rows = self.rows(
             f"""SELECT entity, id, {fields},
-            iif(instr(data, '"status":'), NULL, json_extract(data, '$.sets.progress')) FROM facts
-            WHERE entity > 'threads/' AND entity < 'threads0' AND {SETS}
+            iif(instr(data, '"status":'), NULL, json_extract(data, '$.sets.progress')),
+            iif({_IS_PLAIN} AND entity NOT IN ({_VEILED}), json_extract(data, '$.text'), NULL)
+            FROM facts WHERE entity > 'threads/' AND entity < 'threads0' AND {SETS}
             AND instr(data, '"progress":') ORDER BY entity, position"""
         )
+        return list(map(ProgressStep._make, rows))
 
     def setting_state(self, source_id: str) -> list[OwnedFact]:
         """The facts that cite a source and may set a state."""
@@ -367,8 +370,7 @@ class Index:
 
     def has_plain_fact(self, entity_id: str) -> bool:
         """Whether it has a fact with no mark of secrecy, that is neither a copy nor a summary."""
-        derived = """instr(data, '"claim_group_id":') OR instr(data, '"drawn_from":')"""
-        where = f"entity = ? AND NOT ({IS_MARKED} OR {derived})"
+        where = f"entity = ? AND {_IS_PLAIN}"
         return bool(self.rows(f"SELECT 1 FROM facts WHERE {where} LIMIT 1", entity_id))
 
     def has_secrets(self) -> bool:

@@ -45,3 +45,12 @@ def reference_key(reference: str) -> str:
     """People may have typed a name for an id."""
     is_an_id = is_id(reference)
     return name_key(reference.removesuffix(".yaml").partition("/")[2] if is_an_id else reference)
+
+
+class ProgressStep(NamedTuple):
+    thread: str
+    fact_id: str
+    source_id: str | None
+    locator: str | None
+    progress: str | None  # None if the fact has a status
+    plain_text: str | None  # None unless only its words or its date could hide it from a view

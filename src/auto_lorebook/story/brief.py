@@ -21,7 +21,7 @@ _GAMES_MOURNED = 2  # how far back a death is recent
 _MOST_UNDATED = 12
 
 
-class Change(NamedTuple):
+class RecentChange(NamedTuple):
     entity_id: str
     entity: str
     word: str  # what it came to, such as "deceased" or "done"; empty where the text says it all
@@ -38,7 +38,7 @@ class Brief(NamedTuple):
     threads: list[Thread]
     at_hand: list[tuple[SeenEntity, list[SeenEntity]]]  # who is at each place, the nearest first
     met: dict[str, str]  # by id, the others who figured last time, the most prominent first
-    changes: list[Change]
+    changes: list[RecentChange]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -113,18 +113,18 @@ def _met(canon: Canon, game: Recap, present: list[str], listed: set[str]) -> dic
     return {entity_id: name for entity_id in ids if (name := canon.name_of(entity_id))}
 
 
-def _changes(canon: Canon, game: Recap | None) -> list[Change]:
+def _changes(canon: Canon, game: Recap | None) -> list[RecentChange]:
     """Deaths and the like in the last two games, and then whatever else the last one changed."""
     found = [*_fates(canon, game), *_undated_fates(canon, game)]
     found += [*_other_changes(canon, game), *_newcomers(canon, game)] if game else []
-    once: dict[str, Change] = {}
+    once: dict[str, RecentChange] = {}
     for change in found:
         once.setdefault(change.text + change.entity if change.word else change.text, change)
     told = {change.text for change in found if change.word}
     return [change for change in once.values() if change.word or change.text not in told]
 
 
-def _fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
+def _fates(canon: Canon, game: Recap | None) -> Iterator[RecentChange]:
     """Each state that a recent game gave, and that still holds."""
     played = canon.games[: canon.games.index(game.source.source_id) + 1] if game else []
     for source_id in reversed(played[-_GAMES_MOURNED:]):
@@ -137,7 +137,7 @@ def _fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
                     yield _change(canon, FactInView(entity.id, held.fact), word)
 
 
-def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
+def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[RecentChange]:
     """A state that was set by hand has no date. It is news if its entity is, or if nothing is."""
     recent = {canon.stored_id(held.entity_id) for held in game.learned} if game else set()
     ids = (e for e in canon.wiki.index.with_undated_state() if e in recent or not game)
@@ -145,14 +145,14 @@ def _undated_fates(canon: Canon, game: Recap | None) -> Iterator[Change]:
     for entity in islice(seen, _MOST_UNDATED):
         if not (fact := entity.now[STATE].fact) or not fact.source_id:
             text, basis = labelled(fact) if fact else "", (entity.id, entity.now[STATE])
-            yield Change(entity.id, entity.name, entity.state, text, None, basis)
+            yield RecentChange(entity.id, entity.name, entity.state, text, None, basis)
 
 
-def _change(canon: Canon, by: FactInView, word: str = "") -> Change:
+def _change(canon: Canon, by: FactInView, word: str = "") -> RecentChange:
     entity_id, fact = by
     name, source = canon.name_of(entity_id) or "", canon.source(fact.source_id)
     basis = entity_id, Attribute(word, fact=fact)
-    return Change(entity_id, name, word, labelled(fact), source, basis)
+    return RecentChange(entity_id, name, word, labelled(fact), source, basis)
 
 
 def _gives(entity: SeenEntity, attribute: str, fact: SeenFact) -> bool:
@@ -167,7 +167,7 @@ def _had_another(entity: SeenEntity, attribute: str, fact: SeenFact) -> bool:
     return any(other.sets.get(attribute, value) != value for other in entity.facts)
 
 
-def _other_changes(canon: Canon, game: Recap) -> Iterator[Change]:
+def _other_changes(canon: Canon, game: Recap) -> Iterator[RecentChange]:
     for change in changes(canon, game):
         (entity_id, fact), name, word = change.by, change.attribute, ""
         if change.kind == "closed" and change.value:
@@ -184,7 +184,7 @@ def _other_changes(canon: Canon, game: Recap) -> Iterator[Change]:
             yield _change(canon, change.by, word)
 
 
-def _newcomers(canon: Canon, game: Recap) -> list[Change]:
+def _newcomers(canon: Canon, game: Recap) -> list[RecentChange]:
     """The game in which all the members were first listed changed nothing."""
     ties = memberships(canon, canon.party_id) if canon.party_id else []
     new = [held for held in ties if held.fact.source_id == game.source.source_id]

@@ -7,7 +7,7 @@ from auto_lorebook.lore.attributes import HOLDER, LOCATION, OPEN, STATE
 from auto_lorebook.lore.entity import MAJOR
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.wording import counted
-from auto_lorebook.story.brief import Brief, Change
+from auto_lorebook.story.brief import Brief, RecentChange
 from auto_lorebook.story.party import Party
 from auto_lorebook.story.threads import Thread
 from auto_lorebook.wiki.view.canon import Canon
@@ -123,7 +123,7 @@ def thread_row(thread: Thread) -> Row:
 def _change_rows(brief: Brief, most: int | None) -> list[Row]:
     """Those of the last game in full. The fates of the game before are only a reminder."""
 
-    def name(change: Change) -> Name:
+    def name(change: RecentChange) -> Name:
         return Name(change.entity, change.entity_id, change.word, change.basis)
 
     earlier = [c for c in brief.changes if c.source and c.source != brief.game]

@@ -1,9 +1,7 @@
 """What each game came to: its recap, its scenes, what was learned and what changed."""
 
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from auto_lorebook.lore.attributes import KNOWN, PROGRESS, PROGRESSES, usual_word
 from auto_lorebook.lore.entity import ACCOUNT
@@ -14,33 +12,17 @@ from auto_lorebook.wiki.view.present import in_story_order, set_by
 from auto_lorebook.wiki.view.seen import Attribute, FactInView, SeenEntity, SeenScene
 
 
-@dataclass(frozen=True)
-class Recap:
+class Recap(NamedTuple):
     source: SourceInfo
-    scenes: list[tuple[SeenEntity, SeenScene]] = field(default_factory=list)  # each with its event
-    learned: list[FactInView] = field(default_factory=list)  # the facts that it first gave
-    events: list[SeenEntity] = field(default_factory=list)  # those whose `recap_of` it is
+    scenes: list[tuple[SeenEntity, SeenScene]]  # each with its event
+    learned: list[FactInView]  # the facts that it first gave
+    events: list[SeenEntity]  # those whose `recap_of` it is
 
     @property
     def account(self) -> list[FactInView]:
         """The approved recap, a fact a paragraph."""
         told = (FactInView(event.id, fact) for event in self.events for fact in event.facts)
         return [h for h in told if h.fact.section == ACCOUNT and h.fact.status != "disproven"]
-
-    @property
-    def summaries(self) -> list[str]:
-        """A game that opens with its own recap is not about the game before."""
-        told = [scene for _, scene in self.scenes if scene.summary]
-        told = [scene for scene in told if scene.name.partition(":")[0] != "Recap"] or told
-        return [scene.summary or "" for scene in told]
-
-    def highlights(self, most: int) -> list[FactInView]:
-        """What was learned: a first fact about each entity, those with the most facts first."""
-        counts = Counter(held.entity_id for held in self.learned)
-        firsts = {held.entity_id: held for held in reversed(self.learned)}
-        ranked = [*(firsts[entity_id] for entity_id, _ in counts.most_common()), *self.learned]
-        chosen = list(dict.fromkeys(held.fact.id for held in ranked))[:most]
-        return [held for held in self.learned if held.fact.id in chosen]
 
 
 def all_scenes(canon: Canon) -> list[tuple[SeenEntity, SeenScene]]:
@@ -91,8 +73,7 @@ def recaps(canon: Canon) -> list[Recap]:
     return [each for each in found if each.scenes or each.learned or each.events]
 
 
-@dataclass(frozen=True)
-class GameChange:
+class GameChange(NamedTuple):
     """A thread that was opened, advanced or closed; an attribute set; or a fact ended."""
 
     kind: Literal["opened", "advanced", "closed", "set", "ended"]

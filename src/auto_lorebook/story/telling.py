@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from auto_lorebook.lore.attributes import STATE
+from auto_lorebook.lore.claim import RECAP
 from auto_lorebook.lore.entity import SECRET_LABEL
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.markdown import unescape
@@ -24,7 +25,7 @@ from auto_lorebook.wiki.view.seen import FactInView, SeenFact, SeenScene
 USUAL_WORDS = 180
 _SHORTEST_LIST = 3
 _GAP = "…"
-_RECAP_HEADING = re.compile(r"^## +\[([^\]\n]+)\] *Recap(?::|\s*$)", re.MULTILINE)
+_RECAP_HEADING = re.compile(rf"^## +\[([^\]\n]+)\] *{RECAP}(?::|\s*$)", re.MULTILINE)
 
 
 class Telling(NamedTuple):
@@ -98,7 +99,7 @@ def telling(canon: Canon, game: Recap, *, for_a_model: bool = False) -> Telling 
 
 def _is_opening(scene: SeenScene) -> bool:
     """Whether it is the game's own recap of earlier ones."""
-    return scene.name.partition(":")[0] == "Recap"
+    return scene.name.partition(":")[0] == RECAP
 
 
 def _summaries(game: Recap) -> list[str]:

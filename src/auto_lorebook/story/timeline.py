@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from auto_lorebook.lore.calendar import Calendar
-from auto_lorebook.lore.entity import WorldDate
+from auto_lorebook.lore.entity import SECRET_LABEL, WorldDate
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.wiki.view.canon import Canon
+from auto_lorebook.wiki.view.labels import labelled
 from auto_lorebook.wiki.view.seen import SeenEntity
 
 
@@ -65,6 +66,13 @@ def timeline(canon: Canon) -> Timeline:
         [event for event in events if not event.date],
         canon.calendar,
     )
+
+
+def gist(event: SeenEntity) -> str | None:
+    """Its summary; or else its first fact, with any label; or else a scene's summary."""
+    facts = (labelled(f) for f in (*event.account, *event.facts) if f.status != "disproven")
+    scenes = (SECRET_LABEL * s.secret + s.summary for s in event.scenes if s.summary)
+    return event.summary or next(facts, None) or next(scenes, None)
 
 
 def story_date(canon: Canon) -> str | None:

@@ -36,7 +36,7 @@ from auto_lorebook.lore.view import is_secret_entity
 from auto_lorebook.lore.wording import counted, shortened
 from auto_lorebook.story import accounts
 from auto_lorebook.story.events import find_event
-from auto_lorebook.story.timeline import Timeline, timeline
+from auto_lorebook.story.timeline import Timeline, gist, timeline
 
 app = new_app("List and date events, and compile their scenes.", default="list")
 
@@ -75,18 +75,13 @@ def list_events(
         notes = f"  {', '.join(marks)}" if marks else ""
         name = "Unnamed" if event.name == when else event.name
         show_indented("  ", (name, "bold"), (now, "green"), (notes, "dim"))
-        if gist := _gist(event):
-            show_indented("    ", shortened(gist, 220))
+        if said := gist(event):
+            show_indented("    ", shortened(said, 220))
         if fault := event.date and line.calendar.fault(event.date):
             warn(f"{event.name}: {fault}")
     if not shown:
         none_yet = "There are no events yet. Try `auto-lorebook timeline add NAME --date 1492-3-4`."
         say("No event has that in it." if search else none_yet)
-
-
-def _gist(event: Entity) -> str | None:
-    facts = (fact.text for fact in (*event.account, *event.facts) if fact.status != "disproven")
-    return event.summary or next(facts, None) or next((s.summary for s in event.scenes), None)
 
 
 def _as_json(line: Timeline, event: Entity) -> dict[str, Any]:

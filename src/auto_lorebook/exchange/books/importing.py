@@ -9,13 +9,14 @@ from auto_lorebook.exchange.books.content import is_an_echo, without_ours
 from auto_lorebook.exchange.books.editions import Edition, paired
 from auto_lorebook.exchange.books.entities import as_entity, as_imported, is_named_for, name_of
 from auto_lorebook.exchange.books.revising import Revision, is_untouched
-from auto_lorebook.exchange.books.stored_books import Arrival, shelve
+from auto_lorebook.exchange.books.stored_books import Arrival, free_id, shelve
 from auto_lorebook.lore.bindings import numbers_in, token
 from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Entity, entity_path
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key, slugify
 from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint
+from auto_lorebook.lore.source import NOTES
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import SourcePaths, prose_path
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -46,7 +47,8 @@ class Import:
         overwrite: bool = False,
     ) -> None:
         self._wiki, self._category, self._overwrite = wiki, category, overwrite
-        self._source_id = earlier.info.source_id if earlier else _free_id(wiki, arrival)
+        kind = NOTES if arrival.is_vault else "book"
+        self._source_id = earlier.info.source_id if earlier else free_id(wiki, kind, arrival.digest)
         self.outcome = Outcome(self._source_id)
         self._canon = Canon(wiki)
         self.arrival, self.earlier = arrival, earlier
@@ -232,12 +234,3 @@ def _differing(old: Entry, new: Entry) -> list[str]:
 def _own_numbers(arrival: Arrival) -> set[int]:
     """Only a Serene Pub book has a cast of its own. Another's tokens mean this wiki's."""
     return set(numbers_in(ascii(arrival.value))) if arrival.book.format == "serene-pub" else set()
-
-
-def _free_id(wiki: Wiki, arrival: Arrival) -> str:
-    source_id = stem = f"{'notes' if arrival.is_vault else 'book'}-{arrival.digest}"
-    number = 1
-    while wiki.folder.exists(SourcePaths(source_id).folder):
-        number += 1
-        source_id = f"{stem}-{number}"
-    return source_id

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -97,6 +98,15 @@ def from_notes(notes: dict[str, bytes], title: str, encoding: str | None) -> Arr
 def is_a_book(wiki: Wiki, info: SourceInfo) -> bool:
     """As against a vault that came in whole, which has no entries."""
     return info.is_imported and not wiki.folder.exists(SourcePaths(info.source_id).imported)
+
+
+def free_id(wiki: Wiki, kind: str, content_digest: str) -> str:
+    """An id for a new source of this kind."""
+    source_id = stem = f"{kind}-{content_digest}"
+    numbers = count(2)
+    while wiki.folder.exists(SourcePaths(source_id).folder):
+        source_id = f"{stem}-{next(numbers)}"
+    return source_id
 
 
 def shelved(wiki: Wiki, info: SourceInfo) -> Arrival:

@@ -1,6 +1,5 @@
 """Keeps a vault's notes in the wiki as a source, and recognises the vault when it comes again."""
 
-from itertools import count
 from typing import NamedTuple
 
 from auto_lorebook.exchange.books.stored_books import describe
@@ -46,14 +45,6 @@ def is_cut_already(wiki: Wiki, note: Note) -> bool:
             if data and Note(note.path, data).digest == note.digest:
                 return True
     return False
-
-
-def free_id(wiki: Wiki, vault: Vault) -> str:
-    source_id = stem = f"{NOTES}-{vault.digest}"
-    numbers = count(2)
-    while wiki.folder.exists(SourcePaths(source_id).folder):
-        source_id = f"{stem}-{next(numbers)}"
-    return source_id
 
 
 def shelve(wiki: Wiki, draft: Draft, source_id: str, vault: Vault) -> None:

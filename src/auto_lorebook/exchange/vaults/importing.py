@@ -4,8 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from auto_lorebook.exchange.books.importing import Outcome
+from auto_lorebook.exchange.books.stored_books import free_id
 from auto_lorebook.exchange.vaults.audience import Audience
-from auto_lorebook.exchange.vaults.editions import Earlier, free_id, is_cut_already, shelve
+from auto_lorebook.exchange.vaults.editions import Earlier, is_cut_already, shelve
 from auto_lorebook.exchange.vaults.known import Known
 from auto_lorebook.exchange.vaults.ledger import Ledger, Placed, placed_by_others, whereabouts
 from auto_lorebook.exchange.vaults.links import Links
@@ -21,6 +22,7 @@ from auto_lorebook.index.entity_file import parse_entity
 from auto_lorebook.lore.change import Asked
 from auto_lorebook.lore.entity import Activation, Entity, Origin, entity_path
 from auto_lorebook.lore.proposal import Decisions, fingerprint, head_fingerprint
+from auto_lorebook.lore.source import NOTES
 from auto_lorebook.store.layout import SourcePaths
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.view.canon import Canon
@@ -63,7 +65,7 @@ class VaultImport:
         as_text: Collection[str] = (),
     ) -> None:
         self._wiki, self._vault, self._options, self._as_text = wiki, vault, options, as_text
-        self._source_id = earlier.source_id if earlier else free_id(wiki, vault)
+        self._source_id = earlier.source_id if earlier else free_id(wiki, NOTES, vault.digest)
         self._old = earlier.ledger if earlier else Ledger()
         self._pairs = paired(self._old.notes, vault.notes)
         self._ids = whereabouts(wiki, self._source_id, self._old)

@@ -14,8 +14,8 @@ from auto_lorebook.pages.outline.teller import Teller
 from auto_lorebook.pages.site.articles import Article, articles_of, listing_of
 from auto_lorebook.pages.site.catalogue import Catalogue
 from auto_lorebook.pages.site.chapters import chapters
+from auto_lorebook.pages.site.page_tools import PageTools
 from auto_lorebook.pages.site.search import search_data
-from auto_lorebook.pages.site.sheet import Sheet
 from auto_lorebook.pages.site.standing import standing
 from auto_lorebook.pages.site.web import Web
 from auto_lorebook.story.timeline import timeline
@@ -46,7 +46,7 @@ def site_files(catalogue: Catalogue) -> dict[str, str]:
     def add(path: str, template: str, **values: Any) -> None:
         page = templates.get_template(f"{template}.html")
         root = "../" * path.count("/")
-        site[path] = page.render(root=root, sheet=Sheet(catalogue, root), **values)
+        site[path] = page.render(root=root, tools=PageTools(catalogue, root), **values)
 
     add(
         "index.html",

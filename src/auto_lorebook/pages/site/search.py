@@ -8,7 +8,7 @@ from auto_lorebook.pages.outline.model import FORMERLY, SECRET, Line, Outline
 from auto_lorebook.pages.site import notes_html
 from auto_lorebook.pages.site.articles import Article
 from auto_lorebook.pages.site.chapters import Chapter
-from auto_lorebook.pages.site.sheet import fact_anchor
+from auto_lorebook.pages.site.page_tools import fact_anchor
 
 
 def search_data(articles: list[Article], chapters: list[Chapter]) -> list[dict[str, Any]]:

@@ -10,9 +10,10 @@ from auto_lorebook.lore.entity import (
     NOW_LABEL,
     SECRET_LABEL,
     STATUS_LABELS,
+    Entity,
     Fact,
 )
-from auto_lorebook.lore.view import is_secret_fact
+from auto_lorebook.lore.view import is_secret_entity, is_secret_fact
 from auto_lorebook.wiki.view.canon import Canon
 from auto_lorebook.wiki.view.present import moment
 from auto_lorebook.wiki.view.seen import Attribute, SeenEntity, SeenFact
@@ -43,6 +44,17 @@ def is_secret_value(canon: Canon, attribute: Attribute) -> bool:
 def is_marked_secret(canon: Canon, entity_id: str) -> bool:
     listed = canon.wiki.index.listed(canon.stored_id(entity_id))
     return bool(listed and (listed.head.get("secret") or listed.head.get("visibility") == "hidden"))
+
+
+def holds_a_secret(canon: Canon, entity: Entity) -> bool:
+    """Whether it, or anything in its file or its notes, is marked so."""
+    return (
+        is_secret_entity(entity)
+        or any(map(is_secret_fact, entity.facts))
+        or any(alias.secret for alias in entity.aliases)
+        or any(scene.secret for scene in entity.scenes)
+        or bool((notes := canon.notes(entity.id)) and notes.has_secrets)
+    )
 
 
 def now_line(name: str, value: str) -> str:

@@ -32,7 +32,9 @@ def by_part_of_name(canon: "Canon", part: str) -> SeenEntity | None:
         return name_key(name).startswith(key)
 
     found = _fitting(canon, people, holds) or _fitting(canon, ids, starts)
-    found = found or _fitting(canon, ids, holds)
+    # A thread's title often holds the name of what it is about, as "Raise the Bell" does.
+    things = [entity_id for entity_id in ids if not entity_id.startswith("threads/")]
+    found = found or _fitting(canon, things, holds) or _fitting(canon, ids, holds)
     if found[1:]:
         names = [entity.name for entity in found[:_OFFERED]]
         last = "others" if found[_OFFERED:] else names.pop()

@@ -129,13 +129,15 @@ def _plainly_closed(canon: "Canon") -> set[str]:
     """Most of a long campaign's threads are closed, and the index can tell without reading them."""
     index, closed = canon.wiki.index, set()
     ended = index.ended_ids()
-    for thread, own in groupby(index.progress_steps(), key=lambda step: step[0]):
+    for thread, own in groupby(index.progress_steps(), key=lambda step: step.thread):
         steps = list(own)
-        if any(source_id not in canon.places for _, _, source_id, _, _ in steps):
+        if any(step.source_id not in canon.places for step in steps):
             continue
-        _, fact_id, _, _, progress = max(reversed(steps), key=lambda s: moment(canon, s[2], s[3]))
-        closes = usual_word(PROGRESS, progress or "") in PROGRESSES[1:] and fact_id not in ended
-        if closes and (canon.view.is_whole or canon.believes(fact_id)):
+        last = max(reversed(steps), key=lambda step: moment(canon, step.source_id, step.locator))
+        if usual_word(PROGRESS, last.progress or "") not in PROGRESSES[1:] or last.fact_id in ended:
+            continue
+        is_seen = last.plain_text and canon.view.has_happened(last.source_id)
+        if (is_seen and not canon.gives_away(last.plain_text)) or canon.believes(last.fact_id):
             closed.add(thread)
     return closed
 

@@ -114,15 +114,22 @@ def _factories(kind: type[Record]) -> list[tuple[str, Any]]:
     ]
 
 
+@cache
+def _blank(kind: type[Record]) -> Record:
+    """Copying one is several times faster than constructing each."""
+    required = (name for name, field in kind.model_fields.items() if field.is_required())
+    empty = {name: make() for name, make in _factories(kind)}
+    return kind.model_construct(**(dict.fromkeys(required) | empty))
+
+
 def build(kind: type[R], stored: Record, *, restricted: bool, **judged: Any) -> R:
     """A `kind` with the fields of `stored` that a view may copy, and those that it has judged."""
     fields = next(FIELDS[base] for base in type(stored).__mro__ if base in FIELDS)
     assert judged.keys() == set(fields.judged.split()), f"judge these: {fields.judged}"
     copied = f"{fields.safe} {'' if restricted else fields.private}".split()
-    # Left to itself, pydantic inspects each factory's signature every time, which is slow.
     empty = {name: make() for name, make in _factories(kind)}
     values = {name: getattr(stored, name) for name in copied}
-    return cast(R, kind.model_construct(**(empty | values | judged)))
+    return cast(R, _blank(kind).model_copy(update=empty | values | judged))
 
 
 def whole(kind: type[R], stored: Record, **worked_out: Any) -> R:

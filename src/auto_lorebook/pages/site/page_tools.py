@@ -24,7 +24,7 @@ def fact_anchor(text: str) -> str:
     return f"f-{digest(text, length=8)}"
 
 
-class Sheet:
+class PageTools:
     def __init__(self, catalogue: Catalogue, root: str) -> None:
         self._catalogue, self.root = catalogue, root
         self._numbers: dict[tuple[str, str], int] = {}
