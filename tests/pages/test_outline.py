@@ -59,14 +59,14 @@ def test_a_page_gives_the_present_then_the_past_then_other_pages(wiki):
             "### Debts Wren quit.^ Appears in: Dice · The gate "
             "### The Dive Wren swam to the chapel.^",
         ),
-        ("From other pages", "- Bram — Bram drowned for Wren.^"),
+        ("From other pages", "- Bram drowned for Wren.^"),
     ]
 
 
 def test_places_groups_and_threads_say_how_they_stand(wiki):
     town = read(wiki, TOWN)
     assert town["Who and what is here"] == (
-        "- Gideon^ - Stockade — The Stockade is a hulk off the ninth pier.^"
+        "- Gideon^ - The Stockade is a hulk off the ninth pier.^"
     )
     assert town["Relationships"] == "- Wren fears Gullwick"
     assert read(wiki, HULK)["From other pages"] == (

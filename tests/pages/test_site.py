@@ -147,7 +147,12 @@ def test_pages_have_citations_backlinks_the_timeline_and_recaps(table):
     assert_links_lead_somewhere(site)
     [citation] = words(site, "locations/gullwick.html", "//figure[contains(., 'piers')]")
     assert "line 7" in citation
-    assert words(site, "locations/gullwick.html", "//*[@id='backlinks']//a") == ["Maren Vale"]
+    elsewhere = "//section[h2 = 'From other pages']//a"
+    assert words(site, "locations/gullwick.html", elsewhere) == ["Maren Vale"]
+    for number in range(2):
+        cli("facts", "add", "Gullwick", f"It has {number} inns.")
+    naming = words(export()[1], "locations/gullwick.html", "//*[@id='backlinks']//a")
+    assert naming == ["Maren Vale"]
     assert words(site, "timeline.html", "//ol//h2") == ["Zenith", "Arrival"]
     assert "A ferry comes." in site["recaps/one.html"]
     assert "pizza" not in everything(site)
