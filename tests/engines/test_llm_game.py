@@ -137,6 +137,16 @@ def test_a_member_who_stayed_behind_is_away_until_a_scene_has_them(table, server
     assert "Tobin (last known at Skerry), Wren\n" in cli("brief").out
 
 
+def test_a_small_part_is_minor_and_a_name_with_nothing_to_say_gets_no_page(table, server):
+    parts = {"Tobin": 1, "Gullwick": 3, "Maren": 2}
+    names = [name | {"importance": parts.get(name["name"], 2)} for name in NAMES]
+    play(table, server, names=names)
+    tiers = {row["entity"]: row["tier"] for row in cli("entities", "list", "--json").json}
+    assert [tiers[name] for name in ("Tobin", "Skerry")] == ["minor", "minor"]
+    assert [tiers[name] for name in ("Wren", "The Party", "Find the bell")] == ["major"] * 3
+    assert "Maren" not in tiers
+
+
 HARBOUR = """\
 GM: Maren Vale founded the Tidewardens in Gullwick, with forty-five boats.
 GM: Tobin owes two thousand gold in Skerry.

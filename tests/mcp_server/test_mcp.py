@@ -164,7 +164,7 @@ def test_a_clients_model_reads_a_source_up_to_its_review(session, table):
             step = await call(
                 "submit_reply", source="one", prompt_id=step["prompt_id"], reply=reply
             )
-        assert kinds == ["one-read-1", "plan"]
+        assert kinds == ["one-read-1", "one-plan"]
         assert step["proposals"] == len(table.proposals("one")) > 2
         assert await call("get_prompt", source="one") == step
 

@@ -22,6 +22,7 @@ from auto_lorebook.pipeline.ingest import (
     parse_url,
 )
 from auto_lorebook.pipeline.inputs.upload import Upload
+from auto_lorebook.pipeline.stages import source_status
 from auto_lorebook.pipeline.voices import is_numbered
 from auto_lorebook.wiki.wiki import Wiki
 
@@ -53,9 +54,9 @@ def take_in(
 ) -> SourceInfo:
     """Stores a file as a source, unless it is one already. `given` is what the user has said."""
     wiki, user = work.wiki, work.user
-    if existing := already_ingested(wiki, upload, given.source_id or None):
-        user.say(f"{upload.name} is in the wiki already, as {existing.source_id}.")
-        if given.data() and not upload.chapter:
+    if existing := already_ingested(wiki, upload, given):
+        say_known(work, upload.name, existing)
+        if _differs(given, existing) and not upload.chapter:
             remedy = f"auto-lorebook sources set {existing.source_id} --title TEXT"
             user.say(f"To change its details, use `{remedy}` and the like.")
         return existing
@@ -78,6 +79,19 @@ def take_in(
     user.say(f"Ingested {info.title} as {info.source_id}: {size}.", "done")
     work.tell_notices()
     return info
+
+
+def say_known(work: Workspace, name: str, info: SourceInfo) -> None:
+    if source_status(work.wiki, info).step is None:
+        work.user.say(f"{name} is in the wiki already, as {info.source_id}.")
+    else:
+        work.user.say(f"Carrying on with {info.title}, which is stored as {info.source_id}.")
+
+
+def _differs(given: SourceInfo, stored: SourceInfo) -> bool:
+    """The same command is often given again, flags and all, to carry on."""
+    said, kept = (info.data() | info.context.data() for info in (given, stored))
+    return any(value != kept.get(key) for key, value in said.items() if key != "context")
 
 
 def _ask_details(user: User, upload: Upload, given: SourceInfo) -> None:
@@ -125,15 +139,17 @@ def _ask_speakers(work: Workspace, upload: Upload, given: SourceInfo) -> list[st
     user.say(f"{counted(len(labels), 'new voice')}: {', '.join(labels)}.")
     if user.agrees("Say whom they play?", default=True):
         user.say("Give a character, GM, or PERSON:CHARACTER. Enter passes over one.", "aside")
-        given.context.speakers = [s for label in labels if (s := _ask_speaker(user, label))]
+        choices = ["GM", *work.wiki.index.all_names()]
+        answers = (_ask_speaker(user, label, choices) for label in labels)
+        given.context.speakers = list(filter(None, answers))
     named = {speaker.label for speaker in given.context.speakers}
     return [label for label in labels if label not in named and not is_numbered(label)]
 
 
-def _ask_speaker(user: User, label: str) -> Speaker | None:
+def _ask_speaker(user: User, label: str, choices: list[str]) -> Speaker | None:
     def parse(answer: str) -> Speaker:
         who = answer if ":" in answer else f":{answer}"
         return parse_speaker(f"{label}={who}")
 
-    answer = user.ask(f"{label} plays", check=parse)
+    answer = user.ask(f"{label} plays", check=parse, choices=choices)
     return parse(answer) if answer else None

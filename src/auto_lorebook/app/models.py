@@ -185,7 +185,9 @@ class CostGuard:
         if self.model is None:
             if self.options.estimate:
                 self._user.show(f"{label}: no calls and no cost, with the offline engine.")
-            return None if self.options.estimate else work()
+                return None
+            with self._user.progress(label):
+                return work()
         if self.options.estimate or not self.agreed:
             with self.model.rehearsing() as usage:
                 work()

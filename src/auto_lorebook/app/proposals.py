@@ -10,7 +10,7 @@ from auto_lorebook.lore.proposal import STORY, Proposal
 from auto_lorebook.lore.wording import counted
 from auto_lorebook.review.adjustments import amend
 from auto_lorebook.review.decisions import Amend, Approve, Reject
-from auto_lorebook.review.doubts import flags_of
+from auto_lorebook.review.doubts import flags_of, outdated_by
 from auto_lorebook.review.drafted import DraftedCanon
 from auto_lorebook.review.labels import noun_for
 from auto_lorebook.review.links import following
@@ -94,10 +94,23 @@ def review_proposals(
     approved = counted(session.tally["approved"], noun_for(decided or proposals))
     user.say(f"Approved {approved}{rejected}.", "done")
     work.tell_notices()
+    if user.yes:
+        _warn_of_held_changes(work, session.put_off)
     if left := len(undecided):
         why = "left for a person to look at" if user.yes else "left"
         user.say(f"{counted(left, 'proposal')} {why}. Carry on with: {resume}")
     return faults
+
+
+def _warn_of_held_changes(work: Workspace, held: Sequence[Proposal]) -> None:
+    """A missing fact leaves a gap. A missing change, such as a revival, leaves the wiki wrong."""
+    canon = DraftedCanon(work.wiki)
+    for proposal in held:
+        if old := outdated_by(canon, proposal):
+            work.user.warn(
+                f'The wiki still says "{old.text}" What changes that is waiting for review: '
+                f'"{proposal.text}"'
+            )
 
 
 def decide_proposals(work: Workspace, ids: Sequence[str], decision: Approve | Reject) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from auto_lorebook.app.intake import take_in
+from auto_lorebook.app.intake import say_known, take_in
 from auto_lorebook.app.models import ModelOptions
 from auto_lorebook.app.speech import Speech
 from auto_lorebook.app.user import Advance
@@ -66,11 +66,12 @@ class _Intake:
             if self._options.estimate:
                 self._user.show(f"{link.url} has to be downloaded and transcribed first.")
                 return None
-            self._user.say(f"Downloading the sound of {link.url}")
-            part = Part([Tape(Media(link.download(self._folder(link.url))))])
+            with self._user.progress(f"Downloading the sound of {link.url}"):
+                part = Part([Tape(Media(link.download(self._folder(link.url))))])
             self._evening = replace(self._evening, parts=[part])
         evening = self._evening
-        parts = laid_out(evening)
+        with self._user.progress(f"Looking through {evening.name}"):
+            parts = laid_out(evening)
         recordings = [recording for _, _, tapes in parts for _, recording in tapes]
         if known := self._known(recordings):
             return known
@@ -104,7 +105,7 @@ class _Intake:
         own_id = self._evening.link and self._evening.link.own_id
         for info in self._wiki.sources.all()[0]:
             if info.source_id == own_id or any(r.place == url for r in info.recordings):
-                self._user.say(f"{url} is in the wiki already, as {info.source_id}.")
+                say_known(self._work, url, info)
                 return info
         return None
 
@@ -116,10 +117,9 @@ class _Intake:
         )
         if not by_hash or not (info := next(same, None)):
             return None
-        self._user.say(
-            f"{self._evening.name} is in the wiki already, as {info.source_id}. To transcribe it "
-            f"afresh, first run: {self._work.command('sources', 'remove', info.source_id)}"
-        )
+        say_known(self._work, self._evening.name, info)
+        remove = self._work.command("sources", "remove", info.source_id)
+        self._user.say(f"To transcribe it afresh, first run: {remove}", "aside")
         if not (self._evening.link or all(Path(r.place).is_file() for r in info.recordings)):
             with wiki.changing(f"Note where the recording of {info.title} is") as draft:
                 for stored in draft.edit(SourcePaths(info.source_id).info)["recordings"]:

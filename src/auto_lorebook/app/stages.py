@@ -1,5 +1,6 @@
 """Runs the pipeline's stages for a user, and says what each did."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 
@@ -10,7 +11,7 @@ from auto_lorebook.app.workspace import Workspace
 from auto_lorebook.config.settings import Home
 from auto_lorebook.engines.protocol import Findings
 from auto_lorebook.lore.errors import LoreError, StoppedError
-from auto_lorebook.lore.proposal import Proposal
+from auto_lorebook.lore.proposal import STORY, Proposal
 from auto_lorebook.lore.source import SourceInfo
 from auto_lorebook.lore.transcript import locator
 from auto_lorebook.lore.wording import counted
@@ -45,13 +46,23 @@ def chosen_sources(work: Workspace, name: str | None, step: str | None = None) -
     return waiting
 
 
+def _kinds(proposals: Sequence[Proposal]) -> str:
+    """Says why there are more proposals than there were claims."""
+    kinds = Counter(proposal.kind for proposal in proposals)
+    if kinds.keys() <= {"fact"}:
+        return ""
+    parts = [counted(kinds[kind], kind) for kind in ("fact", "name") if kinds[kind]]
+    parts += (f"the {kind}" for kind in ("party", "story") if kinds[kind])
+    return f" ({', '.join(parts)})"
+
+
 class Stages:
     """Use it in a `with` block, which ends in a `StoppedError` if any part of the work failed."""
 
     def __init__(self, work: Workspace, options: ModelOptions) -> None:
         self._work, self._wiki, self._user = work, work.wiki, work.user
         self._guard = CostGuard(work.wiki, work.user, options)
-        self._failed = False
+        self._failed = self._has_finished_a_source = False
 
     def __enter__(self) -> "Stages":
         return self
@@ -128,7 +139,7 @@ class Stages:
             self._done(f"Read {info.title}: {found} ({engine} engine).")
         for warning in (
             *findings.warnings,
-            *gap_warnings(turns, findings.segments, info.source_id),
+            *gap_warnings(turns, findings.segments, self._command("read", info)),
         ):
             self._user.warn(warning)
         for failure in findings.failures:
@@ -164,22 +175,28 @@ class Stages:
         made = self._guard.spend(
             f"Planning {info.title}", lambda: work_out_plan(wiki, info, engine, keep_all)
         )
-        if made:
-            save_plan(wiki, info, made)
-            new = sum(not route.entity_id for route in made.entities)
-            entities = f"{counted(len(made.entities), 'entity')} ({new} new)"
-            self._done(f"Planned {counted(len(made.claims), 'claim')} about {entities}.")
-        if made and made.left_out:
-            self._done(
+        if not made:
+            return
+        save_plan(wiki, info, made)
+        claims = counted(len(made.claims), "claim")
+        if made.closings:
+            claims += f" ({made.closings} added to close a thread)"
+        new = sum(not route.entity_id for route in made.entities)
+        self._done(f"Planned {claims} about {counted(len(made.entities), 'entity')} ({new} new).")
+        if made.passed_over:
+            others = counted(made.passed_over, "claim")
+            self._user.say(f"Left out {others} as said twice, ignored or decided before.")
+        if made.left_out:
+            self._user.say(
                 f"Left out {counted(len(made.left_out), 'slight claim')}. To review those too: "
-                f"auto-lorebook plan {info.source_id} --keep-all"
+                f"{self._command('plan', info)} --keep-all"
             )
 
     def extract(self, info: SourceInfo) -> None:
         proposals = extract(self._wiki, info)
         flagged = sum(bool(proposal.flags) for proposal in proposals)
         doubts = f", {flagged} flagged" if flagged else ""
-        self._done(f"Extracted {counted(len(proposals), 'proposal')}{doubts}.")
+        self._done(f"Extracted {counted(len(proposals), 'proposal')}{_kinds(proposals)}{doubts}.")
 
     def review(self, proposals: Sequence[Proposal]) -> None:
         label = "Approve every unflagged proposal"
@@ -188,6 +205,8 @@ class Stages:
         for fault in faults:
             self._user.fail(fault)
         self._failed |= bool(faults)
+        reviewed = {proposal.source_id for proposal in proposals} - {STORY}
+        self._has_finished_a_source |= not all(map(self._wiki.pending.ids, reviewed))
 
     def _done(self, message: str) -> None:
         self._user.say(message, "done")
@@ -198,6 +217,18 @@ class Stages:
         folder = self._guard.options.by_hand
         route = ("--by-hand", str(folder)) if folder and step != "extract" else ()
         return self._work.command(*step.split(), info.source_id, *route)
+
+    def sum_up(self) -> None:
+        """After the last review of a game, the week goes on with the brief and the site."""
+        wiki, command = self._wiki, self._work.command
+        if not wiki.last_change or self._guard.options.estimate:
+            return
+        entities, facts = wiki.index.counts()
+        size = f"{counted(entities, 'entity')} and {counted(facts, 'fact')}"
+        self._user.say(f"{wiki.root} holds {size}.")
+        if self._has_finished_a_source:
+            self._user.say(f"Next, prepare the next game: {command('brief')}")
+            self._user.say(f"Then update the players' site: {command('publish')}")
 
     def say_next(self, info: SourceInfo) -> None:
         if not self._guard.options.estimate and (step := source_status(self._wiki, info).step):

@@ -9,6 +9,7 @@ from auto_lorebook.files.yaml_comments import comments_of
 from auto_lorebook.files.yaml_read import decode
 from auto_lorebook.lore.entity import Alias, Citation, Fact
 from auto_lorebook.lore.proposal import (
+    MINOR_TIER,
     STORY,
     Decisions,
     fingerprint,
@@ -123,7 +124,7 @@ class _Rejection:
     def _strip(self, entity: EntityDraft) -> None:
         """Removes what the ingest gave it, and the entity too if nothing else holds it up."""
         if self._wrote("summary", entity.entity.summary or ""):
-            entity.set("summary", None)
+            entity.set("summary", self._summary_before(entity.entity.summary or ""))
         if entity.entity.recap_of == self._source_id:
             entity.set("recap_of", None)
         aliases = items(entity.data, "aliases")
@@ -138,10 +139,21 @@ class _Rejection:
         keys = {key for key, value in entity.data.items() if value}
         if f"secret {entity.id}" in self._approved:
             keys.discard("secret")
+        if f"minor {entity.id}" in self._approved and entity.data.get("activation") == MINOR_TIER:
+            keys.discard("activation")
         is_stub = keys <= _STUB_KEYS and not self._draft.exists(notes_path(entity.id))
         if entity.entity.created_by_ingest == self._source_id and is_stub and not linked:
             self._draft.delete(entity.path)
             self._result.removed["entity"] += 1
+
+    def _summary_before(self, summary: str) -> str | None:
+        """The one that it replaced, unless the source that gave that has been taken back too."""
+        old, pending = self._approved[mark("summary", summary)], self._wiki.pending
+        others = (s for s in pending.decided_source_ids() if s != self._source_id)
+        stands = old != "written" and any(
+            mark("summary", old) in pending.decisions(other).approved for other in others
+        )
+        return old if stands else None
 
     def _strip_imported(self, entity: EntityDraft) -> None:
         """All the fields of an imported entity are its book's, until a person changes any."""

@@ -88,6 +88,7 @@ class PlanJob:
     names: Sequence[UnmatchedName] = ()
     claims: Sequence[Comparison] = ()  # in the order of the source
     scenes: Sequence[str] = ()  # their summaries, for a recap
+    title: str = ""  # the source's
 
 
 class Verdict(NamedTuple):

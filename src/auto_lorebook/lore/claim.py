@@ -62,6 +62,7 @@ class Name(Record):
     summary: str | None = None  # what it lastingly is, in a few words
     played_by: str | None = None  # a speaker's label, for a player character
     weight: float = 0  # orders subjects in review, highest first
+    is_minor: bool = False  # it has only a small part in this source
     quote: str = ""  # words of the source that help a person to judge it
     # Doubts about the name or its category. They hold back the claims about it too.
     flags: list[str] = Field(default_factory=list)

@@ -8,6 +8,7 @@ from pydantic import AliasChoices, Field
 from auto_lorebook.lore.entity import (
     DEFAULT_SECTION,
     ORDINARY,
+    TIERS,
     AnyCategory,
     AnyStatus,
     Attributes,
@@ -41,6 +42,7 @@ Match = Literal["exact", "close", "none"]
 Kind = Literal["fact", "name", "party", "story", "scene", "account", "relation"]
 # The `source_id` of those drafts, since they hold up no source. No source's id starts with a dot.
 STORY = ".story"
+MINOR_TIER = {"priority": TIERS["minor"]}  # the `activation` that review gives a small part
 MEMBERSHIP = "{} is a member of the party."
 
 
@@ -66,6 +68,8 @@ class Proposal(Record):
     aliases: Many[str] = Field(default_factory=new_list)  # suggested
     confirmed_aliases: Many[str] = Field(default_factory=new_list)
     summary: str | None = None  # for its entity, if that has none
+    old_summary: str | None = None  # an engine's, which `summary` may take the place of
+    is_minor: bool = False  # of its entity: this source gives it only a small part
     text: Filled
     text_source: str | None = None
     about: Many[Linked] = Field(default_factory=new_list)
@@ -126,6 +130,10 @@ class Proposal(Record):
     def stage(self) -> int:
         """Its kind's place in review. An account lapses once a scene of its is summarised."""
         return {"story": 1, "account": 2, "scene": 3, "relation": 4}.get(self.kind, 0)
+
+    def summary_over(self, standing: str | None) -> str | None:
+        """What approving it writes for an entity whose summary is now `standing`."""
+        return None if self.secret or standing not in (None, "", self.old_summary) else self.summary
 
     def renamed(self, rename: Callable[[str], str]) -> "Proposal":
         """A copy in which each name that it links to has been through `rename`."""

@@ -93,10 +93,11 @@ def player_bullet(name: Name) -> str:
 def parse_names(body: str, drafted: Sequence[Name] = ()) -> list[Name]:
     """The names in a list of `name_bullet`s, whose order gives their weight.
 
-    The bullets rule. What an engine `drafted` lends each its quote, and its reason to be unsure.
+    The bullets rule. What an engine `drafted` lends each its quote, its part and its doubts.
     """
     bullets = [bullet for bullet in parse_bullets(body) if bullet.subject]
     quotes, flags = {n.name: n.quote for n in drafted}, {n.name: n.flags for n in drafted}
+    minor = {name.name for name in drafted if name.is_minor}
     return [
         Name(
             name=bullet.subject,
@@ -104,6 +105,7 @@ def parse_names(body: str, drafted: Sequence[Name] = ()) -> list[Name]:
             aliases=[alias.strip() for alias in aliases.split(";") if alias.strip()],
             summary=summary.strip() or None,
             weight=len(bullets) - position,
+            is_minor=bullet.subject in minor,
             quote=quotes.get(bullet.subject, ""),
             flags=bullet.flags(flags.get(bullet.subject, [])),
         )

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import chain, zip_longest
 
 from auto_lorebook.engines.protocol import Comparison, KnownFact, Verdict
-from auto_lorebook.lore.attributes import DONE, OPEN, PROGRESS
+from auto_lorebook.lore.attributes import DONE, KNOWN, OPEN, PROGRESS
 from auto_lorebook.lore.entity import fact_id
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.view import is_secret_fact
@@ -17,6 +19,7 @@ from auto_lorebook.wiki.view.seen import FactInView, SeenFact
 
 # How many facts are shown beside a claim. A change may end facts that share no word with it.
 FACTS_COMPARED, FACTS_COMPARED_TO_A_CHANGE = 2, 4
+_STANDING_COMPARED = 8  # more for a change, once every claim has had its share
 # The most in all, so that the cost of a game does not grow with the wiki.
 MOST_FACTS = 170
 _UNSURE = ("hearsay", "speculation")
@@ -38,6 +41,14 @@ class _Page:
             self._sizes.append(len(said))
             for word in said:
                 self._by_word.setdefault(word, []).append(at)
+
+    @cached_property
+    def standing(self) -> list[FactInView]:
+        """The likeliest to be ended: those that say how it stands now, and then the latest."""
+        now = self.entity.now if self.entity else {}
+        giving = {fact.id for name in KNOWN if name in now and (fact := now[name].fact)}
+        present = (held for held in reversed(self.facts) if not held.fact.former)
+        return sorted(present, key=lambda held: held.fact.id not in giving)[:_STANDING_COMPARED]
 
     def alike(self, text: str) -> list[tuple[float, FactInView]]:
         said = key_words(text) - self._name
@@ -105,7 +116,14 @@ class Comparer:
             for age, held in enumerate(present):
                 offer((0.3 if claim.is_change else 0.05) / (age + 1), held)
         most = FACTS_COMPARED_TO_A_CHANGE if claim.is_change else FACTS_COMPARED
-        return sorted(((score, fact) for fact, score in scores.items()), key=lambda p: -p[0])[:most]
+        best = sorted(((score, fact) for fact, score in scores.items()), key=lambda p: -p[0])[:most]
+        if not claim.is_change:
+            return best
+        had, pages = {fact for _, fact in best}, map(self._page, dict.fromkeys([*own, *linked]))
+        by_turns = chain.from_iterable(zip_longest(*(page.standing for page in pages)))
+        more = dict.fromkeys(self._known(held) for held in by_turns if held)
+        spare = [fact for fact in more if fact not in had][:_STANDING_COMPARED]
+        return [*best, *((-place, fact) for place, fact in enumerate(spare))]
 
     def _tied(self, claim: PlannedClaim, page: _Page) -> list[FactInView]:
         """The facts that relate the same two entities."""

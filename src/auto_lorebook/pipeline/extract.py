@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from auto_lorebook.lore.entity import ACCOUNT, DEFAULT_SECTION, Citation, fact_id
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.proposal import Linked, Proposal
+from auto_lorebook.lore.proposal import Linked, Proposal, mark
 from auto_lorebook.lore.source import SourceInfo, people_heard
 from auto_lorebook.lore.transcript import locator, turns_at
-from auto_lorebook.lore.wording import counted
+from auto_lorebook.lore.wording import counted, key_words
 from auto_lorebook.pipeline.game_story import GameStory
 from auto_lorebook.pipeline.plan import Plan
 from auto_lorebook.pipeline.reading_claims import PlannedClaim, ReadClaim
@@ -69,6 +70,7 @@ class Extractor:
     def __init__(self, wiki: Wiki, info: SourceInfo, plan: Plan) -> None:
         self._wiki, self._info, self._plan = wiki, info, plan
         self._turns = wiki.sources.turns(info)
+        self._decisions = cache(wiki.pending.decisions)
         self._quotes = Quotes(self._turns, wiki.sources.corrections(info))
         self._routes = {route.name: route for route in plan.entities}
         self._subjects = {*(claim.subject for claim in plan.claims), *plan.names}
@@ -110,7 +112,22 @@ class Extractor:
             "category": route.category,
             "aliases": list(filter(self._support.is_said, route.aliases)),
             "summary": route.summary,
+            "old_summary": self._poorer_summary(route),
+            "is_minor": route.is_minor,
         }
+
+    def _poorer_summary(self, route: Route) -> str | None:
+        """The entity's own, if an engine wrote it and this source's says more."""
+        entity = self._wiki.index.entity(route.entity_id or "") if route.summary else None
+        if not (entity and entity.summary):
+            return None
+        if len(key_words(route.summary or "")) <= len(key_words(entity.summary)):
+            return None
+        cited = (citation.source_id for fact in entity.facts for citation in fact.citations)
+        sources = filter(self._wiki.sources.has, filter(None, {entity.created_by_ingest, *cited}))
+        written = mark("summary", entity.summary)
+        is_an_engines = any(written in self._decisions(source).approved for source in sources)
+        return entity.summary if is_an_engines else None
 
     def _fact(self, claim: PlannedClaim, rank: int) -> Proposal:
         quote = self._quote(claim)

@@ -10,7 +10,8 @@ from auto_lorebook.lore.transcript import Turn, locator
 LONG_STRETCH_WORDS = 3500
 
 
-def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment], source_id: str) -> list[str]:
+def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment], command: str) -> list[str]:
+    """`command` is the one that reads this source."""
     read = {n for s in segments for n in range(s.first_turn, s.last_turn + 1)}
     quiet = read - {n for segment in segments for claim in segment.claims for n in claim.turns}
     gaps = []
@@ -26,5 +27,5 @@ def gap_warnings(turns: Sequence[Turn], segments: Sequence[Segment], source_id: 
     lines = f"{longest[0].line}-{max(longest[-1].line, longest[-1].last_line)}"
     return [
         f"No claims in {places}. If that is not a fight or a break, look again, as with "
-        f"`auto-lorebook read {source_id} --lines {lines}`."
+        f"`{command} --lines {lines}`."
     ]

@@ -61,16 +61,17 @@ def last_context(wiki: Wiki) -> LastContext:
     return wiki.folder.record(LastContext, layout.LAST_CONTEXT)
 
 
-def already_ingested(wiki: Wiki, upload: Upload, source_id: str | None) -> SourceInfo | None:
+def already_ingested(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo | None:
     """The source that holds this content, under whatever id. Raises if the id is another's."""
     for info in wiki.sources.holding(upload.data):
         if _chapter_number(info.chapter) == _chapter_number(upload.chapter):
             return info
-    wanted = upload.source_id(source_id)
+    wanted = upload.source_id(given.source_id, given.title)
+    plain = upload.source_id(upload.own_id or upload.content_id)
+    if not given.source_id and (stored := next(filter(wiki.sources.has, (wanted, plain)), None)):
+        return wiki.sources.info(stored)  # whose file has been edited since
     taken = (n for n in wiki.folder.names(layout.SOURCES) if n.casefold() == wanted.casefold())
     other = next(filter(wiki.sources.has, taken), None)
-    if other == wanted and source_id is None:
-        return wiki.sources.info(wanted)
     if other or wanted.casefold() == BOOKS:
         raise LoreError(f'"{wanted}" is the id of another source. Choose another --source-id.')
     return None
@@ -93,7 +94,7 @@ def ingest(
     """
     info = _described(wiki, upload, given)
     with wiki.changing(f"Ingest {info.title}") as draft:
-        if existing := already_ingested(wiki, upload, given.source_id or None):
+        if existing := already_ingested(wiki, upload, given):
             return existing
         paths = SourcePaths(info.source_id)
         if not (info.chapter and draft.exists(wiki.sources.path(info))):
@@ -117,7 +118,7 @@ def _described(wiki: Wiki, upload: Upload, given: SourceInfo) -> SourceInfo:
     if given.title and upload.chapter:
         title = f"{given.title}: {upload.default_title}"
     found = {
-        "source_id": check_source_id(upload.source_id(given.source_id)),
+        "source_id": check_source_id(upload.source_id(given.source_id, given.title)),
         "source_type": document.format,
         "title": printable(one_line(title)),
         "source_url": given.source_url or upload.url,

@@ -38,6 +38,8 @@ class Plan(Record):
     entities: list[Route] = Field(default_factory=list)
     claims: list[PlannedClaim] = Field(default_factory=list)
     left_out: list[str] = Field(default_factory=list)  # claims that the engine judged slight
+    passed_over: int = 0  # how many more repeat another, are ignored, or were decided before
+    closings: int = 0  # how many of `claims` were added to close a thread
     names: list[str] = Field(default_factory=list)  # notable, though no claim is about them
     party: list[str] = Field(default_factory=list)  # those who are new to it
     party_name: str = PARTY
@@ -60,7 +62,9 @@ def work_out_plan(wiki: Wiki, info: SourceInfo, engine: Engine, keep_all: bool =
     claims = routed_claims(wiki, info, reading, router, wiki.pending.ignored_names())
     offered = _unused_names(reading, router, claims)
     undecided, scenes = undecided_claims(wiki, info, claims), scenes_of(wiki, info, reading)
-    plan = plan_of(wiki, engine, router, undecided, scenes, offered, keep_all)
+    plan = plan_of(wiki, engine, router, undecided, scenes, offered, keep_all, info.title)
+    accounted_for = len(plan.claims) - plan.closings + len(plan.left_out)
+    plan.passed_over = len(reading.bullets) - accounted_for
     plan.reading_digest, plan.corrections_digest = reading_digest, corrections_digest(wiki, info)
     return plan
 
@@ -98,13 +102,14 @@ def plan_of(
     scenes: Sequence[Scene] = (),
     offered: Sequence[str] = (),
     keep_all: bool = False,
+    title: str = "",
 ) -> Plan:
     """`offered` are names that no claim uses."""
     claims = _without_doubles(claims)
     names, comparer = router.unmatched(claims), Comparer(router, claims)
     asked = comparer.comparisons()
     told = [scene.summary for scene in scenes if scene.summary and not scene.secret]
-    answers = engine.plan(PlanJob(names, asked, told if told[1:] else []))
+    answers = engine.plan(PlanJob(names, asked, told if told[1:] else [], title))
     router.identify(answers.same_as)
     for claim in claims:
         _rename(claim, router)
@@ -121,10 +126,14 @@ def plan_of(
         plan.story = GameStory(scenes=with_known_names(router, list(scenes)), recap=recap)
     kept = {claim.id for claim in claims}
     plan.left_out = [claim.text for claim in settled if claim.id not in kept]
+    plan.closings = len(kept - {claim.id for claim in settled})
     if plan.party:
         plan.party_name = router.route(PARTY).name
     used.update([*plan.names, *plan.party, plan.party_name])
     plan.entities = [route for route in router.distinct() if route.name in used]
+    # These would give empty pages. They stay among the entities, which claims are checked against.
+    empty = {route.name for route in plan.entities if route.is_minor and not route.summary}
+    plan.names = [name for name in plan.names if name not in empty]
     return plan
 
 

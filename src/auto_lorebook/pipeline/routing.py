@@ -97,6 +97,7 @@ class Router:
         return Route.model_validate({"name": name, "category": category, "entity_id": entity_id})
 
     def _absorb(self, route: Route, name: Name) -> None:
+        route.is_minor = name.is_minor and (route.is_minor or not route.weight)
         route.weight = max(route.weight, name.weight)
         route.summary = route.summary or name.summary
         route.played_by = route.played_by or name.played_by

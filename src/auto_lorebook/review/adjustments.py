@@ -111,7 +111,7 @@ def reroute(
         target["confirmed_aliases"] += old.confirmed_aliases
         _relink(draft, others, old, target["entity"])
     else:
-        target["summary"] = None  # it describes the entity that they are leaving
+        target |= {"summary": None, "is_minor": False}  # they describe the entity that is left
     for proposal in moved:
         _save(draft, proposal, **target, repeats=None, contradicts=None)
 

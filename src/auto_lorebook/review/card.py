@@ -34,6 +34,7 @@ class QuotedLine:
 class Card:
     proposal: Proposal  # with names in place of ids
     entity: Entity | None  # None while it is new
+    summary: str | None  # what approving would give the entity
     source_title: str
     link: str | None  # to the moment: a URL, or a file and line
     lines: Sequence[QuotedLine]
@@ -71,6 +72,7 @@ class Cards:
         return Card(
             proposal=proposal.renamed(self._name),
             entity=entity,
+            summary=proposal.summary_over(entity.summary if entity else None),
             source_title=info.title,
             link=moment_url(info, proposal.locator) or in_file,
             lines=lines,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auto_lorebook.lore.entity import Fact
+from auto_lorebook.lore.entity import BELIEVED, Fact
 from auto_lorebook.lore.proposal import Proposal
 from auto_lorebook.lore.wording import sentences
 from auto_lorebook.review.drafted import DraftedCanon
@@ -24,6 +24,15 @@ def flags_of(canon: DraftedCanon, proposal: Proposal) -> list[str]:
 
 def needs_a_person(canon: DraftedCanon, proposal: Proposal) -> bool:
     return bool(flags_of(canon, proposal)) or canon.is_disputed(proposal)
+
+
+def outdated_by(canon: DraftedCanon, proposal: Proposal) -> Fact | None:
+    """A fact that the wiki takes to hold now, and that approving this would end or overrule."""
+    if proposal.kind != "fact" or proposal.status not in BELIEVED:
+        return None
+    ended = (held.fact for held in map(canon.fact, canon.endings.of(proposal)) if held)
+    standing = (fact for fact in ended if not canon.endings.enders(fact.id))
+    return next(standing, None) or canon.overruled_by(proposal)
 
 
 def _undecided_rival(canon: DraftedCanon, proposal: Proposal) -> Proposal | None:

@@ -163,12 +163,23 @@ class DraftedCanon:
         """Whether a fact was still so when it was said again. If not, saying it is news."""
         if old.fact.id in claim.ends or self.endings.had_ended(old.fact, claim):
             return False
+        return not any(self._changed(old.entity_id, claim))
+
+    def _changed(self, entity_id: str, claim: Proposal) -> Iterator[tuple[str, Fact]]:
+        """Each attribute that the claim gives a new value, and the fact that gave it the last."""
         for name, value in claim.sets.items():
-            earlier = [f for f in self.setting(old.entity_id, name) if self.comes_by(f, claim)]
+            earlier = [f for f in self.setting(entity_id, name) if self.comes_by(f, claim)]
             last = max(reversed(earlier), key=self._moment, default=None)
             if last and self._meaning(name, last.sets[name]) != self._meaning(name, value):
-                return False
-        return True
+                yield name, last
+
+    def overruled_by(self, claim: Proposal) -> Fact | None:
+        """A fact that gives an attribute its present value, where the claim gives a later one."""
+        if entity_id := self.entity_of(claim):
+            for name, last in self._changed(entity_id, claim):
+                if all(self.comes_by(fact, claim) for fact in self.setting(entity_id, name)):
+                    return last
+        return None
 
     def _meaning(self, attribute: str, value: str) -> str:
         return name_key(usual_word(attribute, self.reference(value)))

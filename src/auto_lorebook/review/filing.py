@@ -5,7 +5,15 @@ from typing import Any
 
 from auto_lorebook.lore.entity import MAX_SUMMARY, Category, Fact
 from auto_lorebook.lore.names import name_key
-from auto_lorebook.lore.proposal import Linked, Proposal, Wait, Waiting, fingerprint, mark
+from auto_lorebook.lore.proposal import (
+    MINOR_TIER,
+    Linked,
+    Proposal,
+    Wait,
+    Waiting,
+    fingerprint,
+    mark,
+)
 from auto_lorebook.lore.source import WikiContext
 from auto_lorebook.lore.wording import shortened
 from auto_lorebook.review.drafted import DraftedCanon
@@ -29,9 +37,13 @@ class Filing:
         proposal = self.proposal
         if not (entity_id := self.canon.entity_of(proposal)):
             self.canon.wiki.refuse_if_broken(proposal.entity_id or proposal.entity)
-            entity_id = self._create(proposal.entity, proposal.category or category)
+            is_minor = proposal.is_minor or proposal.kind == "name"
+            entity_id = self._create(proposal.entity, proposal.category or category, is_minor)
+        elif proposal.kind == "fact" and not (proposal.is_minor or proposal.secret):
+            self._promote(entity_id)
         self._add_names(entity_id, [proposal.entity, *proposal.confirmed_aliases], proposal.aliases)
-        self._add_summary(entity_id, proposal.summary)
+        standing = self.canon.entities[entity_id].data.get("summary")
+        self._set_summary(entity_id, proposal.summary_over(standing))
         self._note_party(entity_id, proposal.entity)
         return self.canon.entities[entity_id]
 
@@ -42,29 +54,41 @@ class Filing:
             entity_id = ids[0]
         elif linked.create_as and name_key(linked.name) not in canon.ignored_names:
             canon.wiki.refuse_if_broken(linked.name)
-            entity_id = self._create(linked.name, linked.create_as)
-            self._add_summary(entity_id, linked.summary)
+            entity_id = self._create(linked.name, linked.create_as, self.proposal.kind != "party")
+            self._set_summary(entity_id, None if self.proposal.secret else linked.summary)
         else:
             return None
         self._add_names(entity_id, [linked.name], linked.aliases)
         self._note_party(entity_id, linked.name)
         return entity_id
 
-    def _create(self, name: str, category: Category) -> str:
-        return self.canon.create(name, category, self.source_id).id
+    def _create(self, name: str, category: Category, is_minor: bool) -> str:
+        created = self.canon.create(name, category, self.source_id)
+        if is_minor and created.entity.created_by_ingest == self.source_id:
+            created.set("activation", created.data.get("activation") or dict(MINOR_TIER))
+            self.note(f"minor {created.id}")
+        return created.id
+
+    def _promote(self, entity_id: str) -> None:
+        """One that a review made minor stops being so once a game gives it a real part."""
+        entity = self.canon.entities[entity_id]
+        if entity.data.get("activation") == MINOR_TIER:
+            maker = entity.entity.created_by_ingest or ""
+            if self.canon.wiki.sources.has(maker) and (
+                f"minor {entity_id}" in self.canon.wiki.pending.decisions(maker).approved
+            ):
+                entity.set("activation", None)
 
     def _add_names(self, entity_id: str, names: list[str], suggested: Iterable[str]) -> None:
         for name in (*names, *(suggested if self._takes_aliases else ())):
             self.canon.add_alias(entity_id, name, self.source_id, secret=self.proposal.secret)
             self._named.add(name_key(name))
 
-    def _add_summary(self, entity_id: str, summary: str | None) -> None:
-        summary = shortened(summary or "", MAX_SUMMARY - 1)
-        if summary and not self.proposal.secret:
+    def _set_summary(self, entity_id: str, summary: str | None) -> None:
+        if summary := shortened(summary or "", MAX_SUMMARY - 1):
             entity = self.canon.entities[entity_id]
-            if not entity.data.get("summary"):
-                entity.set("summary", summary)
-                self.note(mark("summary", summary))
+            self.note(mark("summary", summary), entity.data.get("summary"))
+            entity.set("summary", summary)
 
     def _note_party(self, entity_id: str, name: str) -> None:
         if entity_id.startswith("factions/") and name_key(name) == "party":
@@ -88,9 +112,9 @@ class Filing:
         stored = self.canon.entities[entity_id].fact(fact.id)
         record(self.canon.draft, self.source_id, "approved", fact.id, fingerprint(stored))
 
-    def note(self, written: str) -> None:
+    def note(self, written: str, replaced: str | None = None) -> None:
         """Puts something other than a fact on record as this source's, for `reject-ingest`."""
-        record(self.canon.draft, self.source_id, "approved", written, "written")
+        record(self.canon.draft, self.source_id, "approved", written, replaced or "written")
 
     def wait(self, link: Wait) -> None:
         waiting = self.canon.draft.edit(self._waiting, Waiting)

@@ -32,7 +32,7 @@ def list_proposals(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """List undecided proposals, in review order.
+    """List undecided proposals with their quotes, in review order.
 
     Example: auto-lorebook proposals list session-01 --json
     """
@@ -58,8 +58,13 @@ def list_proposals(
             details.append(f"{row['relation']['type']} → {row['relation']['to']}")
         said = "; ".join(filter(None, [*details, row["locator"]]))
         place = (f" [{said}]" if said else "", "dim")
-        flags = [(f" ! {flag}", "yellow") for flag in row["flags"]]
-        show_indented(f"  {row['id']}  ", (status, "magenta"), row["text"], place, *flags)
+        lead = f"  {row['id']}  "
+        show_indented(lead, (status, "magenta"), row["text"], place)
+        if row["quote"] and row["quote"] != row["text"]:
+            who = f"{row['speaker']}: " if row["speaker"] and "\n" not in row["quote"] else ""
+            show_indented(" " * len(lead), (f"{who}“{row['quote']}”", "dim"))
+        for doubt in row["flags"]:
+            show_indented("! ".rjust(len(lead)), (doubt, "yellow"))
 
 
 def _list_rejected(source: str | None, as_json: bool) -> None:

@@ -28,5 +28,6 @@ def review(
     ):
         if proposals := pending_proposals(work, source):
             stages.review(proposals)
+            stages.sum_up()
         else:
             say("There is nothing to review. See `auto-lorebook status`.")

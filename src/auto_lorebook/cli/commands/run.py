@@ -22,10 +22,8 @@ from auto_lorebook.cli.options import (
     flag,
     new_app,
 )
-from auto_lorebook.cli.terminal.output import say
 from auto_lorebook.cli.workspace import opened
 from auto_lorebook.lore.source import SourceInfo
-from auto_lorebook.lore.wording import counted
 
 app = new_app()
 
@@ -53,7 +51,10 @@ def run(
     commit: Commit = False,
     yes: Yes = False,
 ) -> None:
-    """Ingest, read, plan, extract and review, resuming wherever it stopped.
+    """Bring a game into the wiki: propose facts from it, and review them.
+
+    It takes each source through ingest, read, plan, extract and review. If you stop, the same
+    command carries on.
 
     With --yes, every segment is accepted and every proposal that is not flagged is approved.
 
@@ -64,8 +65,7 @@ def run(
     given.source_id = source_id or ""
     options = ModelOptions(engine, estimate, max_cost, by_hand)
     with opened(yes, may_start=True) as work, one_commit(work, commit):
-        wiki = work.wiki
-        known = {target: source_named(wiki, target) for target in targets or ()}
+        known = {target: source_named(work.wiki, target) for target in targets or ()}
         files = [target for target, info in known.items() if info is None]
         uploads = source_options.uploads(files, how, source_id) if files else []
         infos = [info for info in known.values() if info] if targets else chosen_sources(work, None)
@@ -74,6 +74,4 @@ def run(
             stages.introduce_engine([*infos, *new])
             for info in (*infos, *new):
                 stages.run(info, again=again)
-        if wiki.last_change and not estimate:
-            entities, facts = wiki.index.counts()
-            say(f"{wiki.root} holds {counted(entities, 'entity')} and {counted(facts, 'fact')}.")
+        stages.sum_up()

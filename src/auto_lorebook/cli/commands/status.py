@@ -1,5 +1,6 @@
 """`status`: where everything stands."""
 
+from collections import Counter
 from typing import Any
 
 from auto_lorebook.app.status import status_report
@@ -26,8 +27,9 @@ def status(as_json: Json = False) -> None:
     show((report["path"], "bold"), f": {', '.join(counts)}")
     if report["sources"]:
         show()
-        rows = [(s["source_id"], s["title"], _stage(s)) for s in report["sources"]]
-        show_table(("Source", "Title", "Stage"), rows)
+        titles = Counter(source["title"] for source in report["sources"])
+        rows = [(_name(s, titles[s["title"]] > 1), _stage(s)) for s in report["sources"]]
+        show_table(("Source", "Stage"), rows)
     for source in report["sources"]:
         if source["stale"]:
             show(
@@ -43,6 +45,10 @@ def status(as_json: Json = False) -> None:
         remedy = suggestion("git", "setup")
         show(("Git: ", "yellow"), f"this clone cannot merge all of the wiki by fact. Run: {remedy}")
     show("\nNext: ", (report["next"], "bold"))
+
+
+def _name(source: dict[str, Any], has_namesake: bool) -> str:
+    return f"{source['title']} ({source['source_id']})" if has_namesake else str(source["title"])
 
 
 def _stage(source: dict[str, Any]) -> str:

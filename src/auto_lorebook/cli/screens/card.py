@@ -88,6 +88,14 @@ def _draw_aliases(page: Page, card: Card) -> None:
         page.add(said, indent=("Adds the alias ", "cyan"))
 
 
+def draw_summary(page: Page, card: Card) -> None:
+    if card.summary:
+        old = card.entity and card.entity.summary
+        page.add(
+            card.summary, (f" (was: {old})" if old else "", "dim"), indent=("Summary ", "cyan")
+        )
+
+
 def _draw_changes(page: Page, card: Card) -> None:
     proposal = card.proposal
     if proposal.sets:
@@ -99,8 +107,7 @@ def _draw_changes(page: Page, card: Card) -> None:
         page.add(text, (" (undecided)", "dim"), indent=("No longer true: ", "cyan"))
     for text in card.ended_by:
         page.add(text, indent=("True until: ", "cyan"))
-    if proposal.summary and not proposal.secret and not (card.entity and card.entity.summary):
-        page.add(proposal.summary, indent=("Summary ", "cyan"))
+    draw_summary(page, card)
     for linked in () if proposal.secret else proposal.about:
         if linked.create_as and linked.summary and linked.name in card.strangers:
             page.add(f"{linked.name}: {linked.summary}", indent=("Creates ", "cyan"))

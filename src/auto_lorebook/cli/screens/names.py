@@ -40,7 +40,10 @@ class NameList(Checklist[NewName]):
             rows.append(Row(key, new, body, "no" if new.is_doubtful else "yes"))
         self.start_page(rows)
         title = styled(("New names", "bold cyan"), (f"  {source}", "dim"))
-        page.add_title(title, f"{len(rows)} here, {len(names) - len(rows)} to come")
+        more = len(names) - len(rows)
+        page.add_title(
+            title, f"{len(rows)} here, {more} to come" if more else counted(len(rows), "name")
+        )
         for position in range(len(rows)):
             self.draw_row(page, position)
 

@@ -78,12 +78,13 @@ class Sheet(Checklist[Proposal]):
         return taken
 
     def _rows(self, group: Sequence[Proposal], width: int, quoted: int) -> Iterator[Row[Proposal]]:
+        told: set[str] = set()
         for proposal in group:
             if proposal.key not in self._seen:
                 self._seen[proposal.key] = self._session.look_at(proposal)
             if (seen := self._seen[proposal.key]) and not needs_its_card(seen[1]):
                 (fresh, card), body = seen, Page(width)
-                draw_row(body, card, quoted)
+                draw_row(body, card, quoted, told)
                 # A mark was given to the flags in view then, so a new flag unticks the row.
                 yield Row((fresh.key, *card.flags), fresh, body, "card" if card.flags else "yes")
 

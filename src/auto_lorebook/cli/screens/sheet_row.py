@@ -1,5 +1,6 @@
 """Draws one proposal in a few lines: all that approving it writes, and the heart of its quote."""
 
+from auto_lorebook.cli.screens.card import draw_summary
 from auto_lorebook.cli.screens.page import Page, Piece
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.record import one_line
@@ -17,20 +18,24 @@ def heading(card: Card) -> list[Piece]:
     return [(proposal.entity, "bold cyan"), (f"  new {kind}", "green")]
 
 
-def draw_row(page: Page, card: Card, quote_rows: int) -> None:
+def draw_row(page: Page, card: Card, quote_rows: int, told: set[str]) -> None:
+    """`told` gathers the summaries and aliases on the entity's rows, so that each is said once."""
     proposal = card.proposal
     secret = proposal.secret or (proposal.relation and proposal.relation.is_secret)
     details: list[Piece] = [("SECRET ", "bold red")] if secret else []
     details.append((_claim(card), "bold"))
     if proposal.status != "authoritative":
         details.append((f" ({proposal.status})", "magenta"))
-    page.add(*details, *((f" · {change}", "cyan") for change in _changes(card)))
+    aliases = [alias for alias in _aliases(card) if alias not in told]
+    changes = [*_changes(card), *aliases]
+    page.add(*details, *((f" · {change}", "cyan") for change in changes))
     for text in (*card.ended_facts, *card.ended_proposals):
         page.add(text, indent=("No longer true: ", "cyan"))
     if card.counterpart and not proposal.contradicts:
         page.add(card.counterpart.fact.text, indent=("Only cites again: ", "green"))
-    if card.entity and proposal.summary and not (proposal.secret or card.entity.summary):
-        page.add(proposal.summary, indent=("Summary ", "cyan"))
+    if card.entity and card.summary and card.summary not in told:
+        draw_summary(page, card)
+    told.update([*aliases, card.summary or ""])
     for text in card.replaces:
         page.add((text, "dim"), indent=("Replaces: ", "cyan"))
     if quote := _quote(card, quote_rows * (page.width - 6)):
@@ -87,11 +92,16 @@ def _changes(card: Card) -> list[str]:
     for scene in proposal.scenes:
         changes += [f"present: {', '.join(scene.present)}"] if scene.present else []
         changes += [f"mentioned: {', '.join(scene.mentioned)}"] if scene.mentioned else []
-    for alias, owner in card.suggested_aliases.items():
-        # A new entity's aliases were on the checklist of names.
-        if owner not in card.strangers and (card.entity or owner != proposal.entity):
-            changes.append(f"alias {alias} for {owner}")
     return changes
+
+
+def _aliases(card: Card) -> list[str]:
+    """A new entity's were on the checklist of names."""
+    return [
+        f"alias {alias} for {owner}"
+        for alias, owner in card.suggested_aliases.items()
+        if owner not in card.strangers and (card.entity or owner != card.proposal.entity)
+    ]
 
 
 def _first_word(name: str) -> str:

@@ -17,7 +17,8 @@ def carry(prompt: Path, reply: Path, *, is_copied: bool = True) -> str | None:
     else:
         say("The prompt is in ", (str(prompt), "bold"))
     if before is None:
-        question = f"Paste the reply here, or save it as {reply.name}; then Enter (q stops)"
+        say("Paste the reply here, or save it as ", (reply.name, "bold"))
+        question = "Then press Enter (q stops)"
     else:
         question = "Copy the reply, then press Enter (c copies the prompt, q stops)"
     while True:

@@ -192,10 +192,10 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         BarColumn(),
         TaskProgressColumn(),
         TimeRemainingColumn(),
-        TextColumn("left"),
+        TextColumn("{task.fields[left]}"),
     )
     with Progress(
         *columns, console=Console(stderr=True), transient=True, speed_estimate_period=600
     ) as bar:
-        task = bar.add_task(printable(label), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task = bar.add_task(printable(label), total=None, left="")
+        yield lambda done, total: bar.update(task, completed=done, total=total, left="left")

@@ -63,7 +63,8 @@ class Glossary:
         for number, known in enumerate(assignment.known):
             for spelling in (known.name, *known.aliases):
                 self._finder.add(spelling, str(number))
-                for word in name_key(spelling).split():
+                # A thread's title is made up, so nobody says a part of it.
+                for word in name_key(spelling).split() if known.category != "threads" else ():
                     self._by_word.setdefault(word, set()).add(number)
         self._name_words = [w for w, who in self._by_word.items() if len(who) <= _SHARED_BY]
 

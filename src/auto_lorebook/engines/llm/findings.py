@@ -240,6 +240,7 @@ def _names(
         # A window that mentions it in passing knows least about it.
         told = [(name.importance, len(name.summary), name.summary) for name in seen if name.summary]
         summary = max(told)[2] if told else ""
+        is_slight = importance == 1 or not (summary or subjects[key])
         is_wanted = importance > 1 or played_by or not wanted.isdisjoint([key, *aliases])
         if spelling and is_wanted and key not in assignment.ignored:
             names.append(
@@ -250,6 +251,7 @@ def _names(
                     or None,
                     played_by=played_by,
                     aliases=[alias for alias_key, alias in aliases.items() if alias_key != key],
+                    is_minor=bool(seen) and is_slight and not (played_by or key in fixed),
                     weight=3 * importance + subjects[key],
                 )
             )

@@ -20,6 +20,7 @@ from auto_lorebook.engines.protocol import (
     Verdict,
 )
 from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.names import slugify
 from auto_lorebook.lore.record import one_line
 from auto_lorebook.lore.wording import key_words, shortened, tokens
 from auto_lorebook.providers.faults import CallError, StopError, TooLongError
@@ -103,12 +104,12 @@ class _Planner:
     def _answered(self, batch: _Batch) -> list[PlanAnswers]:
         user, facts = self._asked(batch)
         size = 30 + 8 * len(batch) + (250 if batch.scenes else 0)
+        label = f"{slugify(self._job.title)[:40]}-plan" if self._job.title else "plan"
+        question = Question(
+            prompt("plan"), user, PlanReply, size, can_split=len(batch) > 1, label=label
+        )
         try:
-            reply = self._model.ask(
-                Question(
-                    prompt("plan"), user, PlanReply, size, can_split=len(batch) > 1, label="plan"
-                )
-            )
+            reply = self._model.ask(question)
         except TooLongError:
             if len(batch) == 1:
                 raise

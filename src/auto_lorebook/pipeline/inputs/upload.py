@@ -12,6 +12,12 @@ from auto_lorebook.readers.document import Document
 
 Notify = Callable[[str], None]
 
+_NUMBERED = re.compile(
+    r"(?<![a-z])(session|game|episode|ep|chapter)[ ._#-]*([0-9]{1,3}|[0-9]{4}-[0-9]{2}-[0-9]{2})"
+    r"(?![0-9])",
+    re.IGNORECASE | re.ASCII,
+)
+
 
 @dataclass(frozen=True)
 class Offset:
@@ -59,9 +65,21 @@ class Upload:
     def content_id(self) -> str:
         return f"{self.document.suffix}-{digest(self.data)}"
 
-    def source_id(self, chosen: str | None) -> str:
-        base = chosen or self.own_id or self.content_id
+    def source_id(self, chosen: str | None, title: str = "") -> str:
+        base = chosen or self._numbered_id(title) or self.own_id or self.content_id
         return f"{base}-{self.chapter.number:02}" if self.chapter else base
+
+    def _numbered_id(self, title: str) -> str | None:
+        """Such as `session-4-3fa9c1`.
+
+        An id outlasts its title and is seen by players, so it takes no word that could be a
+        spoiler. The digest keeps apart two games of one number that meet in a merge.
+        """
+        found = _NUMBERED.search(title) or _NUMBERED.search(self.default_title)
+        if not found or self.chapter or self.url:
+            return None
+        mark = (self.own_id or self.content_id).rpartition("-")[2][:6]
+        return f"{found[1].lower()}-{found[2]}-{mark}"
 
     @property
     def default_title(self) -> str:

@@ -34,7 +34,6 @@ class Due:
 
     name: str
     text: str
-    wants_json: bool
     fault: str = ""  # of the reply that is there
     kept: int | None = None  # how many items a cut-off reply gave, if this asks for the rest
 
@@ -107,7 +106,7 @@ class ByHand(Transport):
         items = None if kept is None else sum(len(v) for v in kept.values() if isinstance(v, list))
         if all(due.name != name for due in self.due):
             text = "\n".join([*parts, f"{END}\n"])
-            self.due.append(Due(name, text, shape is not None, fault, items))
+            self.due.append(Due(name, text, fault, items))
         raise UnansweredError
 
 
