@@ -180,6 +180,15 @@ def test_a_thin_page_tells_the_facts_that_name_it_and_keeps_up_with_them(table):
     assert page["Mentioned by"] == "Oda · Wren" and "From other pages" not in page
 
 
+@pytest.mark.parametrize("view", [(), ("--as", "players")])
+def test_a_name_within_a_threads_title_still_counts(table, view):
+    cli("entities", "new", "Drowned Bell", "--category", "items")
+    cli("threads", "add", "Raise the Drowned Bell", "They swore to raise the Drowned Bell.")
+    assert "They swore to raise" in cli("entities", "show", "Drowned Bell", *view).out
+    thread = table.text("threads/raise-the-drowned-bell.md")
+    assert "raise the [Drowned Bell](../items/drowned-bell.md)" in thread
+
+
 def test_that_someone_is_active_is_only_worth_saying_in_secret(table):
     cli("entities", "new", "Wren", "--category", "characters")
     cli("facts", "add", "Wren", "She was freed.", "--set", "state=active")

@@ -154,12 +154,12 @@ def test_long_lists_are_folded_counted_and_reachable(browse):
         f"characters/guard-{n}": {"entity": f"{'AB'[n % 2]}{n} Guard", "facts": ["Serves Keep."]}
         for n in range(70)
     }
-    quests = {f"threads/quest-{n}": {"entity": f"Quest {n}"} for n in range(9)}
+    quests = {f"threads/quest-{n}": {"entity": f"Quest {n}"} for n in range(12)}
     reader = browse({**guards, **quests, "locations/keep": {"entity": "Keep"}})
     reader.open("index.html", width=360)
-    assert len(reader.texts(".news li")) == 5
+    assert len(reader.texts(".news li")) == 8
     reader.find(".news summary").click()
-    assert len(reader.texts(".news li")) == 9
+    assert len(reader.texts(".news li")) == 12
     assert len(reader.search("guards")) == 30
     assert reader.texts("#tally") == ["The first 30 of 70 results"]
     reader.open("characters.html", width=360)

@@ -2,7 +2,7 @@
 
 import pytest
 from support import Terminal, cli
-from three_games import RECAP, at, told, write
+from three_games import RECAP, at, member, told, write
 
 from auto_lorebook import Lorebook
 
@@ -124,6 +124,13 @@ def test_a_major_thread_comes_before_livelier_ones(played):
     write(played, "threads/crown", [told("The crown must be found.", 1, importance=3)])
     sheet = cli("brief").out
     assert sheet.index("**Crown**") < sheet.index("**Bell**") < sheet.index("**Arson**")
+
+
+def test_party_agrees_with_the_brief_on_who_stayed_behind(played):
+    write(played, "characters/bram", [member("Bram"), at("Bram stayed.", 2, "Trost")])
+    write(played, "events/week", [], scenes=[{"source_id": "game-3", "present": ["Wren"]}])
+    assert "Bram (last known at Trost)" in cli("party").out
+    assert cli("party").out in cli("brief").out
 
 
 def test_a_death_is_news_for_two_games(played):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 18
+VERSION = 19
 # The note that counts changes to the canon.
 EDITION = "edition"
 # The stamp of a file that must be read again, whatever its times say.

@@ -25,8 +25,8 @@ class Spellings:
             self._seen[word] = Starting(found) if found else None
         return self._seen[word]
 
-    def mentions(self, text: str) -> list[Mention]:
-        return list(find_mentions(text, self._starting))
+    def mentions(self, text: str, *, in_titles: bool = False) -> list[Mention]:
+        return list(find_mentions(text, self._starting, in_titles=in_titles))
 
     def all_named(self, text: str) -> set[Spelling]:
         return all_named(text, self._starting)

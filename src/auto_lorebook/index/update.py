@@ -298,7 +298,7 @@ class Update:
 
     def _link(self, n: int, owner: str, fact: dict[str, Any], spellings: Spellings) -> None:
         links = {to: "aside" for ref in _asides(fact) if (to := spellings.target(ref))}
-        links |= {mention.target: "mention" for mention in spellings.mentions(fact["text"])}
+        links |= {m.target: "mention" for m in spellings.mentions(fact["text"], in_titles=True)}
         links |= {to: "about" for ref in _about(fact) if (to := spellings.target(ref))}
         links.pop(owner, None)
         self.stale.update([owner, *links])

@@ -118,8 +118,14 @@ class Starting:
         ]
 
 
-def find_mentions(text: str, spelled: Callable[[str], Starting | None]) -> Iterator[Mention]:
-    """The names in `text`, longest first and never overlapping."""
+def find_mentions(
+    text: str, spelled: Callable[[str], Starting | None], *, in_titles: bool = False
+) -> Iterator[Mention]:
+    """The names in `text`, longest first and never overlapping.
+
+    With `in_titles`, a thread's title is followed by the names within it: "Raise the Drowned Bell"
+    speaks of the bell too.
+    """
     parts = words(text)
     spans: list[tuple[int, int]] = []
     free = 0
@@ -130,9 +136,10 @@ def find_mentions(text: str, spelled: Callable[[str], Starting | None]) -> Itera
             spans = spans or word_spans(text)
             # A woman called Hope is not meant by every "hope".
             if size > 1 or written.islower() or not text[spans[at][0]].islower():
-                free = at + size
-                yield Mention(spans[at][0], spans[free - 1][1], target)
-                break
+                yield Mention(spans[at][0], spans[at + size - 1][1], target)
+                if not (in_titles and target.startswith("threads/")):
+                    free = at + size
+                    break
 
 
 def all_named(text: str, spelled: Callable[[str], Starting | None]) -> set[Spelling]:

@@ -25,7 +25,7 @@ class Party(NamedTuple):
     holdings: list[SeenEntity]  # what it or a member holds, the newest first
 
 
-def party(canon: Canon, present: Collection[str] = ()) -> Party | None:
+def party(canon: Canon, present: Collection[str]) -> Party | None:
     """`present` are the ids of those in the latest game's scenes. A member who stayed behind in an
     earlier game is taken to have caught up, unless those scenes lack them."""
     if not (faction := canon.outline(canon.party_id or "")):

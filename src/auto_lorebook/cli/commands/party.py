@@ -19,8 +19,9 @@ from auto_lorebook.cli.options import (
 from auto_lorebook.cli.terminal.output import say, show_json
 from auto_lorebook.cli.terminal.sheets import show_sheet
 from auto_lorebook.cli.workspace import opened, viewed
+from auto_lorebook.story.brief import brief
 from auto_lorebook.story.brief_rows import party_rows
-from auto_lorebook.story.party import party, party_json
+from auto_lorebook.story.party import party_json
 from auto_lorebook.story.sheet import row_lines
 
 app = new_app("Name the party, and say who is in it and where it is.", default="show")
@@ -35,7 +36,7 @@ def show_party(audience: As = None, until: Until = None, as_json: Json = False) 
     Example: auto-lorebook party show --as players
     """
     with viewed(audience, until) as canon:
-        found = party(canon)
+        found = brief(canon).party
         lines = row_lines(canon, party_rows(found)) if found else []
     if as_json:
         show_json(party_json(found))

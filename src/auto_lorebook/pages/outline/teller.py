@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from auto_lorebook.lore.entity import ACCOUNT
 from auto_lorebook.lore.record import one_line
@@ -31,7 +31,7 @@ class Teller:
         self._is_secret_page = False
         # These two are small, since what they keep alive slows the collector in a long run.
         self.entity = lru_cache(maxsize=32)(canon.entity)
-        self._mentions = lru_cache(maxsize=256)(canon.mentions)
+        self._mentions = lru_cache(maxsize=256)(partial(canon.mentions, in_titles=True))
         self._name_of = cache(canon.name_of)
         self._target = cache(canon.target)
 
@@ -96,7 +96,7 @@ class Teller:
             text = "\n".join(map(one_line, text.strip().splitlines()))
         spans, done = [], 0
         for start, end, target in self._mentions(text):
-            if target not in linked:
+            if target not in linked and start >= done:
                 linked.add(target)
                 spans += [Span(text[done:start]), Span(text[start:end], target)]
                 done = end

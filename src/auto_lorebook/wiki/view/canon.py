@@ -254,9 +254,9 @@ class Canon:
     def targets(self, references: Iterable[str]) -> list[str]:
         return list(filter(None, map(self.target, references)))
 
-    def mentions(self, text: str) -> list[Mention]:
+    def mentions(self, text: str, *, in_titles: bool = False) -> list[Mention]:
         """A name that is a secret alias is left as plain words."""
-        found = self._spellings.mentions(text)
+        found = self._spellings.mentions(text, in_titles=in_titles)
         if self.view.is_whole:
             return found
         known = (mention for mention in found if self._answers_to(mention, text))
@@ -290,7 +290,8 @@ class Canon:
     def naming(self, entity_id: str) -> list[FactInView]:
         """Others' facts that have one of its names in their words."""
         seen = self._facts(self._index.referring(self.stored_id(entity_id)))
-        return [h for h in seen if any(m.target == entity_id for m in self.mentions(h.fact.text))]
+        named = ((held, self.mentions(held.fact.text, in_titles=True)) for held in seen)
+        return [held for held, found in named if any(m.target == entity_id for m in found)]
 
     def linking_to(self, entity_id: str) -> list[tuple[str, str]]:
         """The id and name of each entity whose notes link to this one."""
