@@ -43,7 +43,8 @@ def long_game(turns):
 
 def test_every_command_that_calls_a_model_takes_it():
     spending = commands_with("--max-cost") - {"ingest"}  # which can pay only to transcribe
-    assert commands_with("--by-hand") >= spending | commands_with("--director")
+    directing = commands_with("--director") - {"serve"}  # which cannot keep a chat program waiting
+    assert commands_with("--by-hand") >= spending | directing
 
 
 def test_a_long_game_takes_four_prompts_and_two_rounds(table):
