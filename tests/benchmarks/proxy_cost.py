@@ -88,13 +88,17 @@ def main(folder):
     def edit():
         edited.write_text(f"entity: Weather\nfacts: [It rained {time.time()} times.]\n", "utf-8")
 
-    for view in ("players", "gm"):
+    # With no secret at all, a players' view need not look for hidden names.
+    hidden = root / "characters/hidden.yaml"
+    for view, has_secret in (("players", False), ("players", True), ("gm", True)):
+        hidden.write_text(f"entity: Hidden One\nsecret: {has_secret}\n", "utf-8")
         model.answer = lambda call: streamed("The gate ", f"creaks {len(model.calls)} times.")
         timed(*COMMAND, "memory", "forget", "--all", "--yes", "--as", view)
         time.sleep(SETTLE)
         proxy = Proxy("--as", view, "--keep")
         try:
-            report(f"as {view}: added wait / import typer", added(proxy, model, names[:TURNS]), 1)
+            label = f"as {view}, with {'a' if has_secret else 'no'} secret: wait / import typer"
+            report(label, added(proxy, model, names[:TURNS]), 1)
             report("  just after an edit", added(proxy, model, names[TURNS:], edit), 1)
             time.sleep(SETTLE)
             print(f"  {whole_streams(proxy, model)} of {STREAMS} streams at once finished whole")

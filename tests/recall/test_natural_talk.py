@@ -69,6 +69,13 @@ def test_the_only_bell_is_the_bell(town):
     assert "drowns" not in told
 
 
+def test_who_is_dead_finds_those_whose_state_says_so(town):
+    fell = {"text": "Tam fell from the mast.", "sets": {"state": "deceased"}}
+    write(town, "characters/tam", "Tam", fell)
+    write(town, "characters/lord", "Lord Ash", "Lord Ash wants Wren dead.")
+    assert texts("who is dead")[0] == fell["text"]
+
+
 def test_a_keyword_adds_to_the_name_except_in_an_imported_book(town, tmp_path):
     cli("entities", "set", "Hal", "keywords=anvil")
     assert by_keyword("Hal waves.") == by_keyword("An anvil rings.") == ["Hal"]

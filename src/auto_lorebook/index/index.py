@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -39,6 +39,7 @@ _GUARDED = f"""SELECT n FROM facts WHERE {IS_MARKED}
     UNION SELECT fact FROM links WHERE target IN ({_VEILED})"""
 _IS_PLAIN = f"""NOT ({IS_MARKED}
     OR instr(data, '"claim_group_id":') OR instr(data, '"drawn_from":'))"""
+_COPY = "json_extract(data, '$.claim_group_id')"
 _RELATES = """instr(data, '"relation":')"""
 
 
@@ -368,10 +369,16 @@ class Index:
         """The entities that may be secret, or have a secret alias or scene."""
         return {entity_id for (entity_id,) in self.rows(_VEILED)}
 
-    def has_plain_fact(self, entity_id: str) -> bool:
-        """Whether it has a fact with no mark of secrecy, that is neither a copy nor a summary."""
-        where = f"entity = ? AND {_IS_PLAIN}"
-        return bool(self.rows(f"SELECT 1 FROM facts WHERE {where} LIMIT 1", entity_id))
+    def has_plain_fact(self, entity_id: str, marked_copies: Collection[str]) -> bool:
+        """Whether it has a fact with no mark of secrecy, that is no summary or copy of a secret."""
+        where = f"""entity = ? AND NOT ({IS_MARKED} OR instr(data, '"drawn_from":'))"""
+        rows = self.rows(f"SELECT {_COPY} FROM facts WHERE {where} LIMIT 1", entity_id)
+        return any(group not in marked_copies for (group,) in rows)
+
+    def marked_copies(self) -> set[str]:
+        """The `claim_group_id` of each fact that has one, and a mark of secrecy."""
+        rows = self.rows(f"SELECT DISTINCT {_COPY} FROM facts WHERE {IS_MARKED}")
+        return {group for (group,) in rows if group}
 
     def has_secrets(self) -> bool:
         marked = f"SELECT 1 FROM facts WHERE {IS_MARKED}"

@@ -42,6 +42,8 @@ _ANSWERING = {
     "how long": "year month week day hour since ago",
     "when": "year month week day night ago dawn morning tomorrow during",
     "why": "because reason",
+    "is dead": "deceased",
+    "who died": "deceased",
     "who has": "holder carry keep kept took gave stole stolen missing lost",
 }
 _ASKS = re.compile(

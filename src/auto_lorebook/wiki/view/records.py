@@ -1,5 +1,6 @@
 """Turns stored entities, facts and scenes into what a limited view has of them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -25,6 +26,8 @@ from auto_lorebook.wiki.view.entity_fields import FieldJudge
 from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
 from auto_lorebook.wiki.view.seen import FactInView, SeenEntity, SeenFact, SeenScene, build
 from auto_lorebook.wiki.view.sources import SourcesInView
+
+_DIGEST_ID = re.compile(r"f-[0-9a-f]{10}")
 
 
 class RecordsInView:
@@ -161,7 +164,8 @@ class RecordsInView:
 
     def _fact_id(self, held: OwnedFact) -> str:
         """Earlier wikis name a fact after its entity."""
-        tells = self._restricted and self._secrecy.gives_away(held.fact.id)
+        may_tell = self._restricted and not _DIGEST_ID.fullmatch(held.fact.id)
+        tells = may_tell and self._secrecy.gives_away(held.fact.id)
         return fact_id(held.entity_id, held.fact.text) if tells else held.fact.id
 
     def _safe(self, text: str | None, held: OwnedFact) -> str | None:

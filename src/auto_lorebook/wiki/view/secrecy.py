@@ -244,7 +244,11 @@ class Secrecy:
     def _is_plainly_known(self, entity_id: str) -> bool:
         """The usual case of `_judge`, which the index can tell without reading the entity."""
         is_unmarked = self._view.until is None and entity_id not in self._marked
-        return is_unmarked and self._index.has_plain_fact(entity_id)
+        return is_unmarked and self._index.has_plain_fact(entity_id, self._marked_copies)
+
+    @cached_property
+    def _marked_copies(self) -> set[str]:
+        return self._index.marked_copies()
 
     def _judge(self, entity: Entity) -> Presence:
         view, own = self._view, _firsthand(OwnedFact(entity.id, fact) for fact in entity.facts)
@@ -285,9 +289,13 @@ class Secrecy:
 
     def gives_away(self, text: str | None, *, dated: bool = False) -> bool:
         """Whether `text` holds a hidden name. Words from a past source cannot spoil the future."""
-        if not text or (dated and not self._view.audience):
+        if not text or (dated and not self._view.audience) or not self._may_hide_names:
             return False
         return self._recalling(text, dated=dated)
+
+    @cached_property
+    def _may_hide_names(self) -> bool:
+        return bool(self._view.until or self._removed.names or self._has_secrets)
 
     def _has_hidden_name(self, text: str, *, dated: bool) -> bool:
         hidden = {Presence.SECRET} if dated else {Presence.SECRET, Presence.FUTURE}

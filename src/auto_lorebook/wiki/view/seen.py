@@ -22,7 +22,7 @@ from auto_lorebook.lore.entity import (
     Scene,
     WorldDate,
 )
-from auto_lorebook.lore.record import Record, new_list
+from auto_lorebook.lore.record import Record
 from auto_lorebook.lore.source import Setting, SourceInfo
 
 R = TypeVar("R", bound=Record)
@@ -106,30 +106,32 @@ FIELDS: dict[type[Record], Fields] = {
 }
 
 
-@cache
-def _factories(kind: type[Record]) -> list[tuple[str, Any]]:
-    fields = kind.model_fields.items()
-    return [
-        (name, f.default_factory) for name, f in fields if f.default_factory in (new_list, dict)
-    ]
+class _Plan(NamedTuple):
+    """How one kind is built. Pydantic would work this out afresh for every record."""
+
+    blank: Record
+    factories: list[tuple[str, Any]]
+    copied: list[str]
+    judged: set[str]
 
 
 @cache
-def _blank(kind: type[Record]) -> Record:
-    """Copying one is several times faster than constructing each."""
-    required = (name for name, field in kind.model_fields.items() if field.is_required())
-    empty = {name: make() for name, make in _factories(kind)}
-    return kind.model_construct(**(dict.fromkeys(required) | empty))
+def _plan(kind: type[Record], restricted: bool) -> _Plan:
+    fields, declared = next(FIELDS[b] for b in kind.__mro__ if b in FIELDS), kind.model_fields
+    copied = f"{fields.safe} {'' if restricted else fields.private}".split()
+    judged = set(fields.judged.split())
+    given: dict[str, Any] = dict.fromkeys([*copied, *judged])
+    made = ((name, field.default_factory) for name, field in declared.items() if name not in given)
+    return _Plan(kind.model_construct(**given), [pair for pair in made if pair[1]], copied, judged)
 
 
 def build(kind: type[R], stored: Record, *, restricted: bool, **judged: Any) -> R:
     """A `kind` with the fields of `stored` that a view may copy, and those that it has judged."""
-    fields = next(FIELDS[base] for base in type(stored).__mro__ if base in FIELDS)
-    assert judged.keys() == set(fields.judged.split()), f"judge these: {fields.judged}"
-    copied = f"{fields.safe} {'' if restricted else fields.private}".split()
-    empty = {name: make() for name, make in _factories(kind)}
-    values = {name: getattr(stored, name) for name in copied}
-    return cast(R, _blank(kind).model_copy(update=empty | values | judged))
+    plan = _plan(kind, restricted)
+    assert judged.keys() == plan.judged, f"judge these: {plan.judged}"
+    empty = {name: make() for name, make in plan.factories}
+    values = {name: getattr(stored, name) for name in plan.copied}
+    return cast(R, plan.blank.model_copy(update=empty | values | judged))
 
 
 def whole(kind: type[R], stored: Record, **worked_out: Any) -> R:
