@@ -1,7 +1,8 @@
 """What `brief` costs at 10,000 entities, after 3, 30 and 100 games: brief_cost.py [NEW FOLDER].
 
 Each game has a recap, 60 facts about people of its own, 3 for each of six party members, 5 for the
-party, and 4 threads, most of which close. A figure is the least processor time of several runs.
+party, 4 threads, most of which close, and a secret. A figure is the least processor time of several
+runs.
 """
 
 import compileall
@@ -51,6 +52,7 @@ def campaign(games):
         for line in range(60):
             sets = {"location": town} if line < 10 else {"state": "deceased"} if line == 59 else {}
             fact(f"characters/stranger{game}x{line % 20}", game, line, sets=sets)
+        fact(f"characters/stranger{game}x0", game, 70, secret=True)
         for number in range(4):
             fact(f"threads/errand{game}x{number}", game, number, sets={"kind": "quest"})
             if game > 1 and (number or game % 4):

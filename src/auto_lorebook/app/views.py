@@ -21,7 +21,7 @@ def _is_restricted(audience: str | None) -> bool:
 
 @contextmanager
 def open_view(
-    which: WhichWiki, user: User, audience: str | None, until: str | None
+    which: WhichWiki, user: User, audience: str | None, until: str | None, *, quotes: bool = True
 ) -> Iterator[Canon]:
     """From the words that a person typed."""
     with open_wiki(which, user, is_restricted=_is_restricted(audience)) as work:
@@ -29,7 +29,7 @@ def open_view(
         if view.until and until is None:
             chapter = f"As of the current chapter, {view.until}. --until all shows the rest."
             user.say(chapter, "aside")
-        yield Canon(work.wiki, view)
+        yield Canon(work.wiki, view, quotes=quotes)
 
 
 @contextmanager

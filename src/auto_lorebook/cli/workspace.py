@@ -35,7 +35,9 @@ def opened(
     return open_wiki(which, Keyboard(yes), dry_run=dry_run, catch_up=catch_up)
 
 
-def viewed(audience: str | None, until: str | None) -> "AbstractContextManager[Canon]":
+def viewed(
+    audience: str | None, until: str | None, *, quotes: bool = True
+) -> "AbstractContextManager[Canon]":
     from auto_lorebook.app.views import open_view
 
-    return open_view(which_wiki(), Keyboard(), audience, until)
+    return open_view(which_wiki(), Keyboard(), audience, until, quotes=quotes)

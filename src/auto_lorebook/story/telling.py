@@ -164,5 +164,5 @@ def _is_a_bare_tie(canon: Canon, fact: SeenFact) -> bool:
     """One that was added with no words of its own, or that only lists a member of the party."""
     if not (tie := fact.relation):
         return False
-    is_listing = not fact.raw_transcript_span and canon.target(tie.to) == canon.party_id
+    is_listing = not fact.locator and canon.target(tie.to) == canon.party_id
     return bool(tie.names_in(fact.text)) or (is_listing and tie.status == "active")

@@ -31,7 +31,7 @@ def show_brief(
     """
     if in_full and discord:
         raise typer.BadParameter("--all may not fit one Discord message. Give only one of them.")
-    with viewed(audience or (PLAYERS if discord else None), until) as canon:
+    with viewed(audience or (PLAYERS if discord else None), until, quotes=False) as canon:
         found = brief(canon)
         if as_json:
             show_json(found.as_json())

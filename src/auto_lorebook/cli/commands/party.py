@@ -35,7 +35,7 @@ def show_party(audience: As = None, until: Until = None, as_json: Json = False) 
 
     Example: auto-lorebook party show --as players
     """
-    with viewed(audience, until) as canon:
+    with viewed(audience, until, quotes=False) as canon:
         found = brief(canon).party
         lines = row_lines(canon, party_rows(found)) if found else []
     if as_json:

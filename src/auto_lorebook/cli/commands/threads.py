@@ -45,7 +45,7 @@ def list_threads(
 
     Example: auto-lorebook threads list --all
     """
-    with viewed(audience, until) as canon:
+    with viewed(audience, until, quotes=False) as canon:
         found = threads(canon, closed_too=closed_too)
         lines = row_lines(canon, map(thread_row, found))
     if as_json:

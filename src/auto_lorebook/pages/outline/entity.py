@@ -69,7 +69,8 @@ class _EntityPage:
         steps = (h for h in self._untold.values() if not (with_relations and is_arrow(h)))
         story = self._take(steps) if entity.category == "threads" else []
         backlinks = mentioned_by(self._canon, here)
-        if len(entity.facts) <= _THIN and 0 < len(backlinks) <= _MOST_READ:
+        is_thin = len(entity.facts) <= _THIN and len(self._facts) <= _MOST_NAMING
+        if is_thin and 0 < len(backlinks) <= _MOST_READ:
             self._untold |= {key(held): held for held in self._naming()}
 
         # The lists choose their facts first, though they stand after the entity's own.

@@ -80,15 +80,20 @@ def _character(wiki: Wiki, name: str) -> str:
 
 
 class Canon:
-    def __init__(self, wiki: Wiki, view: View | None = None, *, tokens: bool = False) -> None:
-        """With `tokens`, `{{char:N}}` is left as it is written."""
+    def __init__(
+        self, wiki: Wiki, view: View | None = None, *, tokens: bool = False, quotes: bool = True
+    ) -> None:
+        """With `tokens`, `{{char:N}}` is left as it is written.
+
+        Without `quotes`, a limited view leaves them all out, which spares it judging each.
+        """
         self.wiki, self.view = wiki, view or View()
         if self.view.audience and wiki.index.problems():
             raise LoreError(_UNREADABLE)
         self._cast = Cast({}) if tokens else wiki.index.cast()
         self._index, self._spellings = wiki.index, wiki.index.spellings()
         self._secrecy = Secrecy(wiki.index, self.view, self._removed_secrets())
-        self._sources = SourcesInView(wiki, self.view, self._secrecy)
+        self._sources = SourcesInView(wiki, self.view, self._secrecy, quotes=quotes)
         self._records = RecordsInView(wiki.index, self.view, self._secrecy, self._sources)
         self._entities: dict[str, SeenEntity | None] = {}
         self._outlines: dict[str, SeenEntity | None] = {}

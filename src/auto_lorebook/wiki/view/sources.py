@@ -17,7 +17,8 @@ from auto_lorebook.wiki.wiki import Wiki
 
 
 class SourcesInView:
-    def __init__(self, wiki: Wiki, view: View, secrecy: Secrecy) -> None:
+    def __init__(self, wiki: Wiki, view: View, secrecy: Secrecy, *, quotes: bool) -> None:
+        self._has_quotes = quotes
         self._wiki, self._view, self._secrecy = wiki, view, secrecy
         self._secret_spans: dict[str, list[Citation]] = {}
         self._turns: dict[str, list[Turn]] = {}
@@ -36,7 +37,7 @@ class SourcesInView:
 
     def citation(self, citation: Citation, held: OwnedFact) -> Citation:
         secrecy, restricted = self._secrecy, self._view.audience is not None
-        quote = citation.raw_transcript_span
+        quote = citation.raw_transcript_span if self._has_quotes else None
         if restricted and quote and self._quotes_a_secret(citation, held):
             quote = None
         speaker, locator = (
