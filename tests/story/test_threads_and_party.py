@@ -187,3 +187,9 @@ def test_a_part_of_a_name_means_the_thing_before_a_thread_about_it(played):
     write(played, "threads/blow-the-horn-twice", ["They must."])
     assert cli("entities", "show", "horn", "--json").json["id"] == "items/drowsing-horn"
     assert cli("entities", "show", "twice", "--json").json["category"] == "threads"
+
+
+def test_naming_the_party_parts_no_key_from_its_example(table):
+    before = table.text(".wiki-context.yaml")
+    cli("party", "add", "Wren")
+    assert before[before.index("recurring_speakers:") :] in table.text(".wiki-context.yaml")

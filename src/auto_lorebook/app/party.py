@@ -14,7 +14,7 @@ from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.relation_types import MEMBER
 from auto_lorebook.lore.source import WikiContext
 from auto_lorebook.lore.view import is_secret_fact
-from auto_lorebook.store.draft import Draft
+from auto_lorebook.store.draft import Draft, place
 from auto_lorebook.store.layout import CONTEXT
 from auto_lorebook.story.relations import add_step
 from auto_lorebook.wiki.entity_draft import EntityDraft
@@ -33,7 +33,7 @@ def _faction(wiki: Wiki, name: str) -> Entity | None:
 
 def _make_party(wiki: Wiki, draft: Draft, name: str) -> Entity:
     party = _faction(wiki, name) or new_entity(wiki, draft, name, "factions").entity
-    draft.edit(CONTEXT, WikiContext)["party"] = party.id
+    place(draft.edit(CONTEXT, WikiContext), "party", party.id, WikiContext.model_fields)
     return party
 
 
