@@ -2,15 +2,18 @@ import gc
 import os
 import shutil
 import sys
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 import three_games
+import typer
 from hypothesis import Phase, settings
 from jinja2 import Environment, FileSystemBytecodeCache
 from model_server import ModelServer
 from support import Table, cli
+
+from auto_lorebook.cli.main import app
 
 # Shrinking a failure takes minutes where each example runs whole commands.
 settings.register_profile(
@@ -28,18 +31,30 @@ sys.dont_write_bytecode = False
 gc.set_threshold(100_000)  # as the program does
 
 
+def pytest_configure():
+    """Commands wait for each write to reach the disk, so use memory where there is room."""
+    memory = Path("/dev/shm")
+    if "TMPDIR" not in os.environ and sys.platform == "linux" and os.access(memory, os.W_OK):
+        space = os.statvfs(memory)
+        if space.f_bavail * space.f_frsize > 2**30 and not space.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(memory))
+
+
 def pytest_collection_finish():
     gc.collect()
     gc.freeze()  # modules and tests last for the whole run, so no collection need look at them
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compiled_templates(tmp_path_factory):
-    """Compiling the site's templates takes longer than exporting a small site."""
-    cache = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+def compiled_once(tmp_path_factory):
+    """Or each command would build the root's parser, and each site compile its templates."""
+    templates = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    build = typer.main.get_command
+    root = cache(partial(build, app))
     with pytest.MonkeyPatch.context() as patch:
-        caching = partial(Environment, bytecode_cache=cache)
+        caching = partial(Environment, bytecode_cache=templates)
         patch.setattr("auto_lorebook.pages.site.render.Environment", caching)
+        patch.setattr(typer.main, "get_command", lambda of: root() if of is app else build(of))
         yield
 
 
@@ -54,11 +69,27 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def first_use(tmp_path_factory):
+    """A folder with the wiki and the home that `wiki use` makes."""
+    folder = tmp_path_factory.mktemp("first-use")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AUTO_LOREBOOK_HOME", str(folder / "home"))
+        cli("wiki", "use", folder / "saltmarch")
+    return folder
+
+
 @pytest.fixture
-def table(tmp_path):
+def table(tmp_path, home, first_use):
     """An empty wiki, registered and active."""
-    cli("wiki", "use", tmp_path / "saltmarch")
-    return Table(tmp_path / "saltmarch")
+    root = tmp_path / "saltmarch"
+    if home.exists() or root.exists():
+        cli("wiki", "use", root)
+    else:
+        shutil.copytree(first_use, tmp_path, dirs_exist_ok=True)
+        config = (home / "config.yaml").read_text("utf-8")
+        (home / "config.yaml").write_text(config.replace(str(first_use), str(tmp_path)), "utf-8")
+    return Table(root)
 
 
 @pytest.fixture

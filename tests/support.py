@@ -3,17 +3,21 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import cache, wraps
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 import typer
 import yaml
+from typer.main import get_command
 
 from auto_lorebook.cli.main import app, main
 from auto_lorebook.wiki.wiki import Wiki
@@ -81,6 +85,33 @@ def cli(*args, code=0, stdin=""):
     return result
 
 
+@cache
+def _shelf():
+    return tempfile.TemporaryDirectory(dir=os.environ.get("PYTEST_DEBUG_TEMPROOT"))
+
+
+def built_once(build):
+    """For `build(table, ...)`, which only fills a wiki. A later call with the same arguments, on a
+    wiki with the same files, gets a copy of the result. It returns the table."""
+    seen, copies = set(), {}
+
+    @wraps(build)
+    def build_or_copy(table, *args, **named):
+        key = repr((args, named, sorted(table.files().items())))
+        if key in copies and not table.has(".git"):
+            shutil.rmtree(table.root)
+            shutil.copytree(copies[key], table.root)
+            return table
+        build(table, *args, **named)
+        if key in seen and not table.has(".git"):  # most are never asked for twice
+            copies[key] = Path(tempfile.mkdtemp(dir=_shelf().name), "wiki")
+            shutil.copytree(table.root, copies[key])
+        seen.add(key)
+        return table
+
+    return build_or_copy
+
+
 class Table:
     """A wiki's folder, as its owner sees it."""
 
@@ -117,21 +148,39 @@ class Table:
         }
 
     def ingest(self, source_id="one", text=GAME, *flags):
+        cli("ingest", self._write_input(source_id, text), "--source-id", source_id, *flags)
+
+    def _write_input(self, source_id, text):
         path = self.root.parent / f"{source_id}.txt"
         path.write_bytes(text.encode())
-        cli("ingest", path, "--source-id", source_id, *flags)
+        return path
 
     def propose(self, source_id="one", text=GAME, reading=READING):
         """Proposals from a reading written by hand, so that no engine's tuning moves them."""
+        self._write_input(source_id, text)
+        self._propose(source_id, text, reading, self._settings())
+        return self.proposals(source_id)
+
+    @built_once
+    def _propose(self, source_id, text, reading, settings):
         self.ingest(source_id, text)
         self.write(f"sources/{source_id}/reading.md", reading)
         cli("plan", source_id, "--engine", "offline")
         cli("extract", source_id)
-        return self.proposals(source_id)
 
     def learn(self, source_id="one", text=GAME, reading=READING):
+        self._write_input(source_id, text)
+        self._learn(source_id, text, reading, self._settings())
+
+    @built_once
+    def _learn(self, source_id, text, reading, settings):
         self.propose(source_id, text, reading)
         cli("review", source_id, "--yes")
+
+    def _settings(self):
+        """What else decides the result of a command."""
+        config = Path(os.environ["AUTO_LOREBOOK_HOME"], "config.yaml").read_text("utf-8")
+        return config.replace(str(self.root.parent), "")
 
     def proposals(self, *source):
         return cli("proposals", "list", *source, "--json").json
@@ -166,11 +215,13 @@ class Terminal:
         environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", **(env or {})}
         arguments = [*COMMAND[1:], *map(str, args)]
         self.process = pexpect.spawn(COMMAND[0], arguments, env=environment, dimensions=size)
-        self.raw = b""
+        self.raw, self._text = b"", None
 
     @property
     def text(self):
-        return "\n".join(line.rstrip() for line in self._screen.display)
+        if self._text is None:
+            self._text = "\n".join(line.rstrip() for line in self._screen.display)
+        return self._text
 
     def _read(self):
         import pexpect
@@ -183,6 +234,7 @@ class Terminal:
             return False
         self.raw += data
         self._stream.feed(data)
+        self._text = None
         return True
 
     def sees(self, text):
@@ -222,6 +274,8 @@ class Terminal:
         deadline = time.monotonic() + 60
         while self._read():
             assert time.monotonic() < deadline, self.text
+        self.process.wait()
+        self.process.ptyproc.delayafterclose = 0  # it has ended, so there is nothing to wait for
         self.process.close()
         assert b"Traceback" not in self.raw, self.raw.decode()
         return self.process.exitstatus
@@ -234,7 +288,7 @@ def players_see(*view):
 
 def contexts(command=None, parent=None, name="auto-lorebook", **settings):
     """The context of every command and group, whether or not the help shows it."""
-    command = command or typer.main.get_command(app)
+    command = command or get_command(app)
     # A command keeps the help flags of the first context that it meets, so each gets its own.
     yield (context := typer.Context(command, parent, name, **command.context_settings, **settings))
     for child in command.list_commands(context) if hasattr(command, "commands") else ():

@@ -1,5 +1,5 @@
 import pytest
-from support import GAME, READING, Terminal, cli
+from support import GAME, READING, Terminal, built_once, cli
 
 MAREN = "characters/maren-vale.yaml"
 DOUBLE = """\
@@ -26,6 +26,7 @@ facts:
 
 
 @pytest.fixture
+@built_once
 def canon(table):
     table.learn()
     table.write("characters/marrow-vail.yaml", DOUBLE)

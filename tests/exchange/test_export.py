@@ -94,6 +94,7 @@ BOOKS = {
 @given(data=st.data())
 def test_a_round_trip_keeps_every_field_and_shows_an_edit(form, data):
     book = data.draw(BOOKS[form])
+    Path("home/config.yaml").unlink(missing_ok=True)  # or it would list every example's wikis
     cli("wiki", "use", f"./wiki{next(_WIKIS)}")
     added = imported(book).json["added"]
     assert exported(form) == book

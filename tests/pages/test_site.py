@@ -88,7 +88,8 @@ def add_story(table):
 def test_nothing_hidden_is_in_any_file_or_file_name(table, view, how):
     build(table, how)
     add_story(table)
-    assert all(word in everything(export("--as", "gm")[1]) for word in VIEWS[view])
+    whole = everything(export("--as", "gm")[1])
+    assert all(word in whole for word in VIEWS[view])
     result, site = export("--as", "gm", *view, "--json")
     text = f"{everything(site)} {result.out} {result.err}".lower()
     assert "they cross" in text

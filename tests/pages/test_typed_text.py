@@ -7,7 +7,7 @@ import shutil
 import pytest
 from pages import campaign
 from PIL import Image
-from support import Table, cli, players_see
+from support import Table, built_once, cli, players_see
 
 from auto_lorebook.pages import render
 from auto_lorebook.pages.page_files import MARKER
@@ -43,6 +43,7 @@ facts:
 
 
 @pytest.fixture
+@built_once
 def wiki(table):
     table.learn()
     cli("bindings", "link", "1", "Maren Vale")

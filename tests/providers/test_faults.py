@@ -7,7 +7,7 @@ import threading
 
 import pytest
 from model_server import Raw, completion, error, naive, reading
-from support import COMMAND, Terminal, cli, needs_posix
+from support import COMMAND, Terminal, built_once, cli, needs_posix
 
 from auto_lorebook.engines.llm.answers import WindowReading
 from auto_lorebook.providers.cache import ReplyCache
@@ -32,9 +32,14 @@ def game(table, server):
     return table
 
 
+@built_once
+def ingest_long_game(table):
+    table.ingest("one", LONG)
+
+
 @pytest.fixture
 def long_game(table, server):
-    table.ingest("one", LONG)
+    ingest_long_game(table)
     cli("config", "set", "models.primary", "m")
     return table
 

@@ -3,12 +3,14 @@
 import json
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-from support import COMMAND
+# The HTTP library loads trio if it is installed, which is slow. Only selenium brings it here.
+_PROGRAM = "import runpy, sys; sys.modules['trio'] = None; runpy.run_module('auto_lorebook')"
 
 
 def rows(*texts):
@@ -23,7 +25,7 @@ def rows(*texts):
 class Proxy:
     def __init__(self, *flags):
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
-        command = [*COMMAND, "serve", "--port", "0", *flags]
+        command = [sys.executable, "-c", _PROGRAM, "serve", "--port", "0", *flags]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._log)
         self.url = self.process.stdout.readline().decode().strip()
         assert self.url, self.said()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 from model_server import Raw, naive
-from support import cli, commands_with
+from support import built_once, cli, commands_with
 
 from auto_lorebook import Lorebook, NotFoundError
 from auto_lorebook.exchange.books.formats import FORMATS
@@ -94,6 +94,7 @@ Maren rows the ferry to Gullwick. %%The ferry heir was a jubjub.%%
 }
 
 
+@built_once
 def build(table, how="secret", shared=True, summary="She serves Qorvax."):
     hide = {
         "secret": {"secret": True},

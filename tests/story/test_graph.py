@@ -2,10 +2,11 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from support import Terminal, cli
+from support import Terminal, built_once, cli
 
 
 @pytest.fixture
+@built_once
 def town(table):
     for name in ("Wren", "Maren", "Corvin", "Ida"):
         cli("entities", "new", name)

@@ -1,6 +1,6 @@
 import pytest
 from model_server import error
-from support import Terminal, cli
+from support import Terminal, built_once, cli
 
 PLAY = """\
 GM: You reach the ferry at dusk, and Maren Vale waves you aboard.
@@ -21,6 +21,7 @@ READING = """\
 
 
 @pytest.fixture
+@built_once
 def game(table):
     table.ingest("one", PLAY)
     table.write("sources/one/reading.md", READING)

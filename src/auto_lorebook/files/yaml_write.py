@@ -100,7 +100,7 @@ def _quick_lines(data: dict[Any, Any], dash_indent: int, blocks: bool) -> list[s
 
 
 def _quick_scalar(value: Any, blocks: bool) -> str | None:
-    if isinstance(value, bool):
+    if type(value) in (bool, int):  # not a subclass, which keeps the spelling that it was read with
         return str(value).lower()
     if isinstance(value, str) and value.isprintable() and _PLAIN.fullmatch(value):
         if not _AMBIGUOUS.fullmatch(value):
