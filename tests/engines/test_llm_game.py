@@ -224,3 +224,21 @@ def test_flags_tell_a_description_from_an_invention_and_one_player_from_another(
     play(table, server, text=text, claims=claims, plan={"findings": []}, names=names)
     flagged = {proposal["entity"] for proposal in table.proposals() if proposal["flags"]}
     assert flagged == {"The Pale Crimson Figure", "Odo"}
+
+
+def test_flags_heed_the_summaries_of_the_scene_and_of_those_in_the_quote(table, server):
+    talk = "GM: The rain goes on, and nobody has much to say about it.\n" * 80
+    text = (
+        f"GM: You come to Skerry, far from Gullwick.\n{talk}GM: Seals bask on the rocks here.\n"
+        "GM: Tobin waves.\nGM: Maren has the key, she being the harbourmaster.\n"
+    )
+    right, wrong = "Seals bask on Skerry's rocks.", "Seals bask on Gullwick's rocks."
+    claims = [said(text, 82, "Skerry", right), said(text, 82, "Gullwick", wrong)]
+    claims += [said(text, 84, "Tobin", swapped := "Tobin is trusted as harbourmaster.")]
+    names = [n | {"summary": "A harbourmaster."} if n["name"] == "Maren" else n for n in NAMES[1:]]
+    scene = {"first_turn": 1, "title": "Landing", "summary": "They landed on Skerry."}
+    table.ingest("one", text)
+    server.queue = [reading(*claims, names=names, segments=[scene]), {"findings": []}]
+    for stage in ("read", "plan", "extract"):
+        cli(stage, "one", "--yes")
+    assert {p["text"] for p in table.proposals() if p["flags"]} == {wrong, swapped}

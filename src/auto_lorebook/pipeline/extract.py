@@ -76,7 +76,10 @@ class Extractor:
         self._subjects = {*(claim.subject for claim in plan.claims), *plan.names}
         self._narrator = wiki.sources.sidecar(info.source_id).default_speaker
         self._speakers = [*info.context.speakers, *wiki.context().recurring_speakers]
-        self._support = Support(wiki, self._quotes, plan.entities, plan.claims, self._speakers)
+        scenes = plan.story.scenes if plan.story else []
+        self._support = Support(
+            wiki, self._quotes, plan.entities, plan.claims, self._speakers, scenes
+        )
 
     def _route(self, name: str) -> Route:
         return self._routes.get(name) or Route(name=name)

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from itertools import compress, count
 
 from auto_lorebook.lore.claim import PARTY
+from auto_lorebook.lore.entity import Scene
 from auto_lorebook.lore.figures import figures, figures_heard
 from auto_lorebook.lore.names import name_key, words
 from auto_lorebook.lore.source import Speaker
+from auto_lorebook.lore.transcript import turns_at
 from auto_lorebook.lore.wording import is_common, key_words, particulars, stem
 from auto_lorebook.pipeline.reading_claims import ReadClaim
 from auto_lorebook.pipeline.routing import Route
@@ -77,8 +79,10 @@ class Support:
         routes: Sequence[Route],
         claims: Sequence[ReadClaim],
         speakers: Sequence[Speaker],
+        scenes: Sequence[Scene] = (),
     ) -> None:
         self._wiki, self._quotes, self._speakers = wiki, quotes, speakers
+        self._scenes = [(turns_at(quotes.turns, scene.locator), scene) for scene in scenes]
         self._routes = {route.name: route for route in routes}
         voices = {turn.speaker for turn in quotes.turns} | {s.character for s in speakers}
         self._voice_words = {word for voice in voices for word in words(voice or "")}
@@ -160,10 +164,16 @@ class Support:
     def _heard(self, quotes: Sequence[Quote], reach: tuple[int, int] = (0, 0)) -> str:
         return " ".join(self._quotes.within(quote, *reach) for quote in quotes)
 
+    def _in_scene(self, quotes: Sequence[Quote]) -> set[str]:
+        """What is said around the quotes, and the names in the account of their scene."""
+        scenes = (scene for turns, scene in self._scenes if quotes[0].turns.start in turns)
+        told = " ".join(" ".join([s.name, s.summary or ""]) for s in scenes)
+        return _singular(words(self._heard(quotes, _SCENE))) | _capitalised(told)
+
     def _gaps(self, claim: ReadClaim, quotes: Sequence[Quote], strange: list[str]) -> Iterator[str]:
         yield from self._wrong_figures(claim, quotes)
         yield from self._wrong_names(claim, quotes)
-        scene = _singular(words(self._heard(quotes, _SCENE)))
+        scene = self._in_scene(quotes)
         unheard = (word for word in strange if _capitalised(word) - scene - self._in_common)
         yield from (f"Nobody near it speaks of {word}." for word in unheard)
         content = key_words(claim.text) - key_words(" ".join([claim.subject, *claim.about]))
@@ -183,9 +193,8 @@ class Support:
 
     def _wrong_names(self, claim: ReadClaim, quotes: Sequence[Quote]) -> Iterator[str]:
         quoted, turns = self._heard(quotes), self._quotes.turns
-        in_quote, close, scene = (
-            _singular(words(self._heard(quotes, reach))) for reach in ((0, 0), _CLOSE, _SCENE)
-        )
+        in_quote, close = (_singular(words(self._heard(quotes, r))) for r in ((0, 0), _CLOSE))
+        scene = self._in_scene(quotes)
         claimed = self._named_in(" ".join([claim.subject, claim.text, *claim.about]))
         others = [n for n in (*self._named_in(quoted), self._teller(quotes[0])) if n not in claimed]
         said = _singular(words(claim.text)) | self._by_mark.keys()
@@ -204,12 +213,19 @@ class Support:
             for other in (other for other in others if other and other.category == named.category):
                 # Every player is always at hand, so one must have a voice in the quote itself.
                 is_bystander = named.player and other.player and named.player not in voices
-                if not is_at_hand or is_bystander or beside & _beside(quoted, other.marks):
+                fills_its_place = beside & _beside(quoted, other.marks) or self._fits(other, claim)
+                if not is_at_hand or is_bystander or fills_its_place:
                     yield f"It speaks of {other.name}, not of {named.name}."
             for run in (run for run in strangers if beside & _beside(quoted, words(run))):
                 yield f"It speaks of {run}, not of {named.name}."
             if not (is_at_hand or named.marks & scene or is_topical):
                 yield f"Nobody near it speaks of {named.name}."
+
+    def _fits(self, named: _Named, claim: ReadClaim) -> bool:
+        """Whether the claim has words from their summary, such as their trade."""
+        summary = None if named.player else self._routes[named.name].summary
+        names = key_words(" ".join(self._by_mark))
+        return bool(key_words(summary or "") & key_words(claim.text) - names)
 
     def _is_main(self, named: _Named) -> bool:
         return len(self._claimed.get(named, ())) >= _MANY_CLAIMS and not named.player
