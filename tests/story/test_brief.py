@@ -133,6 +133,19 @@ def test_party_agrees_with_the_brief_on_who_stayed_behind(played):
     assert cli("party").out in cli("brief").out
 
 
+def test_a_much_travelled_party_is_where_each_view_last_saw_it(played):
+    write(played, "locations/lair", ["It is dark."], secret=True)
+    wandering = [at(f"They walked {n}.", 1, ("Trost", "March")[n % 2], n) for n in range(12)]
+    unseen = [
+        at("They crept off.", 3, "Cellar", 91, secret=True),
+        at("They may have sailed.", 3, "Lighthouse", 92, status="hearsay"),
+        at("They went down.", 3, "locations/lair", 93),
+    ]
+    write(played, "factions/company", [*unseen, at("They docked.", 2, "Gullwick"), *wandering])
+    views = [(), ("--as", "players"), ("--until", "game-1")]
+    assert [brief(*view)["location"] for view in views] == ["Lair", "Gullwick", "March"]
+
+
 def test_a_death_is_news_for_two_games(played):
     write(played, "characters/hob", [told("Hob fell.", 1, sets={"state": "dead"})])
     assert "Hob" in cli("brief", "--until", "game-2").out and "Hob" not in cli("brief").out

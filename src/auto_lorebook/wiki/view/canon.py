@@ -22,7 +22,7 @@ from auto_lorebook.lore.view import PLAYERS, View
 from auto_lorebook.store.layout import notes_path
 from auto_lorebook.wiki.removed_secrets import RemovedSecrets, removed_secrets
 from auto_lorebook.wiki.view.partial_names import by_part_of_name
-from auto_lorebook.wiki.view.present import attributes, value_of
+from auto_lorebook.wiki.view.present import attributes, value_of, without_outdated
 from auto_lorebook.wiki.view.records import RecordsInView
 from auto_lorebook.wiki.view.secrecy import Presence, Secrecy
 from auto_lorebook.wiki.view.seen import (
@@ -122,11 +122,13 @@ class Canon:
     def outline(self, entity_id: str) -> SeenEntity | None:
         """An entity's name and how it stands, at a cost that its other facts do not add to.
 
-        Of its facts, it may have only those that set attributes or have a relation, unquoted.
+        Of its facts, it may have only those with a relation and the last few that set each
+        attribute, unquoted.
         """
         entity_id = self.stored_id(entity_id)
         if entity_id not in self._outlines:
-            stored = self._index.outline(entity_id)
+            if stored := self._index.outline(entity_id):
+                stored.facts = without_outdated(self, stored)
             if stored and self.view.is_whole:
                 seen: SeenEntity | None = self._whole(stored)
             elif stored and stored.state == "active" and self.shows(entity_id):

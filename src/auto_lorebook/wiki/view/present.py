@@ -4,12 +4,14 @@ All of it is worked out from facts as they are read. Nothing is ever written on 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
+from auto_lorebook.index.rows import OwnedFact
 from auto_lorebook.lore.attributes import KIND, KNOWN, OPEN, PROGRESS, PROGRESSES, STATE, usual_word
-from auto_lorebook.lore.entity import Fact, is_id
+from auto_lorebook.lore.entity import Entity, Fact, is_id
 from auto_lorebook.lore.names import name_key
 from auto_lorebook.lore.relation_types import MEMBER, usual_type
 from auto_lorebook.lore.transcript import locator_start
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from auto_lorebook.wiki.view.canon import Canon
 
 T = TypeVar("T")
+
+_FEW = 8  # facts, which cost less to read than to sift
 
 
 def story_order(canon: "Canon", facts: Sequence[Fact]) -> list[tuple[int, float]]:
@@ -60,6 +64,26 @@ def attributes(canon: "Canon", entity: SeenEntity) -> dict[str, Attribute]:
     if entity.category == "threads":
         now.setdefault(PROGRESS, Attribute(OPEN))
     return {name: now[name] for name in (*KNOWN, *now) if name in now}
+
+
+def without_outdated(canon: "Canon", stored: Entity) -> list[Fact]:
+    """Its facts, less each whose attributes this view has since seen take two other values.
+
+    That leaves how it stands, and whether that is a change. A party may have moved in every game.
+    """
+    setting = [fact for fact in stored.facts if fact.sets and not fact.relation]
+    # A fact with no source takes its place in the story from all those above it.
+    if len(setting) <= _FEW or not all(fact.source_id in canon.places for fact in stored.facts):
+        return stored.facts
+    later: defaultdict[str, set[str]] = defaultdict(set)
+    outdated = set()
+    for fact in reversed(in_story_order(canon, setting, lambda fact: fact)):
+        if all(len(later[name]) > 1 for name in fact.sets):
+            outdated.add(id(fact))
+        elif (seen := canon.fact(OwnedFact(stored.id, fact))) and seen.fact.is_believed:
+            for name, value in seen.fact.sets.items():
+                later[name].add(value)
+    return [fact for fact in stored.facts if id(fact) not in outdated]
 
 
 def set_by(canon: "Canon", fact: SeenFact, name: str) -> Attribute:
