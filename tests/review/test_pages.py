@@ -74,3 +74,12 @@ def test_names_are_mended_on_the_list_and_a_row_opens_as_its_card(table):
     terminal.press("al", "2 …").press("\r", "last one")
     assert terminal.press("q", "1 proposal left").ends() == 0
     assert table.names() == ["Oda", "Wren"] and table.said("Wren") == ["Wren hides."]
+
+
+def test_enter_says_whether_it_will_read_on_or_approve_the_story(table):
+    propose_story(table, "They cross the water, and it rains all night. " * 35)
+    terminal = Terminal("review", size=SMALL).sees("↓ more").sees("Enter read on")
+    assert "↓ more" not in terminal.press("\r", "Enter approve").settles().text
+    assert len(table.proposals()) == 1
+    assert terminal.press("\r", "last one").press("q").ends() == 0
+    assert table.proposals() == []

@@ -28,7 +28,8 @@ class Carrier:
             self._leave_instructions(hand)
         if not self._has_begun:
             self._has_begun = True
-            self._user.say(f"The prompts are in {hand.folder.path}, which git ignores. {_SECRETS}")
+            self._user.say(f"The prompts go in the folder {hand.folder.path}, which git ignores.")
+            self._user.say(_SECRETS)
         due = hand.due[0]
         self._user.say(f"\n{_news(due) or _next(hand)}")
         is_continued = due.kept is not None and not due.fault

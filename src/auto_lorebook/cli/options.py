@@ -275,7 +275,7 @@ AgentName = Annotated[
 
 EngineName = Annotated[
     Literal["offline", "llm"] | None,
-    typer.Option("--engine", help="The default is llm once a key or a base URL is set."),
+    typer.Option("--engine", help="The default is llm once a model is set up."),
 ]
 Estimate = Annotated[bool, flag("--estimate", "Show calls, tokens and price, and send nothing.")]
 MaxCost = Annotated[

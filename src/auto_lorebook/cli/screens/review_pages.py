@@ -75,7 +75,10 @@ class ReviewPages(ReviewScreen):
             self._list = None
             self.app.invalidate()  # the keys at the foot are now a card's
         super().draw(page, height)
-        self._unseen, self._step = len(page.lines) - height - self.scroll, max(height - 2, 1)
+        unseen = len(page.lines) - height - self.scroll
+        if unseen != self._unseen:
+            self.app.invalidate()  # the foot says what Enter does, which depends on this
+        self._unseen, self._step = unseen, max(height - 2, 1)
 
     def _back(self) -> str:
         self._opened.clear()
@@ -110,7 +113,8 @@ class ReviewPages(ReviewScreen):
             self._unseen, self.scroll = None, below
             return None
 
-        return [Key("Enter", "read on", "Show more of it, and at its end approve it.", go)]
+        label = "approve" if unseen is not None and unseen <= 0 else "read on"
+        return [Key("Enter", label, "Show more of it, and at its end approve it.", go)]
 
     def _sheet_keys(self) -> list[Key]:
         sheet = self._sheet
