@@ -35,7 +35,11 @@ class Reader:
 
     def open(self, path, width=1200, height=800):
         self.resize(width, height)
-        self.driver.get(f"{self.root}/{path}")
+        self.driver.get(address := f"{self.root}/{path}")
+        # On a busy machine, the driver can return while the last page is still there.
+        script = """return document.readyState == "complete"
+            && location.pathname == new URL(arguments[0]).pathname"""
+        self.until(lambda: self.driver.execute_script(script, address))
 
     def until(self, condition):
         return WebDriverWait(self.driver, 30, 0.05).until(lambda _: condition())

@@ -15,6 +15,7 @@ from model_server import claim, completion, reading
 from support import COMMAND, GAME, cli
 
 from auto_lorebook.config.program_line import split_line
+from auto_lorebook.providers.parallel import in_parallel
 from auto_lorebook.providers.program.output import ReportedError, reply_in
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
@@ -277,3 +278,21 @@ def test_the_real_llm_program(table, server, tmp_path, monkeypatch):
     cli("run", "--yes")
     assert table.said("Gullwick") == [FACT]
     assert FACT in server.calls[0].prompt
+
+
+def test_a_signal_that_a_worker_catches_still_stops_the_wait():
+    release, finished = threading.Event(), []
+
+    def work(_):
+        release.wait(0.05)  # for the main thread to begin its wait
+        signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+        finished.append(release.wait(30))
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            in_parallel(work, [1], 1, threading.Event(), lambda *_: None)
+        assert finished == []
+    finally:
+        release.set()
+        signal.signal(signal.SIGINT, before)

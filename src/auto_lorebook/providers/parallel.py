@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from queue import SimpleQueue
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -37,6 +38,12 @@ def in_parallel(
         finally:
             news.put(True)
 
+    def next_news() -> bool:
+        # A signal that another thread catches, or any on Windows, does not end an untimed wait.
+        while True:
+            with suppress(Empty):
+                return news.get(timeout=0.1)
+
     halt.clear()
     running = min(width, len(items))
     # Daemon threads, where an executor's would hold the process open until their calls end.
@@ -45,7 +52,7 @@ def in_parallel(
     try:
         while running:
             progress(len(results), len(items))
-            running -= news.get()
+            running -= next_news()
     except KeyboardInterrupt:
         halt.set()
         raise
