@@ -2,6 +2,7 @@
 
 import pytest
 import yaml
+from proposed import propose
 from support import READING, cli
 
 from auto_lorebook.review.decisions import IgnoreName
@@ -139,3 +140,14 @@ def test_a_source_that_awaits_its_plan_is_not_taken_for_reviewed(table):
     cli("reject-ingest", "one", "--yes")
     assert "run one" in cli("proposals", "restore", cat, code=1).err
     assert (len(rejected()), table.proposals()) == (1, [])
+
+
+def test_a_rejected_contradiction_comes_back_as_one(table):
+    table.propose()
+    cli("review", "--yes")
+    old = id_of(cli("entities", "show", "Maren Vale", "--json").json["facts"], "cat")
+    propose(table, "f-dog", "Maren Vale", "She keeps no animal.", contradicts=old)
+    cli("proposals", "reject", "f-dog")
+    cli("proposals", "restore", "f-dog")
+    cli("review", "--yes")
+    assert [(p["id"], p["contradicts"]) for p in table.proposals()] == [("f-dog", old)]

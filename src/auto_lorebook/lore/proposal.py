@@ -227,6 +227,7 @@ class Rejection(Record):
     sets: Attributes = Field(default_factory=dict)
     ends: Many[str] = Field(default_factory=new_list)
     ended_by: Many[str] = Field(default_factory=new_list)  # the facts and proposals that ended it
+    contradicts: str | None = None  # only a model finds this, and restoring calls none
     importance: Importance = ORDINARY
     proposal: Proposal | None = None  # whole, if it is of a kind that no claim could give again
 

@@ -91,6 +91,8 @@ def restore(
         if old := decisions.rejected.get(proposal.id):
             proposal.sets, proposal.ends = old.sets or proposal.sets, old.ends or proposal.ends
             proposal.importance = old.importance
+            if old.contradicts:
+                proposal.contradicts, proposal.repeats = old.contradicts, None
     proposals += whole.values()
     for proposal in proposals:
         proposal.adjusted = True  # or a new extraction would remove it

@@ -56,7 +56,7 @@ def reject(draft: Draft, proposal: Proposal, ended_by: Sequence[str] = ()) -> No
             text = tie.worded(proposal.entity_id or proposal.entity, tie.to)
             record_relation(draft, proposal, "rejected", {"text": text})
         return
-    more = proposal.model_dump(include={"entity", "category", "secret"})
+    more = proposal.model_dump(include={"entity", "category", "secret", "contradicts"})
     more["proposal"] = None if proposal.kind == "fact" else proposal
     settle(draft, proposal, "rejected", _rejection(proposal, **more, ended_by=list(ended_by)))
 
