@@ -235,7 +235,8 @@ def test_flags_heed_the_summaries_of_the_scene_and_of_those_in_the_quote(table, 
     right, wrong = "Seals bask on Skerry's rocks.", "Seals bask on Gullwick's rocks."
     claims = [said(text, 82, "Skerry", right), said(text, 82, "Gullwick", wrong)]
     claims += [said(text, 84, "Tobin", swapped := "Tobin is trusted as harbourmaster.")]
-    names = [n | {"summary": "A harbourmaster."} if n["name"] == "Maren" else n for n in NAMES[1:]]
+    maren = {"summary": "A harbourmaster.", "importance": 2}
+    names = [name | maren if name["name"] == "Maren" else name for name in NAMES[1:]]
     scene = {"first_turn": 1, "title": "Landing", "summary": "They landed on Skerry."}
     table.ingest("one", text)
     server.queue = [reading(*claims, names=names, segments=[scene]), {"findings": []}]
