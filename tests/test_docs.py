@@ -48,6 +48,22 @@ def test_links_in_the_manual_lead_somewhere():
             assert not part or part in anchors(path), f"{page.name}: {target}#{part}"
 
 
+def test_the_front_page_leads_to_every_page():
+    linked = set(re.findall(r"\]\(([\w-]+\.md)", (ROOT / "docs" / "README.md").read_text("utf-8")))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md")} - {"README.md"}
+
+
+def test_the_readme_quotes_the_examples_truly():
+    def plain(text):
+        return " ".join(re.findall(r"\w+", re.sub(r"\]\(.*?\)", "", text)))
+
+    table = re.search(r"\| \[A page\].*\n.*\n.*", (ROOT / "README.md").read_text("utf-8"))[0]
+    head, _, row = table.splitlines()
+    for path, cell in zip(re.findall(r"\((.*?)\)", head), row.strip("|").split("|"), strict=True):
+        example = plain((ROOT / path).read_text("utf-8"))
+        assert [line for line in cell.split("<br>") if plain(line) not in example] == []
+
+
 def test_the_example_wiki_is_whole_and_its_pages_are_current(tmp_path):
     cli("wiki", "use", shutil.copytree(ROOT / "examples" / "candlemere", tmp_path / "example"))
     assert cli("render", "--json").json["changed"] == []

@@ -144,7 +144,7 @@ def test_a_missing_extra_names_its_install_command(table):
         "import sys; sys.modules['mcp'] = None; import auto_lorebook.cli.main as m; m.main(['mcp'])"
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, input="")
-    assert (result.returncode, 'pip install ".[mcp]"' in result.stderr) == (1, True)
+    assert (result.returncode, 'pip install "auto-lorebook[mcp]"' in result.stderr) == (1, True)
 
 
 def test_a_clients_model_reads_a_source_up_to_its_review(session, table):

@@ -93,8 +93,8 @@ def test_each_fault_is_named_and_writes_nothing(table, monkeypatch):
     for words, cause in [
         (["torn.zip"], "damaged"),
         (["notes.zip"], "holds no recording"),
-        (["game.m4a"], 'pip install ".[audio]"'),
-        (["game.zip", "--transcribe"], 'pip install ".[audio]"'),
+        (["game.m4a"], 'pip install "auto-lorebook[audio]"'),
+        (["game.zip", "--transcribe"], 'pip install "auto-lorebook[audio]"'),
         (["game.zip", "-", "--parts"], "--parts joins recordings"),
     ]:
         assert cause in cli("ingest", *words, code=1, stdin="Oda rows.").err

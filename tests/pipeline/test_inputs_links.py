@@ -195,4 +195,4 @@ def test_missing_captions_are_explained(table, video, state, cause):
 def test_a_playlist_and_a_missing_extra_are_explained(table, names, monkeypatch):
     monkeypatch.setitem(sys.modules, "yt_dlp", None)
     assert "single video" in cli("ingest", "https://youtube.com/playlist?list=PL1", code=1).err
-    assert 'pip install ".[youtube]"' in cli("ingest", f"youtu.be/{VIDEO}", code=1).err
+    assert 'pip install "auto-lorebook[youtube]"' in cli("ingest", f"youtu.be/{VIDEO}", code=1).err

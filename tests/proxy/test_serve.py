@@ -356,7 +356,7 @@ def test_it_says_why_it_cannot_start(table, server, monkeypatch):
     assert "is a program" in cli("serve", code=1).err
     script = "import sys, auto_lorebook.cli.main as m; sys.modules['uvicorn'] = None; m.main()"
     ran = subprocess.run([sys.executable, "-c", script, "serve"], capture_output=True, text=True)
-    assert 'pip install ".[serve]"' in ran.stderr
+    assert 'pip install "auto-lorebook[serve]"' in ran.stderr
 
 
 def test_a_scene_comes_back_as_proposals(coast, server, serve):

@@ -2,9 +2,9 @@
 
 from importlib.util import find_spec
 
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import MissingExtraError
 
 
 def need_extra() -> None:
     if not all(map(find_spec, ("av", "faster_whisper", "safetensors"))):
-        raise LoreError('Recordings need an extra. In your clone, run: pip install ".[audio]"')
+        raise MissingExtraError("recordings", "audio")

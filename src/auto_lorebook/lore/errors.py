@@ -1,5 +1,6 @@
 """Expected failures. Each message says what happened, where, and what to try."""
 
+import sys
 from collections.abc import Iterable
 
 
@@ -21,6 +22,15 @@ class LooseEndError(FileError):
 
 class NotFoundError(LoreError):
     """A name or id that matches nothing."""
+
+
+class MissingExtraError(LoreError):
+    """Its command works however the program was installed, and whichever pip is on the path."""
+
+    def __init__(self, what: str, extra: str) -> None:
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        command = f'{python} -m pip install "auto-lorebook[{extra}]"'
+        super().__init__(f"For {what}, install the {extra} extra: {command}")
 
 
 class ConflictError(LoreError):

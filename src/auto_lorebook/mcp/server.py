@@ -9,7 +9,7 @@ from inspect import getdoc
 from auto_lorebook.app.client_reading import ClientReading
 from auto_lorebook.app.user import User
 from auto_lorebook.chat.agent import Agent
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import LoreError, MissingExtraError
 from auto_lorebook.mcp.reading_tools import ReadingTools
 from auto_lorebook.mcp.tools import Result, Tools
 
@@ -18,9 +18,7 @@ try:
     from mcp.server.mcpserver.exceptions import ToolError
     from mcp.types import ToolAnnotations
 except ImportError:
-    raise LoreError(
-        'The MCP server needs an extra. In your clone, run: pip install ".[mcp]"'
-    ) from None
+    raise MissingExtraError("the MCP server", "mcp") from None
 
 _INSTRUCTIONS = (
     "A cited wiki of a game's lore. Call get_brief for how things stand, get_context before "

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import LoreError, MissingExtraError
 from auto_lorebook.providers.server.settings import Advice, Server
 from auto_lorebook.providers.server.statuses import retrying
 
@@ -85,9 +85,7 @@ class LocalEmbedder:
 
             tokenizer = tokenizers.Tokenizer.from_file(self._file("tokenizer.json"))
         except ImportError:
-            raise LoreError(
-                'Local vectors need an extra. In your clone, run: pip install ".[semantic]"'
-            ) from None
+            raise MissingExtraError("local vectors", "semantic") from None
         model = self._file("onnx/model.onnx")
         session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
         return _padding(tokenizers, tokenizer), session

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from auto_lorebook.app.serving import Answer, Overheard, RelayError, Serving
 from auto_lorebook.chat.requests import BadRequestError, ChatRequest
-from auto_lorebook.lore.errors import LoreError
+from auto_lorebook.lore.errors import LoreError, MissingExtraError
 from auto_lorebook.proxy.door import Door, RefusedError
 
 try:
@@ -20,9 +20,7 @@ try:
     from starlette.responses import Response
     from starlette.types import Receive, Scope, Send
 except ImportError:
-    raise LoreError(
-        'The proxy needs an extra. In your clone, run: pip install ".[serve]"'
-    ) from None
+    raise MissingExtraError("the proxy", "serve") from None
 
 T = TypeVar("T")
 

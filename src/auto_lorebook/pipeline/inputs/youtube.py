@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from auto_lorebook.audio.media import is_media
-from auto_lorebook.lore.errors import FileError, LoreError
+from auto_lorebook.lore.errors import FileError, MissingExtraError
 from auto_lorebook.pipeline.inputs.evening import MAX_RECORDING_BYTES, Evening, Link
 from auto_lorebook.pipeline.inputs.files import read_file
 from auto_lorebook.pipeline.inputs.upload import ReadOptions, Upload
@@ -115,10 +115,7 @@ def _extract(
     try:
         import yt_dlp
     except ImportError:
-        raise LoreError(
-            'Fetching captions needs yt-dlp. Install it with `pip install ".[youtube]"` in a clone '
-            "of auto-lorebook, or download the captions yourself and ingest that file."
-        ) from None
+        raise MissingExtraError("captions from YouTube", "youtube") from None
     options = wanted | {
         "noplaylist": True,
         "paths": {"home": folder},
