@@ -15,7 +15,7 @@ app = new_app()
 @app.command()
 def publish(
     remote: Annotated[
-        str | None, argument("[REMOTE]", "A git repository. Left out: the same as last time.")
+        str | None, argument("REMOTE", "A git repository. Left out: the same as last time.")
     ] = None,
     branch: Annotated[
         str | None, option("--branch", metavar="NAME", help="Left out: gh-pages, or as last time.")

@@ -26,7 +26,7 @@ app = new_app()
 @app.command()
 def render(
     names: Annotated[
-        list[str] | None, entity_argument("[NAME]...", "With --prose: summarise only these.")
+        list[str] | None, entity_argument("NAME...", "With --prose: summarise only these.")
     ] = None,
     prose: Annotated[bool, flag("--prose", "Have a model summarise each changed entity.")] = False,
     estimate: Estimate = False,
