@@ -1,4 +1,9 @@
-"""Opt-in: the whole pipeline against a real local model. docs/models.md has the set-up."""
+"""Opt-in: the whole pipeline against a real local model.
+
+With Ollama serving one, such as a small one built from HuggingFaceTB/SmolLM2-360M-Instruct:
+
+    AUTO_LOREBOOK_TEST_URL=http://127.0.0.1:11434/v1 AUTO_LOREBOOK_TEST_MODEL=smol pytest THIS_FILE
+"""
 
 import os
 

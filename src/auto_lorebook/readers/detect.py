@@ -1,7 +1,9 @@
 """Any supported file becomes a `Document`. Content picks the format; the name only breaks ties.
 
 To add a format, write `formats/<name>.py` with the two functions of `Reader` and give it a row
-in `FORMATS`.
+in `FORMATS`, above the more general ones. `file.text` is decoded on first use, so a binary format
+reads `file.data` and goes first. Write the game in `tests/readers/games/` in the new form, and the
+tests resave and damage it.
 """
 
 import gc

@@ -1,4 +1,17 @@
-"""The offline engine. The same assignment always gives the same findings."""
+"""The offline engine. The same assignment always gives the same findings.
+
+It works from capitals, English word frequencies, word lists and patterns, in these steps:
+
+1. Turns are cut into sentences. The narrator is found, and announcements and breaks are set aside.
+2. Capitalised phrases are names, or rare words where the source has no case. The longer the
+   source, the more evidence a name needs: repeats, the narrator's use, an introduction.
+3. Titles, first names, nicknames, slips and "known as" become aliases, though Lord Ashby and Lady
+   Ashby stay two people. A name's own noun or title, what it is said to be, and the words around
+   it vote on its category.
+4. Passages are scored. Each that is chosen goes under one subject, with other names in `about`.
+   The quote keeps whole sentences, and the claim keeps the part that tells of its subject.
+5. Segments are cut at headings and where the vocabulary changes.
+"""
 
 import math
 from bisect import bisect_left
