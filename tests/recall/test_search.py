@@ -32,7 +32,7 @@ def test_the_named_entity_comes_first_and_the_answering_fact_leads_a_question(ta
     assert texts("Maren's cat")[0] == "She keeps a grey cat."
     assert {hit["kind"] for hit in found("Gullwick")} == {"entity", "fact", "passage"}
     assert len(found("Gullwick", "--limit", "1")) == 1
-    assert "words, graph" in cli("search", "cat").err
+    assert "words and the graph of relations" in cli("search", "cat").err
 
 
 def test_a_misspelt_or_misheard_name_is_found(table):

@@ -38,7 +38,8 @@ def find(
         _show(hit)
     spelt = "".join(f' Read "{wrong}" as "{right}" too.' for wrong, right in results.mended.items())
     nothing = "" if results.hits else "Nothing was found. "
-    say((f"{nothing}Searched by {', '.join(results.signals)}.{spelt}", "dim"))
+    ways = ", ".join(results.signals).replace(", graph", " and the graph of relations")
+    say((f"{nothing}Searched by {ways}.{spelt}", "dim"))
 
 
 def _show(hit: Hit) -> None:
