@@ -145,7 +145,8 @@ class Checker:
     def _clashes(self, entity: Entity) -> Iterator[FileError]:
         """A town and its guild may share a name, but an alias has to point one way."""
         spellings = [(name_key(name), name, at > 0) for at, name in enumerate(entity.names)]
-        spellings += [(f"\0{entity.binding}", "binding", True)] * (entity.binding is not None)
+        if entity.binding is not None:
+            spellings.append((f"\0{entity.binding}", "binding", True))
         for key, name, is_alias in spellings:
             other, was_alias = self._names.setdefault(key, (entity.id, is_alias))
             same_kind = other.startswith(f"{entity.category}/")

@@ -23,7 +23,9 @@ def lines_of(turns: Sequence[Turn], span: range, longest: int) -> list[PromptLin
     lines = []
     for number in span:
         turn = turns[number]
-        marks = "(secret) " * turn.secret + "(heading) " * turn.heading
+        marks = "(secret) " if turn.secret else ""
+        if turn.heading:
+            marks += "(heading) "
         label = f"{turn.speaker}: " if turn.speaker else ""
         for piece in pieces(turn.text, longest):
             text = f"[{number + 1}] {marks}{label}{piece}"

@@ -119,7 +119,9 @@ class Variants:
         forms += [title + form for form in forms]
         forms += [" ".join(parts[-2:])] if len(parts) > 2 and "of" not in parts else []
         if "of" in parts:
-            return forms + parts[:1] * (commonness(parts[0]) < 3 or self._is_group(parts[0]))
+            if commonness(parts[0]) < 3 or self._is_group(parts[0]):
+                forms.append(parts[0])
+            return forms
         kind = self._lexicon.kind(parts[-1])
         if kind is None or parts[-2] == "the" or parts[-1] in _LANDMARKS:
             forms += [parts[0], title + parts[0]]
