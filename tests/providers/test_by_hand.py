@@ -242,3 +242,11 @@ def test_a_plan_that_the_wiki_has_outdated_is_named(table):
     )
     assert f"{reply_to(plan)} is not used" in " ".join(cli(*RUN).err.split())
     assert "not used" not in cli(*RUN).err
+
+
+def test_the_reply_to_a_lone_prompt_is_named_outright(table):
+    table.ingest()
+    said = cli(*RUN).err
+    (prompt,) = due()
+    reply = prompt.name.replace(".prompt.md", ".reply.txt")
+    assert f"Paste it into a new chat, save its reply beside it as {reply}, then" in said

@@ -59,9 +59,11 @@ class Carrier:
         user.say(f"Waiting for the reply to {counted(len(hand.due), 'prompt')}:")
         for due in hand.due:
             user.say(f"  {hand.folder.prompt_path(due.name)}")
+        which, reply = "it", hand.folder.reply_path(hand.due[0].name).name
+        if hand.due[1:]:
+            which, reply = "each", f"NAME{REPLY} (the first is {reply})"
         user.say(
-            f"Paste each into a new chat, save its reply beside it as NAME{REPLY} "
-            f"(the first is {hand.folder.reply_path(hand.due[0].name).name}), "
+            f"Paste {which} into a new chat, save its reply beside it as {reply}, "
             "then run the same command again."
         )
         user.say(f"{_SECRETS} Git ignores these files.", "aside")
