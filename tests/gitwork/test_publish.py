@@ -105,3 +105,16 @@ def test_bad_targets_are_named():
     assert without_login("https://kim:token@example.org/a.git") == "https://example.org/a.git"
     for address in ("git@github.com:Kim/Salt.git", "https://github.com/Kim/Salt"):
         assert pages_url(address) == "https://kim.github.io/Salt/"
+
+
+def test_a_long_first_preview_lists_the_pages_and_a_later_one_gives_every_line(table):
+    def ledger(verb):
+        facts = "".join(f"- Ship {number} {verb}.\n" for number in range(70))
+        table.write("items/ledger.yaml", f"entity: Ledger\nfacts:\n{facts}")
+
+    ledger("sailed")
+    assert cli("publish", "site.git", "--dry-run").out.count("sailed") == 70
+    first = cli("publish", "site.git", "--yes").out
+    assert "Ledger, Maren Vale" in first and "--dry-run" in first and "sailed" not in first
+    ledger("sank")
+    assert cli("publish", "--yes").out.count("sank") == 70

@@ -19,6 +19,7 @@ from auto_lorebook.pages.site.output import MANIFEST, listed_files
 from auto_lorebook.wiki.view.canon import Canon
 
 BRANCH = "gh-pages"
+_FIRST_LINES = 60  # A first site that says more than this is listed by its pages.
 _UNTITLED = "The site has no title. Give it one with `auto-lorebook wiki describe --title TEXT`."
 
 
@@ -59,7 +60,10 @@ def publish(
         if commit is None:
             user.say(f"The site at {shown} is up to date.")
         else:
-            (user.show if show else user.say)("\n".join(_told(changes)))
+            lines = list(_told(changes))
+            if not (was_there or dry_run) and len(lines) > _FIRST_LINES:
+                lines = _listed(changes)
+            (user.show if show else user.say)("\n".join(lines))
         # After the news, which may fill many screens.
         if target.holds_a_wiki(root):
             user.warn(
@@ -104,6 +108,15 @@ def _told(changes: News) -> Iterator[str]:
         yield f"\nThese pages are taken down: {', '.join(changes.gone)}."
     if changes.lines_gone:
         yield f"\nNo longer shown, or reworded: {counted(changes.lines_gone, 'line')}."
+
+
+def _listed(changes: News) -> list[str]:
+    """Every title is given, since a name may itself be a secret."""
+    return [
+        f"Players will see a new site of {counted(len(changes.pages), 'page')}:\n",
+        f"{', '.join(sorted(page.title for page in changes.pages))}.\n",
+        "To read all that they say, give the same command with --dry-run.",
+    ]
 
 
 def _without_echoes(lines: list[str]) -> list[str]:
