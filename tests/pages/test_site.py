@@ -246,3 +246,16 @@ def test_the_layout_gathers_those_that_are_tied():
         return sum(abs(places[one] - places[other]) for one, other in pairs) / len(pairs)
 
     assert mean(ties) < mean(list(combinations(range(300), 2))) / 3
+
+
+def test_a_name_that_is_only_mentioned_is_not_counted_as_hidden(table):
+    table.learn()
+    put(table, "characters/wren", "Wren", facts=["Wren has heard of Skerrow."])
+    put(table, "locations/skerrow", "Skerrow", created_by_ingest="one")
+    said = export()[0].err
+    assert "Left out no lore." in said and "no page for 1 name that" in said
+    put(table, "characters/qorvax", "Qorvax", secret=True)
+    put(table, "locations/lair", "Zabbit Lair", created_by_ingest="one")
+    put(table, "items/map", "Map", facts=[{"text": "It shows Zabbit Lair.", "secret": True}])
+    said = export()[0].err
+    assert "this view hides: 2 entities, 1 fact." in said and "no page for 1 name that" in said

@@ -23,6 +23,7 @@ class Exported:
     home: Path
     shown: Counts
     left_out: Counts
+    only_named: int  # of the entities left out, those with no secret and nothing to fill a page
     files: int
     changed: int
     removed: int
@@ -40,17 +41,26 @@ def export_site(canon: Canon, output: Path) -> Exported:
     written = write_site(output, files)
     seen = catalogue.everything
     shown = Counts(len(seen), sum(len(e.facts) for e in seen), sum(len(e.scenes) for e in seen))
-    left_out = _left_out(canon, shown)
+    left_out, named = _left_out(canon, shown), _only_named(canon)
     home, faulty = output / "index.html", len(canon.wiki.notices) - noticed
-    return Exported(home, shown, left_out, len(files), written.changed, written.removed, faulty)
+    return Exported(
+        home, shown, left_out, named, len(files), written.changed, written.removed, faulty
+    )
 
 
 def _left_out(canon: Canon, shown: Counts) -> Counts:
-    """The one look behind the view. Only numbers come back, and they are not for the site."""
+    """A look behind the view. Only numbers come back, and they are not for the site."""
     index = canon.wiki.index
     entities, facts = index.counts()
     scenes = sum(len(event.scenes) for event in index.with_scenes())
     return Counts(entities - shown.entities, facts - shown.facts, scenes - shown.scenes)
+
+
+def _only_named(canon: Canon) -> int:
+    bare = (
+        row for row in canon.wiki.index.listing() if not (row.fact_count or canon.shows(row.id))
+    )
+    return sum(not (row.head.get("secret") or canon.gives_away(row.name)) for row in bare)
 
 
 def _refuse_the_wiki(canon: Canon, place: Path) -> None:

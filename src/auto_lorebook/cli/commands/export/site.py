@@ -33,8 +33,11 @@ def export_site(
 
     removed = f" Removed {counted(done.removed, 'old file')}." if done.removed else ""
     say(f"Wrote a site of {_spelt(*astuple(done.shown)) or 'no entities'}.{removed}")
-    left_out = _spelt(*astuple(done.left_out))
-    say(f"Left out what this view hides: {left_out}." if left_out else "Left out no lore.")
+    left_out = done.left_out
+    hidden = _spelt(left_out.entities - done.only_named, left_out.facts, left_out.scenes)
+    say(f"Left out what this view hides: {hidden}." if hidden else "Left out no lore.")
+    if done.only_named:
+        say(f"There is no page for {counted(done.only_named, 'name')} that others only mention.")
     if canon.view.until:
         say("What you added with no source belongs to no game, so --until does not hold it back.")
     if done.faulty and canon.view.audience:  # a file's name is not for this view
