@@ -252,3 +252,40 @@ def test_a_commit_warns_of_a_cited_source_that_git_does_not_have(table):
     cli("git", "setup")
     table.propose()
     assert "sources/one, which is not in git" in cli("review", "--yes", "--commit").err
+
+
+def test_status_leads_through_a_conflict_before_any_other_work(table):
+    table.ingest()
+    table.write("locations/gullwick.yaml", "entity: Gullwick\nfacts: [Maren Vale lives here.]\n")
+    assert not merge_edits(table, ("She is tall.", "She is short."), ("She is tall.", "She sings."))
+    shown = cli("status").out
+    assert f"a conflict in {MAREN}." in shown and shown.endswith("Next: auto-lorebook check\n")
+    assert "render" not in shown
+    assert [fault["file"] for fault in cli("check", "--json", code=1).json] == [MAREN]
+    table.write(MAREN, BASE)
+    assert cli("status", "--json").json["next"] == "git status"
+    save(table)
+    status = cli("status", "--json").json
+    assert (status["git_conflicts"], status["next"]) == ([], "auto-lorebook read one")
+
+
+def test_a_review_begun_in_another_clone_is_left_to_it_unless_taken_over(table, tmp_path):
+    first, *rest = (proposal["id"] for proposal in table.propose())
+    cli("proposals", "approve", first)
+    cli("git", "setup")
+    save(table)
+    assert "another clone" not in cli("status").out
+    table.git("clone", "-q", ".", tmp_path / "clone")
+    cli("wiki", "use", tmp_path / "clone")
+    shown = cli("status").out
+    assert "partly reviewed" in shown and "take it over with: auto-lorebook run one" in shown
+    assert shown.endswith("Next: auto-lorebook run FILE\n")
+    assert "begun in another clone" in cli("run", "one", code=1).err
+    assert {proposal["id"] for proposal in cli("proposals", "list", "--json").json} == {*rest}
+
+
+def test_a_game_that_was_taken_back_was_not_begun_elsewhere(table):
+    table.learn()
+    cli("facts", "edit", table.facts("Maren Vale")[0]["id"], "Maren Vale hums.", "--yes")
+    cli("reject-ingest", "one", "--yes")
+    assert not cli("status", "--json").json["sources"][0]["begun_elsewhere"]

@@ -1,6 +1,7 @@
 """What `run` calls a game, what it tells of each stage, and what it shows a model of the wiki."""
 
 import re
+import shlex
 
 import pytest
 from proposed import propose
@@ -39,6 +40,7 @@ def test_two_games_of_one_number_stay_apart_and_status_tells_which_is_which(tabl
 
 def test_a_run_carries_on_and_ends_by_naming_the_rest_of_the_week(table):
     command = ["run", saved(table, "Game 1.txt"), "--date", "2026-03-11"]
+    command += ["--title", "Game 1", "--speaker", "ANNA=:Wren"]
     assert "brief" not in cli(*command, code=1).err
     said = cli(*command, "--yes").err
     assert "Carrying on with Game 1" in said and "already" not in said and "sources set" not in said
@@ -71,3 +73,20 @@ def test_a_change_is_set_beside_how_things_stand_with_those_whom_it_names(table)
     cli("plan", "two", "--by-hand", folder := table.root.parent / "prompts")
     [prompt] = folder.glob("two-plan-*.prompt.md")
     assert "Hob sits in the gaol." in prompt.read_text("utf-8")
+
+
+def test_the_next_command_names_a_game_by_its_title_and_a_script_gets_the_id(table):
+    done = cli("ingest", saved(table, "Game 1.txt"))
+    assert shlex.split(done.err.partition("Next: ")[2]) == ["auto-lorebook", "run", "Game 1"]
+    assert cli("status", "--json").json["next"] == f"auto-lorebook read {done.out.strip()}"
+    words = shlex.split(cli("status").out.partition("Next: ")[2])
+    assert words == ["auto-lorebook", "read", "Game 1"]
+    said = cli(*words[1:], "--yes").err
+    assert shlex.split(said.partition("Next: ")[2]) == ["auto-lorebook", "plan", "Game 1"]
+
+
+@pytest.mark.parametrize("title", ["Game 1", "one", "-1", "Either/or", "game.txt", "Long " * 9])
+def test_a_title_that_would_mislead_a_command_gives_way_to_the_id(table, title):
+    table.ingest("one", f"{GAME}GM: Hi", "--title", "Game 1")
+    done = cli("ingest", saved(table, "zoom.txt"), f"--title={title}")
+    assert done.err.endswith(f"Next: auto-lorebook run {done.out}")

@@ -218,3 +218,10 @@ def test_drafts_of_the_story_are_proposals_and_deciding_one_keeps_the_others(rel
     run(f"proposals reject {drafts.pop('relation')['id']}")
     assert [row for row in released.proposals() if row["kind"] != "fact"] == [*drafts.values()]
     assert run("graph extend --json").json["proposed"] == []
+
+
+def test_status_counts_the_pages_that_an_upgrade_leaves_behind(released):
+    behind = cli("check", "--json", code=1).json
+    assert cli("status", "--json").json["stale_pages"] == len(behind) > 20
+    cli("render")
+    assert cli("status", "--json").json["stale_pages"] == 0

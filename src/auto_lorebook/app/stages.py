@@ -88,6 +88,11 @@ class Stages:
         now = source_status(self._wiki, info)
         if now.stale:
             self._user.say(f"{info.title}: {now.stale}.")
+        if now.is_begun_elsewhere:
+            self._user.say(
+                f"The review of {info.title} was begun in another clone. "
+                "It is planned again here, leaving out what was decided there."
+            )
         if again or now.unread or now.step in ("read", "read --again"):
             request = Request(again=again or now.step == "read --again")
             if not self.read(info, request, then_plans=True):
@@ -216,7 +221,7 @@ class Stages:
         """Without `--by-hand`, it would go to whatever model is set up, and perhaps cost money."""
         folder = self._guard.options.by_hand
         route = ("--by-hand", str(folder)) if folder and step != "extract" else ()
-        return self._work.command(*step.split(), info.source_id, *route)
+        return self._work.command(*step.split(), self._wiki.sources.plain_name(info), *route)
 
     def sum_up(self) -> None:
         """After the last review of a game, the week goes on with the brief and the site."""

@@ -3,34 +3,57 @@
 from typing import Any
 
 from auto_lorebook.app.workspace import Workspace
-from auto_lorebook.gitwork.repository import lacks_driver
+from auto_lorebook.gitwork.repository import lacks_driver, unmerged
+from auto_lorebook.index.staleness import PAGES_COMPARED
 from auto_lorebook.lore.errors import LoreError
 from auto_lorebook.lore.proposal import STORY
 from auto_lorebook.pipeline.stages import source_status
 from auto_lorebook.wiki.wiki import Wiki
 
 
-def status_report(work: Workspace) -> dict[str, Any]:
+def status_report(work: Workspace, *, by_title: bool = False) -> dict[str, Any]:
+    """Its commands name sources by id, for a script, unless `by_title`."""
     wiki = work.wiki
     infos, unreadable = wiki.sources.all()
     problems: list[LoreError] = [*unreadable]
-    sources = []
+    sources, due = [], None
     for info in infos:
         try:
             now = source_status(wiki, info)
         except LoreError as problem:
             problems.append(problem)
             continue
-        command = now.step and work.command(*now.step.split(), info.source_id)
-        row = {"source_id": info.source_id, "title": info.title, "stage": now.stage}
-        sources.append(row | {"proposals": now.proposals, "stale": now.stale, "next": command})
+        step = "run" if now.is_begun_elsewhere else now.step
+        # Finding a title reads every source, so it is done only for a command that will be shown.
+        is_shown = now.stale or now.is_begun_elsewhere or (step and not due)
+        name = wiki.sources.plain_name(info) if by_title and is_shown else info.source_id
+        command = step and work.command(*step.split(), name)
+        if not (due or now.is_begun_elsewhere):
+            due = command
+        sources.append(
+            {
+                "source_id": info.source_id,
+                "title": info.title,
+                "stage": now.stage,
+                "proposals": now.proposals,
+                "stale": now.stale,
+                "begun_elsewhere": now.is_begun_elsewhere,
+                "next": command,
+            }
+        )
     for fault in problems:
         work.user.warn(fault)
     entities, facts = wiki.index.counts()
-    stale_pages = _stale_pages(wiki)
+    broken, conflicts = wiki.index.problems(), unmerged(wiki.root)
+    # Pages that were rendered now would lose all that a broken file gives them.
+    stale_pages = 0 if broken else _stale_pages(work)
     idle = work.command("render") if stale_pages else work.command("run", "FILE")
     if drafts := _story_drafts(wiki):
         idle = work.command("review")
+    if broken or problems:
+        due = work.command("check")
+    elif conflicts:
+        due = "git status"
     return {
         "path": str(wiki.root),
         "entities": entities,
@@ -39,17 +62,19 @@ def status_report(work: Workspace) -> dict[str, Any]:
         "stale_pages": stale_pages,
         "story_drafts": [work.command(*words) for words in drafts],
         "needs_git_setup": lacks_driver(wiki.root),
-        "problems": [str(fault) for fault in (*wiki.index.problems(), *problems)],
-        "next": next((source["next"] for source in sources if source["next"]), idle),
+        "git_conflicts": conflicts,
+        "problems": [str(fault) for fault in (*broken, *problems)],
+        "next": due or idle,
     }
 
 
-def _stale_pages(wiki: Wiki) -> int:
-    if not wiki.index.stale_pages():
+def _stale_pages(work: Workspace) -> int:
+    index = work.wiki.index
+    if index.note(PAGES_COMPARED) and not index.stale_pages():
         return 0
     from auto_lorebook.pages.render import count_stale
 
-    return count_stale(wiki)
+    return count_stale(work.wiki, work.track)
 
 
 def _story_drafts(wiki: Wiki) -> list[list[str]]:

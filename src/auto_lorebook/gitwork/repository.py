@@ -145,6 +145,15 @@ def lacks_driver(root: Path) -> bool:
     return bool(missing) or not (command and os.access(command[0], os.X_OK))
 
 
+def unmerged(root: Path) -> list[str]:
+    """The files at which a merge has stopped. Nothing without git."""
+    if is_under_git(root):
+        with suppress(LoreError):
+            rows = git(root, "ls-files", "--unmerged", "-z", ".").split("\0")
+            return sorted({row.partition("\t")[2] for row in rows if row})
+    return []
+
+
 def changed(root: Path) -> dict[str, str]:
     """Each file that differs from HEAD, and git's letter for how it differs from what is staged."""
     status = git(root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", ".")

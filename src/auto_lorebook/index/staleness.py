@@ -13,6 +13,8 @@ from auto_lorebook.store.layout import GAMES, game_page, is_folder_name
 CONTENTS = "index"
 ROW = "row of "
 GAME_ROWS = ROW + GAMES
+# The index's note that the pages which it found when it was built have been held against the YAML.
+PAGES_COMPARED = "pages compared"
 
 _ANY = "IN (SELECT value FROM json_each(?1))"
 _LINKED = "SELECT target FROM links JOIN facts ON n = fact"

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from zlib import crc32
 
 from auto_lorebook.index.scan import Progress
-from auto_lorebook.index.staleness import CONTENTS, GAME_ROWS, ROW
+from auto_lorebook.index.staleness import CONTENTS, GAME_ROWS, PAGES_COMPARED, ROW
 from auto_lorebook.lore.entity import CATEGORIES, entity_path
 from auto_lorebook.lore.errors import ConflictError, FileError
 from auto_lorebook.pages.contents import contents_page, with_new_games, with_new_row
@@ -17,6 +17,7 @@ from auto_lorebook.store.layout import ASIDE, GAMES, INDEX_PAGE, game_page, note
 from auto_lorebook.wiki.wiki import Wiki
 
 _WORTH_LOOKING_AT = 200
+_SAMPLE = 10
 _TRIES = 3
 
 
@@ -69,8 +70,10 @@ def outdated_pages(wiki: Wiki, progress: Progress | None = None) -> list[FileErr
     return faults
 
 
-def count_stale(wiki: Wiki) -> int:
+def count_stale(wiki: Wiki, progress: Progress | None = None) -> int:
     """Git brings pages along with the YAML, so a few marked ones are looked at to be sure."""
+    if not wiki.index.note(PAGES_COMPARED):
+        _mark_old_layout(wiki, progress)
     marks = wiki.index.stale_pages()
     pages = {_page_of(mark) for mark in marks}
     if len(pages) > _WORTH_LOOKING_AT:
@@ -80,6 +83,16 @@ def count_stale(wiki: Wiki) -> int:
     if fresh:
         wiki.index.mark_fresh([mark for mark in marks if _page_of(mark) in fresh])
     return len(pages) - len(fresh)
+
+
+def _mark_old_layout(wiki: Wiki, progress: Progress | None) -> None:
+    """A new index trusts the pages that it finds, but an earlier version may have written them."""
+    pages, renderer = sorted({*all_pages(wiki)} - {*wiki.index.stale_pages()}), PageFiles(wiki)
+    sample = pages[:: len(pages) // _SAMPLE + 1]
+    if any(_first_stale_line(wiki, renderer, page) for page in sample):
+        outdated = outdated_pages(wiki, progress)
+        wiki.index.mark_stale([fault.path.removesuffix(".md") for fault in outdated])
+    wiki.index.set_note(PAGES_COMPARED, "yes")
 
 
 def _page_of(mark: str) -> str:

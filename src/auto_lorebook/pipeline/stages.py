@@ -35,6 +35,7 @@ class SourceStatus:
     stale: str | None = None
     proposals: int = 0
     unread: int = 0  # segments that the engine failed on, which `read` tries again
+    is_begun_elsewhere: bool = False  # git brought decisions, but it never carries proposals
 
 
 def corrections_digest(wiki: Wiki, info: SourceInfo) -> str:
@@ -105,4 +106,4 @@ def _idle(wiki: Wiki, info: SourceInfo, reading: str) -> SourceStatus:
     recorded = decisions.drafted or decisions.approved
     if reviewed or (not recorded and wiki.index.is_cited(info.source_id)):
         return SourceStatus("done", None)
-    return SourceStatus("read", "plan")
+    return SourceStatus("read", "plan", is_begun_elsewhere=bool(decisions.approved))

@@ -1,6 +1,7 @@
 """A wiki's sources: what is known of each, its turns, and the corrections that apply to it."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -22,6 +23,9 @@ from auto_lorebook.wiki.turn_cache import cached_turns
 
 # A book is stored once, beside the folders of its chapters.
 BOOKS = "_books"
+
+_MADE_UP_ID = re.compile(r".*-[0-9a-f]{6,}")
+_TITLE_TO_TYPE = re.compile(r"\w[\w ,:-]{0,39}")  # and that cannot be taken for a file or a flag
 
 
 class Sidecar(Record):
@@ -88,6 +92,14 @@ class Sources:
                 f'No source is called "{name}".{hint} See `auto-lorebook sources list`.'
             )
         return matches[0]
+
+    def plain_name(self, info: SourceInfo) -> str:
+        """For a suggested command: its title in place of a made-up id, if that finds it too."""
+        if _MADE_UP_ID.fullmatch(info.source_id) and _TITLE_TO_TYPE.fullmatch(info.title):
+            with suppress(LoreError):
+                if self.find(info.title).source_id == info.source_id:
+                    return info.title
+        return info.source_id
 
     def find_readable(self, name: str) -> SourceInfo:
         if (info := self.find(name)).is_imported:

@@ -37,7 +37,9 @@ def check(
     """
     with open_wiki(folder or which_wiki(), Keyboard(), quiet=True) as work:
         faults = Checker(work.wiki).faults(work.track)
-        stale = [] if no_pages else outdated_pages(work.wiki, work.track)
+        # While a file cannot be read, every page that draws on it would seem to be behind.
+        skips_pages = no_pages or work.wiki.index.problems()
+        stale = [] if skips_pages else outdated_pages(work.wiki, work.track)
         entities, facts = work.wiki.index.counts()
     faults.sort(key=lambda fault: (fault.path.endswith(".md"), fault.path, fault.line or 0))
     for loose_end in (fault for fault in faults if isinstance(fault, LooseEndError)):

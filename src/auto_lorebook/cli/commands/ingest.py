@@ -44,9 +44,10 @@ def ingest(
     with opened(yes, may_start=True) as work:
         options = ModelOptions(max_cost=max_cost)
         infos, _ = take_in_all(work, uploads, given, options, interview=not as_json)
+        named = [] if infos[1:] else [work.wiki.sources.plain_name(infos[0])]
     if as_json:
         show_json([{"source_id": info.source_id, "title": info.title} for info in infos])
         return
     for info in infos:
         show(info.source_id)
-    say("Next: ", (suggestion("run", *([] if infos[1:] else [infos[0].source_id])), "bold"))
+    say("Next: ", (suggestion("run", *named), "bold"))

@@ -19,7 +19,7 @@ def status(as_json: Json = False) -> None:
     Example: auto-lorebook status
     """
     with opened() as work:
-        report = status_report(work)
+        report = status_report(work, by_title=not as_json)
     if as_json:
         show_json(report)
         return
@@ -36,6 +36,19 @@ def status(as_json: Json = False) -> None:
                 ("Stale: ", "yellow"),
                 f"{source['title']}: {source['stale']}. Run: {source['next']}",
             )
+        elif source["begun_elsewhere"]:
+            show(
+                ("Waiting: ", "yellow"),
+                f"the review of {source['title']} was begun in another clone. Finish it there and "
+                f"merge again, or take it over with: {source['next']}",
+            )
+    if conflicts := report["git_conflicts"]:
+        more = f" and {counted(len(conflicts) - 1, 'other file')}" if conflicts[1:] else ""
+        show(
+            ("Git: ", "yellow"),
+            f"a merge has stopped at a conflict in {conflicts[0]}{more}. "
+            "Keep the lines you want, then `git add` and `git commit`.",
+        )
     if report["stale_pages"]:
         pages = counted(report["stale_pages"], "page")
         show(("Stale: ", "yellow"), f"{pages} behind the YAML. Run: {suggestion('render')}")
@@ -52,5 +65,7 @@ def _name(source: dict[str, Any], has_namesake: bool) -> str:
 
 
 def _stage(source: dict[str, Any]) -> str:
+    if source["begun_elsewhere"]:
+        return "partly reviewed"
     waiting = f" ({counted(source['proposals'], 'proposal')})" if source["proposals"] else ""
     return f"{source['stage']}{waiting}"
