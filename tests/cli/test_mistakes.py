@@ -79,7 +79,7 @@ def test_a_suggestion_is_quoted_for_windows(monkeypatch):
 
 
 def test_a_bug_ends_in_a_short_message(table, monkeypatch):
-    monkeypatch.setattr("auto_lorebook.cli.commands.status.status_report", lambda *_: 1 / 0)
+    monkeypatch.setattr("auto_lorebook.cli.commands.status.status_report", lambda *_, **__: 1 / 0)
     monkeypatch.delenv("AUTO_LOREBOOK_TRACEBACK")
     assert "AUTO_LOREBOOK_TRACEBACK=1" in cli("status", code=1).err
     monkeypatch.setenv("AUTO_LOREBOOK_TRACEBACK", "1")
