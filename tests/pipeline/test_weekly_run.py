@@ -90,3 +90,13 @@ def test_a_title_that_would_mislead_a_command_gives_way_to_the_id(table, title):
     table.ingest("one", f"{GAME}GM: Hi", "--title", "Game 1")
     done = cli("ingest", saved(table, "zoom.txt"), f"--title={title}")
     assert done.err.endswith(f"Next: auto-lorebook run {done.out}")
+
+
+def test_a_run_of_several_games_says_which_each_report_is_about(table):
+    games = [saved(table, f"Game {n}.txt", f"{GAME}GM: Goodbye {n}.") for n in (1, 2, 3)]
+    assert "1 of 1" not in cli("run", games[0], "--yes").err
+    said = cli("run", *games[1:], "--yes").err
+    assert re.findall(r"\n\n(.*)\nRead (Game \d)", said)[-2:] == [
+        ("Game 2 (1 of 2)", "Game 2"),
+        ("Game 3 (2 of 2)", "Game 3"),
+    ]

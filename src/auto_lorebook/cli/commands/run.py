@@ -71,7 +71,9 @@ def run(
         infos = [info for info in known.values() if info] if targets else chosen_sources(work, None)
         new, options = take_in_all(work, uploads, given, options, interview=not estimate)
         with Stages(work, options) as stages:
-            stages.introduce_engine([*infos, *new])
-            for info in (*infos, *new):
+            stages.introduce_engine(due := [*infos, *new])
+            for number, info in enumerate(due, 1):
+                if due[1:] and not estimate:
+                    work.user.say(f"\n{info.title} ({number} of {len(due)})")
                 stages.run(info, again=again)
         stages.sum_up()
