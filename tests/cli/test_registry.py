@@ -110,3 +110,8 @@ def test_help_loads_no_command():
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert "demo" in ran.stdout
     assert not {"rich", "pydantic", "ruamel", "openai", "sqlite3"} & set(ran.stderr.split())
+
+
+def test_a_mistyped_path_shows_as_a_new_wiki(tmp_path):
+    assert "Started a new" in cli("wiki", "use", tmp_path / "coast").err
+    assert "Started a new" not in cli("wiki", "use", tmp_path / "coast").err

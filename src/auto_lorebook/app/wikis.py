@@ -21,6 +21,7 @@ from auto_lorebook.wiki.wiki import Wiki, start_wiki
 def register(registry: Registry, user: User, folder: Path, nickname: str | None) -> Registered:
     """A read-only wiki is taken as it is, though it may lack a folder or an ignore file."""
     entry = registry.entry_for(folder, nickname)
+    is_new = not Wiki.is_one(registry.folder(entry))
     try:
         start_wiki(registry.folder(entry))
     except (ReadOnlyError, OSError) as error:
@@ -29,6 +30,8 @@ def register(registry: Registry, user: User, folder: Path, nickname: str | None)
             raise
         user.warn(f"This wiki is read-only. {FORK_INSTEAD}")
     registry.add(entry)
+    if is_new:
+        user.say("Started a new, empty wiki.")
     return entry
 
 
