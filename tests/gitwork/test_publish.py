@@ -118,3 +118,25 @@ def test_a_long_first_preview_lists_the_pages_and_a_later_one_gives_every_line(t
     assert "Ledger, Maren Vale" in first and "--dry-run" in first and "sailed" not in first
     ledger("sank")
     assert cli("publish", "--yes").out.count("sank") == 70
+
+
+def test_a_phrase_is_news_even_if_another_page_had_the_same_words(table):
+    def describe(name):
+        cli("entities", "set", name, "state=deceased", "tags=traitor")
+        cli("graph", "add", name, "Tidewardens", "--type", "member")
+
+    for name in ("Ann", "Bo"):
+        table.write(f"characters/{name.lower()}.yaml", f"entity: {name}\n")
+    describe("Ann")
+    cli("publish", "site.git", "--yes")
+    describe("Bo")
+    pages = cli("publish", "--dry-run", "--json").json["news"]["pages"]
+    told = {page["title"]: set(page["lines"]) for page in pages}
+    assert told["Bo"] == {"State: deceased", "Tagged traitor", "Member of Tidewardens"}
+    assert "Ann" not in told
+
+
+def test_a_games_attributes_are_listed_with_whose_they_are():
+    cli("entities", "set", "Maren Vale", "location=Gullwick")
+    told = cli("publish", "site.git", "--dry-run").out
+    assert "Maren Vale — location: Gullwick" in told and "\n  location: " not in told

@@ -16,8 +16,14 @@ _FURNITURE = (
     " | .//figcaption[../blockquote] | .//ol[@class='scenes']/li/p[@class='note']"
     " | .//*[@id='backlinks'] | .//*[@class='eyebrow' or @class='rule' or @class='appearances']"
     " | .//aside//h2 | .//*[@class='more']/summary"
+    " | .//dd[.//a[contains(@href, '/recaps/')]]"
+    " | .//dt[following-sibling::dd[1]//a[contains(@href, '/recaps/')]]"
 )
-_SENTENCE = re.compile(r"(?<=[^A-Z]{3}[.?!]) (?=[^a-z(])| — ")
+# Where a phrase such as "State: deceased" leaves it to the page to say whom it is about.
+_PHRASES = (
+    ".//*[@class='infobox']/dl | .//aside//li[@class='chip'] | .//section[h2='Relationships']/ul"
+)
+_SENTENCE = re.compile(r"(?<=[^A-Z]{3}[.?!]) (?=[^a-z(])| — (?![a-z ]+: )")
 _BREAK = "\u2029"
 _REPEATING = ("games", "recaps")  # folders whose pages mostly repeat those of entities
 
@@ -41,6 +47,7 @@ class News:
 class _Page:
     title: str
     lines: list[str]
+    phrases: set[str]  # those of its lines that would mean something else on another page
     pictures: set[str]
 
 
@@ -50,14 +57,18 @@ def _pages(site: Path) -> Iterator[tuple[str, _Page]]:
         main = html.fromstring(path.read_text("utf-8", "replace") or "<p>").find(".//main")
         if path.name == "index.html" or main is None:
             continue
+        parts = main.xpath(_PHRASES)  # while the headings are still there
         for element in main.xpath(_FURNITURE):
             element.drop_tree()
         title = one_line(next((h.text_content() for h in main.iter("h1")), path.stem))
         pictures = {image.get("src", "").rpartition("/")[2] for image in main.iter("img")}
-        yield path.relative_to(site).as_posix(), _Page(title, _lines(main), pictures)
+        _mark_breaks(main)
+        said = (line for part in parts for line in _lines(part))
+        phrases = {line for line in said if not line.endswith((".", "?", "!"))}
+        yield path.relative_to(site).as_posix(), _Page(title, _lines(main), phrases, pictures)
 
 
-def _lines(main: html.HtmlElement) -> list[str]:
+def _mark_breaks(main: html.HtmlElement) -> None:
     for tag in main.xpath(".//aside//li[@class='chip']"):
         tag.text = f"Tagged {tag.text}"
     for element in main.iter():
@@ -69,17 +80,20 @@ def _lines(main: html.HtmlElement) -> list[str]:
             element.text = f"({element.text})"
         elif element.tag in ("td", "th"):
             element.tail = f" {element.tail or ''}"
-    blocks = (one_line(block) for block in main.text_content().split(_BREAK))
+
+
+def _lines(part: html.HtmlElement) -> list[str]:
+    blocks = (one_line(block) for block in part.text_content().split(_BREAK))
     said = (
         line
         for block in blocks
-        for line in ([block] if block[:1] == "“" else _SENTENCE.split(block))
+        for line in ([block] if block[-1:] == "”" else _SENTENCE.split(block))
     )
     return [line for line in dict.fromkeys(said) if re.search(r"\w", line)]
 
 
 def news(old_site: Path, new_site: Path) -> News:
-    """Each line is told once, under the page that it names first."""
+    """Each line is told once, under the page that it names first. A phrase is told for each."""
     old, new = dict(_pages(old_site)), dict(_pages(new_site))
     before = {line for page in old.values() for line in page.lines}
     pictures = {picture for page in old.values() for picture in page.pictures}
@@ -92,7 +106,12 @@ def news(old_site: Path, new_site: Path) -> News:
             if line not in homes or named_at < homes[line][0]:
                 homes[line] = named_at, path
     for path, page in new.items():
-        lines = [line for line in page.lines if line in homes and homes[line][1] == path]
+        phrases = page.phrases - (old[path].phrases if path in old else set())
+        lines = [
+            line
+            for line in page.lines
+            if line in phrases or (line in homes and homes[line][1] == path)
+        ]
         if (fresh := len(page.pictures - pictures)) or lines or path not in old:
             pages.append(PageNews(page.title, path not in old, lines, fresh))
     now = {line for page in new.values() for line in page.lines}
