@@ -290,3 +290,25 @@ def test_many_stale_pages_do_not_bury_another_fault(table):
     done = cli("check", code=1)
     assert done.out.startswith("items/zed.yaml:3") and done.out.count("behind the YAML") == 10
     assert "7 other pages" in done.err and len(cli("check", "--json", code=1).json) == 18
+
+
+def test_a_thread_is_no_duplicate_of_what_it_is_named_for(table):
+    table.write("items/bell.yaml", "entity: Drowned Bell\n")
+    table.write("threads/raise.yaml", "entity: Raise the Drowned Bell\n")
+    assert cli("entities", "duplicates", "--json").json == []
+    table.write("concepts/raise.yaml", "entity: Raise the Drowned Bell\n")
+    pairs = cli("entities", "duplicates", "--json").json
+    assert {"threads/raise", "concepts/raise"} in [{p["duplicate"], p["survivor"]} for p in pairs]
+
+
+def test_an_unreadable_file_does_not_make_faults_of_the_pages_that_tell_of_it(table):
+    table.write("items/zed.yaml", "entity: Zed\nfacts:\n  - {text: Hm., status: hearsay}\n")
+    cli("render")
+    table.write("items/zed.yaml", table.text("items/zed.yaml").replace("hearsay", "rumor"))
+    assert [fault["file"] for fault in cli("check", "--json", code=1).json] == ["items/zed.yaml"]
+
+
+def test_a_transcriber_is_not_told_to_expect_a_threads_title(table):
+    table.write("items/bell.yaml", "entity: Drowned Bell\n")
+    table.write("threads/who.yaml", "entity: Who rang it?\n")
+    assert cli("export", "vocabulary").out == "Drowned Bell\n"

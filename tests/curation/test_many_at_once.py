@@ -113,3 +113,8 @@ def test_it_is_all_or_nothing(table, words, code, said):
     before = table.files()
     assert said in cli("entities", *words, code=code).err
     assert table.files() == before
+
+
+def test_a_deletion_says_what_else_goes(table):
+    table.write("items/oar.yaml", "entity: Oar\nfacts: [It is long.]\n")
+    assert "Deleting Oar removes 1 fact too." in cli("entities", "delete", "Oar", "--dry-run").err

@@ -316,3 +316,9 @@ def test_a_pack_uncovers_nothing_in_a_wiki_that_has_notes_and_pictures(wiki, tmp
     assert "Qqgrim" in mine.text("characters/boss.notes.md")
     assert "Qqgrim" not in players_see()
     assert cli("import", "theirs.lorepack", "--yes", "--json").json["added"] == []
+
+
+def test_an_edit_says_how_much_the_players_see(wiki):
+    assert "Players see all of these notes." in edit("Bram", "--append", "Tall.").err
+    assert "see 1 of the 2 paragraphs" in edit("Bram", "--append", "A spy.", "--secret").err
+    assert "Players see none of these notes." in edit("Zzorvath", "--append", "Grim.").err

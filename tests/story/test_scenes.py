@@ -233,3 +233,12 @@ def test_plain_review_has_a_model_redo_a_summary_with_a_hint(game, server):
     screen = Terminal("review").sees("it went").press("w", "A hint").press("weather\r", "it rained")
     assert screen.press("aq").ends() == 0
     assert scenes()[0]["summary"] == "it rained"
+
+
+def test_a_scene_of_a_games_own_event_names_the_game_once(table):
+    table.learn()
+    title = table.yaml("sources/one/info.yaml")["title"]
+    for event, place in ((title, title), ("Dusk", f"Dusk, {title}")):
+        scene = "{name: Piers, source_id: one, locator: line 1}"
+        table.write("events/game.yaml", f"entity: {event}\nscenes: [{scene}]\n")
+        assert cli("scenes", "show", "Piers").out.startswith(f"Piers  {place}, line 1\n")

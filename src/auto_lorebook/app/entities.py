@@ -150,7 +150,7 @@ def delete(work: Workspace, names: Sequence[str], wanted: Filter) -> None:
     going = list(filter(None, map(wiki.index.entity, _chosen(wiki, names, wanted))))
     draft = wiki.draft(f"Delete {_whom(going)}")
     lost = ", ".join(counted(n, noun) for noun, n in delete_entities(wiki, draft, going).items())
-    work.user.say(f"With {_whom(going)} goes: {lost or 'nothing else'}.")
+    work.user.say(f"Deleting {_whom(going)} removes {f'{lost} too' if lost else 'nothing else'}.")
     if going[1:]:
         _list(work, [f"{e.name} ({e.kind}, {counted(len(e.facts), 'fact')})" for e in going])
         if found := sum(bool(e.created_by_ingest and not e.origin) for e in going):

@@ -10,7 +10,6 @@ from auto_lorebook.curation.portraits import take_picture
 from auto_lorebook.lore.change import Asked, Change, Edit
 from auto_lorebook.lore.entity import Entity
 from auto_lorebook.lore.view import PLAYERS, View
-from auto_lorebook.lore.wording import counted
 from auto_lorebook.store.layout import notes_path
 from auto_lorebook.wiki.entity_draft import EntityDraft
 from auto_lorebook.wiki.notes_draft import append_notes, refuse_linked_notes
@@ -65,4 +64,5 @@ def _report(work: Workspace, entity: Entity) -> None:
         return
     seen = Canon(wiki, View(PLAYERS)).notes(entity.id)
     shown, written = len(seen.paragraphs) if seen else 0, len(whole.paragraphs)
-    work.user.say(f"Players see {shown} of its {counted(written, 'paragraph')}.", "aside")
+    part = {0: "none", written: "all"}.get(shown, f"{shown} of the {written} paragraphs")
+    work.user.say(f"Players see {part} of these notes.", "aside")

@@ -133,6 +133,8 @@ def find_duplicates(wiki: Wiki) -> list[Pair]:
     best: dict[frozenset[str], Pair] = {}
 
     def offer(one: EntityRow, other: EntityRow, score: float, reason: str) -> None:
+        if score <= 100 and [one.category, other.category].count("threads") == 1:
+            return  # a thread is named for what it concerns: "Find the Bell" is not the Bell
         ids = frozenset((one.id, other.id))
         score -= 15 * (one.category != other.category)
         is_best = ids not in best or (best[ids].score, best[ids].reason) < (score, reason)

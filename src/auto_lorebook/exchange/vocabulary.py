@@ -10,7 +10,9 @@ from auto_lorebook.wiki.view.canon import Canon
 def vocabulary(canon: Canon) -> list[str]:
     """Most used first, since transcribers take only so many. Known mishearings are left out."""
     corrections = canon.wiki.folder.record(CorrectionsFile, CORRECTIONS).corrections
-    listing = sorted(canon.listing(), key=lambda listed: -listed.fact_count)
+    # A thread's title is a sentence of ours, which nobody says at the table.
+    spoken = (listed for listed in canon.listing() if listed.category != "threads")
+    listing = sorted(spoken, key=lambda listed: -listed.fact_count)
     names = [name for listed in listing for name in (listed.name, *listed.aliases)]
     rights = [correction.right for correction in corrections]
     wrong = {name_key(c.wrong) for c in corrections} - set(map(name_key, rights))

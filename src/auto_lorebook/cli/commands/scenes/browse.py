@@ -48,7 +48,10 @@ def _where(canon: Canon, scene: Scene) -> str:
 
 
 def show_scene(canon: Canon, event: Entity, scene: Scene) -> None:
-    place = ", ".join(filter(None, [event.name, _where(canon, scene)]))
+    where = _where(canon, scene)
+    # A game's own event has the title of its source.
+    is_named = f"{where}, ".startswith(f"{event.name}, ")
+    place = where if is_named else ", ".join(filter(None, [event.name, where]))
     secret = ("  SECRET" if scene.secret else "", "bold red")
     show((scene.name, "bold cyan"), (f"  {place}", "dim"), secret)
     show(scene.summary or ("It has no summary.", "dim"))
