@@ -124,6 +124,7 @@ def test_a_phrase_is_news_even_if_another_page_had_the_same_words(table):
     def describe(name):
         cli("entities", "set", name, "state=deceased", "tags=traitor")
         cli("graph", "add", name, "Tidewardens", "--type", "member")
+        cli("facts", "add", name, "She is a spy.")
 
     for name in ("Ann", "Bo"):
         table.write(f"characters/{name.lower()}.yaml", f"entity: {name}\n")
@@ -132,7 +133,12 @@ def test_a_phrase_is_news_even_if_another_page_had_the_same_words(table):
     describe("Bo")
     pages = cli("publish", "--dry-run", "--json").json["news"]["pages"]
     told = {page["title"]: set(page["lines"]) for page in pages}
-    assert told["Bo"] == {"State: deceased", "Tagged traitor", "Member of Tidewardens"}
+    assert told["Bo"] == {
+        "State: deceased",
+        "Tagged traitor",
+        "Member of Tidewardens",
+        "She is a spy.",
+    }
     assert "Ann" not in told
 
 

@@ -23,6 +23,7 @@ _FURNITURE = (
 _PHRASES = (
     ".//*[@class='infobox']/dl | .//aside//li[@class='chip'] | .//section[h2='Relationships']/ul"
 )
+_BY_PRONOUN = re.compile(r"(?:He|She|It|They|His|Her|Its|Their)\b")
 _SENTENCE = re.compile(r"(?<=[^A-Z]{3}[.?!]) (?=[^a-z(])| — (?![a-z ]+: )")
 _BREAK = "\u2029"
 _REPEATING = ("games", "recaps")  # folders whose pages mostly repeat those of entities
@@ -65,7 +66,10 @@ def _pages(site: Path) -> Iterator[tuple[str, _Page]]:
         _mark_breaks(main)
         said = (line for part in parts for line in _lines(part))
         phrases = {line for line in said if not line.endswith((".", "?", "!"))}
-        yield path.relative_to(site).as_posix(), _Page(title, _lines(main), phrases, pictures)
+        lines = _lines(main)
+        if path.parent.name not in _REPEATING:
+            phrases.update(filter(_BY_PRONOUN.match, lines))
+        yield path.relative_to(site).as_posix(), _Page(title, lines, phrases, pictures)
 
 
 def _mark_breaks(main: html.HtmlElement) -> None:
