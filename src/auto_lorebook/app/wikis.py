@@ -21,7 +21,6 @@ from auto_lorebook.wiki.wiki import Wiki, start_wiki
 def register(registry: Registry, user: User, folder: Path, nickname: str | None) -> Registered:
     """A read-only wiki is taken as it is, though it may lack a folder or an ignore file."""
     entry = registry.entry_for(folder, nickname)
-    is_new = not Wiki.is_one(registry.folder(entry))
     try:
         start_wiki(registry.folder(entry))
     except (ReadOnlyError, OSError) as error:
@@ -30,6 +29,13 @@ def register(registry: Registry, user: User, folder: Path, nickname: str | None)
             raise
         user.warn(f"This wiki is read-only. {FORK_INSTEAD}")
     registry.add(entry)
+    return entry
+
+
+def register_path(registry: Registry, user: User, folder: Path, nickname: str | None) -> Registered:
+    """For a path that a person typed, and may have mistyped."""
+    is_new = not Wiki.is_one(folder)
+    entry = register(registry, user, folder, nickname)
     if is_new:
         user.say("Started a new, empty wiki.")
     return entry

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from auto_lorebook.app.wikis import describe, fork_wiki, is_path, register, wiki_rows
+from auto_lorebook.app.wikis import describe, fork_wiki, is_path, register_path, wiki_rows
 from auto_lorebook.cli.completion import nicknames
 from auto_lorebook.cli.keyboard import Keyboard
 from auto_lorebook.cli.options import (
@@ -51,7 +51,7 @@ def use(
     """
     registry = Registry(Home())
     if is_path(target):
-        target = register(registry, Keyboard(), checked(parse_path)(target), name).nickname
+        target = register_path(registry, Keyboard(), checked(parse_path)(target), name).nickname
     registry.activate(target)
     say("Using ", (target, "bold"), f" at {registry.folder(registry.named(target))}")
 
@@ -62,7 +62,7 @@ def add(path: Annotated[Path, path_argument("PATH", "Its folder.")], name: NewNa
 
     Example: auto-lorebook wiki add ~/wikis/scifi
     """
-    entry = register(Registry(Home()), Keyboard(), path, name)
+    entry = register_path(Registry(Home()), Keyboard(), path, name)
     say("Registered ", (entry.nickname, "bold"), f" at {entry.path}")
 
 
