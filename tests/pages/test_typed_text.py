@@ -112,6 +112,12 @@ def test_even_a_bare_name_is_kept_where_only_a_person_can_have_added_it(wiki):
     assert list(asides(wiki).values()) == ["**Maren Vale**?\n"]
 
 
+def test_a_changed_row_of_the_infobox_is_kept_though_it_has_only_our_words(wiki):
+    wiki.replace("items/bell.md", "missing", "deceased")
+    cli("render")
+    assert "deceased" in asides(wiki)["items/bell.notes.md"]
+
+
 def test_a_page_saved_while_it_is_being_rendered_is_kept(wiki, monkeypatch):
     real, notes = render._page_text, ["Just in time.\n"]
 

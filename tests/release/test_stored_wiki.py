@@ -225,3 +225,11 @@ def test_status_counts_the_pages_that_an_upgrade_leaves_behind(released):
     assert cli("status", "--json").json["stale_pages"] == len(behind) > 20
     cli("render")
     assert cli("status", "--json").json["stale_pages"] == 0
+
+
+def test_a_page_that_the_release_renders_again_is_not_taken_for_typing(released):
+    theirs = released.text(page := "characters/maren-vale.md")
+    cli("render")
+    released.write(page, theirs + "\nAsk about the oil.\n")
+    cli("render")
+    assert released.text("characters/maren-vale.notes.md") == "Ask about the oil.\n"

@@ -79,7 +79,8 @@ def typed_lines(
     doubtful = {line for line in filter(is_new, set(lines)) if not _NOT_WORDS.fullmatch(line)}
     if not doubtful:
         return []
-    if written is None or is_under_git(wiki.root):  # or else only a person can have changed it
+    # A program may have written these lines. Otherwise only a person can have.
+    if written is None or is_under_git(wiki.root) or _was_replaced(lines, written):
         paths = _files_behind(page, lines, doubtful)
         doubtful = _unexplained(wiki, paths, doubtful)
         if doubtful and written is None and _was_overtaken(wiki, page, paths):
@@ -90,6 +91,11 @@ def typed_lines(
 
 def _lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").split("\n")
+
+
+def _was_replaced(lines: list[str], written: Collection[int]) -> bool:
+    """Whether much of what we wrote is gone, as when another version has rendered the page."""
+    return len(set(written).difference(map(line_mark, lines))) > len(written) / 4
 
 
 def _files_behind(page: str, lines: list[str], doubtful: set[str]) -> set[str]:
