@@ -32,7 +32,7 @@ _ANCHOR = re.compile(r"&(?<![^\s\[{,]&)\S")
 _FEW_BRACKETS = 200
 # A bracket that is surely closed: no quote, comment or tag can hide the one that closes it.
 _CLOSED = re.compile(r"""[\[{][^\[\]{}"'#!\r\n]*+[\]}]""")
-_DEEP = re.compile(r"[\n\r][ \t?:-]{48}")
+_DEEP = re.compile(r"\n[ \t?:-]{48}")
 _CONFLICT = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
@@ -86,7 +86,8 @@ def _is_plain(text: str) -> bool:
     brackets = text.count("[") + text.count("{")
     if brackets >= _FEW_BRACKETS:
         brackets -= len(_CLOSED.findall(text))
-    if brackets < _FEW_BRACKETS and not _ANCHOR.search(text) and not _DEEP.search(f"\n{text}"):
+    is_deep = _DEEP.search("\n" + text.replace("\r", "\n"))
+    if brackets < _FEW_BRACKETS and not _ANCHOR.search(text) and not is_deep:
         return True
     # Those signs may all stand within text. Finding out costs a tenth of parsing carefully.
     tree = tree_of(text)

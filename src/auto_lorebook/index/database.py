@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Raise this whenever the tables, or what is derived into them, change.
-VERSION = 19
+VERSION = 20
 # The note that counts changes to the canon.
 EDITION = "edition"
 # The stamp of a file that must be read again, whatever its times say.
@@ -18,11 +18,6 @@ HAS_DATE = """instr(head, '"date":')"""
 HAS_STATE = """instr(head, '"state":')"""
 HAS_TOKENS = "instr(head, '{char:')"
 IS_VEILED = """(instr(head, '"secret": true') OR instr(head, '"hidden"'))"""  # or a part of it is
-# The same, on `facts`.
-IS_MARKED = """(
-    instr(data, '"secret":true') OR instr(data, '"known_to":') OR instr(data, '"visibility":'))"""
-SETS = """instr(data, '"sets":')"""
-HAS_ACTIVATION = """instr(data, '"activation":{')"""
 BOUND_NAMES = "SELECT number, name FROM bindings ORDER BY entity DESC"
 
 _SCHEMA = f"""
@@ -47,16 +42,17 @@ CREATE TABLE IF NOT EXISTS names (
 CREATE INDEX IF NOT EXISTS names_first ON names (first, key);
 CREATE INDEX IF NOT EXISTS names_entity ON names (entity);
 CREATE TABLE IF NOT EXISTS facts (
-    n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT, refers INTEGER);
+    n INTEGER PRIMARY KEY, entity TEXT, position INTEGER, id TEXT, data TEXT, refers INTEGER,
+    has_secrecy INTEGER, has_sets INTEGER, has_activation INTEGER);
 CREATE INDEX IF NOT EXISTS facts_referring ON facts (n) WHERE refers;
-CREATE INDEX IF NOT EXISTS facts_marked ON facts (n) WHERE {IS_MARKED};
-CREATE INDEX IF NOT EXISTS facts_activated ON facts (entity, position) WHERE {HAS_ACTIVATION};
+CREATE INDEX IF NOT EXISTS facts_marked ON facts (n) WHERE has_secrecy;
+CREATE INDEX IF NOT EXISTS facts_activated ON facts (entity, position) WHERE has_activation;
 CREATE INDEX IF NOT EXISTS facts_entity ON facts (entity, position);
 CREATE INDEX IF NOT EXISTS facts_id ON facts (id);
 CREATE TABLE IF NOT EXISTS cites (fact INTEGER, source TEXT, PRIMARY KEY (fact, source))
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS cites_source ON cites (source);
-CREATE INDEX IF NOT EXISTS facts_setting ON facts (entity) WHERE {SETS};
+CREATE INDEX IF NOT EXISTS facts_setting ON facts (entity) WHERE has_sets;
 CREATE TABLE IF NOT EXISTS endings (fact INTEGER, ended TEXT, PRIMARY KEY (fact, ended))
     WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS endings_ended ON endings (ended);

@@ -9,15 +9,12 @@ from typing import Any
 from auto_lorebook.index import scan
 from auto_lorebook.index.database import (
     BOUND_NAMES,
-    HAS_ACTIVATION,
     HAS_DATE,
     HAS_SCENES,
     HAS_STATE,
     HAS_TOKENS,
     IS_IMPORTED,
-    IS_MARKED,
     IS_VEILED,
-    SETS,
     connect,
 )
 from auto_lorebook.index.note_words import notes_saying
@@ -34,10 +31,10 @@ from auto_lorebook.store.layout import CACHE
 
 _VEILED = f"SELECT id FROM entities WHERE {IS_VEILED}"
 # The facts that could be secret, by their own marks or by an entity's.
-_GUARDED = f"""SELECT n FROM facts WHERE {IS_MARKED}
+_GUARDED = f"""SELECT n FROM facts WHERE has_secrecy
     UNION SELECT n FROM facts WHERE entity IN ({_VEILED})
     UNION SELECT fact FROM links WHERE target IN ({_VEILED})"""
-_IS_PLAIN = f"""NOT ({IS_MARKED}
+_IS_PLAIN = """NOT (has_secrecy
     OR instr(data, '"claim_group_id":') OR instr(data, '"drawn_from":'))"""
 _COPY = "json_extract(data, '$.claim_group_id')"
 _RELATES = """instr(data, '"relation":')"""
@@ -97,7 +94,7 @@ class Index:
         """An entity with only the facts that say how it stands: attributes and relations."""
         for (head,) in self.rows("SELECT head FROM entities WHERE id = ?", entity_id):
             entity = Entity.model_validate_json(head)
-            where = f"WHERE entity = ? AND ({SETS} OR {_RELATES}) ORDER BY position"
+            where = f"WHERE entity = ? AND (has_sets OR {_RELATES}) ORDER BY position"
             entity.facts = [fact for _, fact in self.held(where, entity_id)]
             # A fact with no source takes its place in the story from all those above it.
             is_placed = all(fact.source_id for fact in entity.facts)
@@ -128,7 +125,7 @@ class Index:
 
     def keyed_or_pinned(self) -> list[OwnedFact]:
         """The facts with keywords or a pin of their own, even if switched off: usually few."""
-        found = self.held(f"WHERE {HAS_ACTIVATION} ORDER BY entity, position")
+        found = self.held("WHERE has_activation ORDER BY entity, position")
         return [h for h in found if h.fact.activation.keywords or h.fact.activation.pinned]
 
     def in_category(self, category: str) -> list[str]:
@@ -302,9 +299,9 @@ class Index:
 
     def setting_attributes(self, value_id: str | None = None) -> list[str]:
         """The entities with a fact that sets an attribute, and perhaps links to this entity."""
-        rows = f"SELECT entity FROM facts WHERE {SETS}"
+        rows = "SELECT entity FROM facts WHERE has_sets"
         if value_id:
-            rows = f"SELECT entity FROM links JOIN facts ON n = fact WHERE target = ? AND {SETS}"
+            rows = "SELECT entity FROM links JOIN facts ON n = fact WHERE target = ? AND has_sets"
         found = self.rows(
             f"SELECT id FROM entities WHERE id IN ({rows}) ORDER BY sort_name, id",
             *filter(None, [value_id]),
@@ -318,21 +315,21 @@ class Index:
             f"""SELECT entity, id, {fields},
             iif(instr(data, '"status":'), NULL, json_extract(data, '$.sets.progress')),
             iif({_IS_PLAIN} AND entity NOT IN ({_VEILED}), json_extract(data, '$.text'), NULL)
-            FROM facts WHERE entity > 'threads/' AND entity < 'threads0' AND {SETS}
+            FROM facts WHERE entity > 'threads/' AND entity < 'threads0' AND has_sets
             AND instr(data, '"progress":') ORDER BY entity, position"""
         )
         return list(map(ProgressStep._make, rows))
 
     def setting_state(self, source_id: str) -> list[OwnedFact]:
         """The facts that cite a source and may set a state."""
-        where = f"""source = ? AND {SETS} AND instr(data, '"state":') ORDER BY entity, position"""
+        where = """source = ? AND has_sets AND instr(data, '"state":') ORDER BY entity, position"""
         return self.held(f"JOIN cites ON n = fact WHERE {where}", source_id)
 
     def with_undated_state(self) -> list[str]:
         """The entities with a `state` key, or with a fact that sets one and has no source."""
         rows = self.rows(
             f"""SELECT id FROM entities WHERE {HAS_STATE} UNION SELECT entity FROM facts
-            WHERE {SETS} AND instr(data, '"state":') AND NOT instr(data, '"source_id":')"""
+            WHERE has_sets AND instr(data, '"state":') AND NOT instr(data, '"source_id":')"""
         )
         return [entity_id for (entity_id,) in rows]
 
@@ -350,7 +347,7 @@ class Index:
     def guarded(self, source_id: str) -> list[OwnedFact]:
         """The facts that cite a source and could be secret, by their marks or an entity's."""
         linked = f"EXISTS (SELECT 1 FROM links l WHERE l.fact = n AND target IN ({_VEILED}))"
-        marked = f"{IS_MARKED} OR entity IN ({_VEILED}) OR {linked}"
+        marked = f"has_secrecy OR entity IN ({_VEILED}) OR {linked}"
         return self.held(f"JOIN cites ON n = fact WHERE source = ? AND ({marked})", source_id)
 
     def all_guarded(self) -> list[OwnedFact]:
@@ -363,7 +360,7 @@ class Index:
 
     def marked_without_quote(self) -> list[OwnedFact]:
         """Secrets typed by hand, which no citation ties to the words that they came from."""
-        return self.held(f"""WHERE {IS_MARKED} AND NOT instr(data, '"raw_transcript_span":')""")
+        return self.held("""WHERE has_secrecy AND NOT instr(data, '"raw_transcript_span":')""")
 
     def veiled(self) -> set[str]:
         """The entities that may be secret, or have a secret alias or scene."""
@@ -371,17 +368,17 @@ class Index:
 
     def has_plain_fact(self, entity_id: str, marked_copies: Collection[str]) -> bool:
         """Whether it has a fact with no mark of secrecy, that is no summary or copy of a secret."""
-        where = f"""entity = ? AND NOT ({IS_MARKED} OR instr(data, '"drawn_from":'))"""
+        where = """entity = ? AND NOT (has_secrecy OR instr(data, '"drawn_from":'))"""
         rows = self.rows(f"SELECT {_COPY} FROM facts WHERE {where} LIMIT 1", entity_id)
         return any(group not in marked_copies for (group,) in rows)
 
     def marked_copies(self) -> set[str]:
         """The `claim_group_id` of each fact that has one, and a mark of secrecy."""
-        rows = self.rows(f"SELECT DISTINCT {_COPY} FROM facts WHERE {IS_MARKED}")
+        rows = self.rows(f"SELECT DISTINCT {_COPY} FROM facts WHERE has_secrecy")
         return {group for (group,) in rows if group}
 
     def has_secrets(self) -> bool:
-        marked = f"SELECT 1 FROM facts WHERE {IS_MARKED}"
+        marked = "SELECT 1 FROM facts WHERE has_secrecy"
         return bool(self.rows(f"SELECT 1 WHERE EXISTS ({_VEILED}) OR EXISTS ({marked})"))
 
     def all_drawn(self) -> list[OwnedFact]:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from auto_lorebook.index.database import SETS
 from auto_lorebook.index.note_words import notes_saying
 from auto_lorebook.index.spellings import Spellings
 from auto_lorebook.store.layout import GAMES, game_page, is_folder_name
@@ -61,7 +60,7 @@ class Reach:
     def attributes(self, entity_ids: Collection[str]) -> None:
         """A place lists who is there, a group who is still in it, and any page its open threads."""
         self.pages.update(entity_ids)
-        ties = f"""entity {_ANY} AND ({SETS} OR instr(data, '"relation":'))"""
+        ties = f"""entity {_ANY} AND (has_sets OR instr(data, '"relation":'))"""
         self.pages |= self._ask(f"{_LINKED} WHERE {ties}", entity_ids)
         threads = [entity_id for entity_id in entity_ids if entity_id.startswith("threads/")]
         self.pages |= self._ask(f"{_LINKED} WHERE entity {_ANY}", threads)

@@ -37,6 +37,13 @@ def _words(fact: dict[str, Any]) -> str:
     return " ".join(stems(" ".join([fact["text"], *_about(fact), *_asides(fact)])))
 
 
+def _flags(fact: dict[str, Any], data: str) -> tuple[bool, ...]:
+    """The last four columns of its row. Its JSON is searched, as a relation may hold the mark."""
+    refers = "supersedes" in fact or "drawn_from" in fact or "ends" in fact
+    has_secrecy = '"secret":true' in data or '"known_to":' in data or '"visibility":' in data
+    return refers, has_secrecy, '"sets":' in data, '"activation":{' in data
+
+
 def _veil(head: dict[str, Any]) -> tuple[object, object]:
     return head.get("secret"), head.get("visibility")
 
@@ -183,8 +190,7 @@ class Update:
         first = (self._db.execute("SELECT max(n) FROM facts").fetchone()[0] or 0) + 1
         rows, said, cites = [], [], []
         for n, (position, fact, data) in enumerate(fresh, first):
-            refers = "supersedes" in fact or "drawn_from" in fact or "ends" in fact
-            rows.append((n, entity_id, position, fact["id"], data, refers))
+            rows.append((n, entity_id, position, fact["id"], data, *_flags(fact, data)))
             said.append((n, _words(fact)))
             self._note_changes(entity_id, fact)
             ended = ((n, fact_id) for fact_id in set(fact.get("ends", ())))
@@ -196,7 +202,7 @@ class Update:
             cites += [(n, source) for source in cited | {fact.get("created_by_ingest")} if source]
             self._unlinked.add(n)
         self._reach.games({source for _, source in cites})
-        self._db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", rows)
+        self._db.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         self._db.executemany("INSERT INTO fact_words (rowid, words) VALUES (?, ?)", said)
         self._db.executemany("INSERT INTO cites VALUES (?, ?)", cites)
 

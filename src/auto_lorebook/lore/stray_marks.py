@@ -27,7 +27,7 @@ _RIGHT_KEYS = {"entity": ("secret", "visibility"), "fact": ("secret", "known_to"
 _FREE = frozenset(
     "id entity name slug text summary speaker locator source_id raw_transcript_span text_source "
     "status_reason reason type to event about keywords secondary present mentioned approved_at "
-    "approved_by created_by_ingest added_by_ingest entry ends recap_of image".split()
+    "approved_by created_by_ingest added_by_ingest entry ends recap_of image claim_group_id".split()
 )
 _GLUED_TO_TEXT = re.compile(r"(?:secret|hidden) ?[:=] ?(?:true|yes)\W*$", re.IGNORECASE)
 
@@ -81,24 +81,27 @@ def is_for_everyone(visibility: object) -> bool:
 
 
 def _is_mark(key: str, value: Any, may_hold_notes: bool) -> bool:
+    if (sense := _sense(key)) is None:
+        if key != "tags":
+            return _is_hiding_label(value)
+        # A temple may be tagged "hidden".
+        tags = filter(_is_hiding_label, value if isinstance(value, list) else [value])
+        return any(tag.lower() not in ("hidden", "concealed") for tag in tags)
+    if sense == "names who knows":
+        return bool(value) and not is_for_everyone(value)
     said = str(value).strip().lower()
-    match _sense(key):
-        case "hides":
-            # `secrets:` with sentences under it holds notes, which no view ever shows.
-            are_notes = isinstance(value, list | dict) or said.count(" ") > 2
-            return said not in (*_NO, "") and not (may_hold_notes and are_notes)
-        case "shows":
-            return said in _NO
-        case "names who knows":
-            return bool(value) and not is_for_everyone(value)
-    labels = value if key == "tags" and isinstance(value, list) else [value]
-    # "GM" is an author as often as an audience, and a temple may be tagged "hidden".
-    innocent = ("gm", "dm", "mj", *(("hidden", "concealed") if key == "tags" else ()))
-    return any(
-        isinstance(label, str) and label.lower() not in innocent and says_secret(label)
-        for label in labels
-        if len(str(label)) < 20
-    )
+    if sense == "shows":
+        return said in _NO
+    # `secrets:` with sentences under it holds notes, which no view ever shows.
+    are_notes = isinstance(value, list | dict) or said.count(" ") > 2
+    return said not in (*_NO, "") and not (may_hold_notes and are_notes)
+
+
+def _is_hiding_label(value: object) -> bool:
+    """The game master is named as an author as often as an audience."""
+    if not isinstance(value, str) or len(value) >= 20:
+        return False
+    return says_secret(value) and value.lower() not in ("gm", "dm", "mj")
 
 
 def _marks_in(data: Mapping[Any, Any], kind: Kind, within: Where) -> Iterator[tuple[Where, str]]:
