@@ -95,7 +95,7 @@ def main(folder):
         play(root, games)
         report(f"brief after {games} games / import typer", against_typer("brief"), 4)
         report("  as players", against_typer("brief", "--as", "players"), 4)
-        report("  entities show, for comparison", against_typer("entities", "show", "Town1"), 4)
+        report("  entities show, for comparison", against_typer("entities", "show", "Town1"), 3)
 
 
 if __name__ == "__main__":
