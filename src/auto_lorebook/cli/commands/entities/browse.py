@@ -6,15 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
+from auto_lorebook.cli.commands.entities.picking import picking
+from auto_lorebook.cli.flag_groups import flag_groups
 from auto_lorebook.cli.options import (
     As,
-    CategoryName,
     Json,
-    Search,
-    Tags,
-    Tier,
     Until,
-    Where,
     flag,
 )
 from auto_lorebook.cli.terminal.output import say, show_json, show_table
@@ -25,12 +22,9 @@ from auto_lorebook.lore.entity import tier
 from auto_lorebook.lore.errors import LoreError
 
 
+@flag_groups(wanted=picking)
 def list_entities(
-    category: CategoryName = None,
-    tags: Tags = None,
-    tier_name: Tier = None,
-    search: Search = None,
-    where: Where = None,
+    wanted: Filter,
     order: Annotated[Order, typer.Option("--sort", help="Highest or latest comes first.")] = "name",
     reverse: Annotated[bool, flag("--reverse", "Turn the order round.")] = False,
     page: Annotated[
@@ -45,7 +39,6 @@ def list_entities(
 
     Example: auto-lorebook entities list --category locations --sort priority
     """
-    wanted = Filter(category, tags or (), tier_name, search, where or ())
     attributes = list(dict(wanted.where))
     with viewed(audience, until) as canon:
         found = in_order(canon, select(canon, wanted), order)[:: -1 if reverse else 1]

@@ -4,17 +4,14 @@ from typing import Annotated, cast
 
 import typer
 
+from auto_lorebook.cli.commands.entities.picking import picking
 from auto_lorebook.cli.completion import entity_slugs
+from auto_lorebook.cli.flag_groups import flag_groups
 from auto_lorebook.cli.options import (
-    CategoryName,
     ChangedIn,
     DryRun,
     EntityName,
     Json,
-    Search,
-    Tags,
-    Tier,
-    Where,
     Yes,
     argument,
     category_option,
@@ -55,15 +52,12 @@ def new(
         show_json({"id": made.id, "entity": made.name})
 
 
+@flag_groups(wanted=picking)
 def set_fields(
     words: Annotated[
         list[str], entity_argument("[NAME...] FIELD=VALUE...", "Entities, and what to set on them.")
     ],
-    category: CategoryName = None,
-    tags: Tags = None,
-    tier: Tier = None,
-    search: Search = None,
-    where: Where = None,
+    wanted: Filter,
     everything: Annotated[bool, flag("--all", "Every entity.")] = False,
     source: ChangedIn = None,
     dry_run: DryRun = False,
@@ -83,7 +77,6 @@ def set_fields(
 
     names = [word for word in words if not is_assignment(word)]
     assignments = [parse_assignment(word) for word in words if is_assignment(word)]
-    wanted = Filter(category, tags or (), tier, search, where or ())
     if not assignments:
         raise typer.BadParameter("say what to set as FIELD=VALUE, such as priority=80.")
     if bool(names) == bool(wanted or everything):
@@ -182,14 +175,12 @@ def _picked(names: list[str] | None, wanted: Filter) -> tuple[list[str], Filter]
     return names or [], wanted
 
 
+@flag_groups(wanted=picking)
 def move(
     to: Annotated[str, choice("--to", CATEGORIES, parse_category, "Their new category")],
     names: Names = None,
-    category: CategoryName = None,
-    tags: Tags = None,
-    tier: Tier = None,
-    search: Search = None,
-    where: Where = None,
+    *,
+    wanted: Filter,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -201,18 +192,16 @@ def move(
     """
     from auto_lorebook.app import entities
 
-    picked = _picked(names, Filter(category, tags or (), tier, search, where or ()))
+    picked = _picked(names, wanted)
     with opened(yes, dry_run) as work:
         entities.move(work, *picked, to)
 
 
+@flag_groups(wanted=picking)
 def delete(
     names: Names = None,
-    category: CategoryName = None,
-    tags: Tags = None,
-    tier: Tier = None,
-    search: Search = None,
-    where: Where = None,
+    *,
+    wanted: Filter,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
@@ -224,6 +213,6 @@ def delete(
     """
     from auto_lorebook.app import entities
 
-    picked = _picked(names, Filter(category, tags or (), tier, search, where or ()))
+    picked = _picked(names, wanted)
     with opened(yes, dry_run) as work:
         entities.delete(work, *picked)
