@@ -78,6 +78,10 @@ class Index:
             self._rebuild()
             return self._db.execute(sql, values).fetchall()
 
+    def _query(self, sql: str, values: Iterable[object]) -> list[Any]:
+        """`rows`, in the form of a connection's `execute`."""
+        return self.rows(sql, *values)
+
     def held(self, where: str, *values: object) -> list[OwnedFact]:
         rows = self.rows(f"SELECT entity, data FROM facts {where}", *values)
         return [OwnedFact(entity, Fact.model_validate_json(data)) for entity, data in rows]
@@ -173,12 +177,10 @@ class Index:
 
     def with_state(self) -> list[str]:
         """The entities whose own `state` key says that they are not active."""
-        return [
-            e for (e,) in self.rows("""SELECT id FROM entities WHERE instr(head, '"state":')""")
-        ]
+        return [e for (e,) in self.rows(f"SELECT id FROM entities WHERE {HAS_STATE}")]
 
     def with_relations(self) -> list[str]:
-        holders = """SELECT entity FROM facts WHERE instr(data, '"relation":')"""
+        holders = f"SELECT entity FROM facts WHERE {_RELATES}"
         rows = self.rows(f"SELECT id FROM entities WHERE id IN ({holders}) ORDER BY sort_name, id")
         return [entity_id for (entity_id,) in rows]
 
@@ -269,7 +271,7 @@ class Index:
         return list(dict.fromkeys((keys or "").split()))
 
     def spellings(self) -> Spellings:
-        return Spellings(lambda sql, values: self.rows(sql, *values))
+        return Spellings(self._query)
 
     def fact(self, fact_id: str) -> OwnedFact | None:
         return next(iter(self.held("WHERE id = ? ORDER BY entity", fact_id)), None)
@@ -461,7 +463,7 @@ class Index:
 
     def notes_saying(self, names: Iterable[str]) -> list[str]:
         """Those of them whose notes may hold one of these names, in prose or in a link."""
-        return sorted(notes_saying(lambda sql, values: self.rows(sql, *values), names))
+        return sorted(notes_saying(self._query, names))
 
     def problems(self) -> list[FileError]:
         """The entity files that could not be read."""
@@ -475,7 +477,7 @@ class Index:
         self.rows("INSERT OR IGNORE INTO stale SELECT value FROM json_each(?)", json.dumps(pages))
 
     def mark_citing_stale(self, source_id: str) -> None:
-        reach = Reach(lambda sql, values: self.rows(sql, *values))
+        reach = Reach(self._query)
         reach.source(source_id)
         self.mark_stale(sorted(reach.pages))
 
