@@ -15,7 +15,7 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
-_ACCENT = re.compile("(?<=[a-zA-Z\u0370-\u03ff])[\u0300-\u036f]+")
+ACCENT = re.compile("(?<=[a-zA-Z\u0370-\u03ff])[\u0300-\u036f]+")
 REGEX_KEY = re.compile(r"/(.+)/([dgimsuvy]*)", re.DOTALL)  # a keyword written /pattern/flags
 # A comma inside a /regular expression/ does not end the entry.
 _ENTRY = re.compile(r"\s*(/(?:\\.|[^\\/])+/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+)")
@@ -30,7 +30,7 @@ def _any_word() -> re.Pattern[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _fold(word: str) -> str:
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word))
+    bare = ACCENT.sub("", unicodedata.normalize("NFKD", word))
     return unicodedata.normalize("NFC", bare).casefold()
 
 

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from auto_lorebook.lore import private_words as known
 from auto_lorebook.lore.names import words
 
+TAG = re.compile(r"(?<!\S)#([\w/-]+)")  # as Obsidian writes one
 _LONGEST_LABEL = 100
 _LONGEST_TITLE = 8  # words
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[GD]M)(?=[A-Z][a-z])")
@@ -154,6 +155,11 @@ def is_private(label: object) -> bool:
     if not isinstance(label, str) or len(label) > _LONGEST_LABEL:
         return False
     return _looks_private(label) or _is_added(label)
+
+
+def has_private_tag(text: str) -> bool:
+    """Any part of a nested tag counts, as in `#npc/secret`."""
+    return any(is_private(part) for tag in TAG.findall(text) for part in tag.split("/"))
 
 
 def is_plainly_private(label: str) -> bool:

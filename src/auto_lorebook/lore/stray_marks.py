@@ -17,7 +17,7 @@ _FOR_THE_GM = "gm dm gmonly dmonly onlygm onlydm gmeyesonly mj".split()
 _SHOWING = "public visible publish published show shown revealed player players".split()
 _WHO_KNOWS = "knownto knownby knowto visibleto seenby audience visibility".split()
 _PADDING = re.compile(r"^(?:is|keep|top|gm|dm|players?)|(?:(?:from|for|to)players?|only|true|yes)$")
-_NO = ("false", "no", "off", "n", "0")
+NO = ("false", "no", "off", "n", "0")
 _EVERYONE = frozenset(
     "acknowledged public normal legendary open known visible all everyone players".split()
 )
@@ -91,10 +91,10 @@ def _is_mark(key: str, value: Any, may_hold_notes: bool) -> bool:
         return bool(value) and not is_for_everyone(value)
     said = str(value).strip().lower()
     if sense == "shows":
-        return said in _NO
+        return said in NO
     # `secrets:` with sentences under it holds notes, which no view ever shows.
     are_notes = isinstance(value, list | dict) or said.count(" ") > 2
-    return said not in (*_NO, "") and not (may_hold_notes and are_notes)
+    return said not in (*NO, "") and not (may_hold_notes and are_notes)
 
 
 def _is_hiding_label(value: object) -> bool:

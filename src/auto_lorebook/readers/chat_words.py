@@ -9,12 +9,12 @@ _HTML = re.compile(
     r"</(?:[abipsu]|blockquote|div|em|font|h\d|li|section|span|strong|table)>|<(?:br|hr|img|p)\b",
     re.IGNORECASE,
 )
-_FOUNDRY_LINK = re.compile(r"@\w{1,20}\[[^\[\]]*+\]\{([^{}]*+)\}")
+FOUNDRY_LINK = re.compile(r"@\w{1,20}\[[^\[\]]*+\]\{([^{}]*+)\}")
 
 
 def chat_words(text: str, name: str) -> tuple[str, bool]:
     """The words on one line, and whether any of them were hidden."""
-    text = _FOUNDRY_LINK.sub(r"\1", text)
+    text = FOUNDRY_LINK.sub(r"\1", text)
     if not _HTML.search(text):
         return message_words(text)
     shown, hidden = element_words(parse_html(text, name))

@@ -3,6 +3,7 @@
 import html
 import re
 
+from auto_lorebook.lore import markdown
 from auto_lorebook.readers.lines import collapse
 
 # Every span stops at the next opening mark, so a line of unclosed ones is read in linear time.
@@ -19,7 +20,6 @@ _SPANS = (
     re.compile(r"==(?! )([^=]++)=="),
     re.compile(r"`([^`]++)`"),
 )
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _ANY_MARK = re.compile(r"[\[<*_=`\\&]")
 
@@ -31,7 +31,7 @@ def plain_words(text: str) -> str:
     text = _STRONG.sub("", _TAG.sub("", _BREAK.sub(" ", text)))
     for span in _SPANS:
         text = span.sub(r"\1", text)
-    return collapse(unescape(_ESCAPE.sub(r"\1", text)))
+    return collapse(unescape(markdown.unescape(text)))
 
 
 def unescape(text: str) -> str:

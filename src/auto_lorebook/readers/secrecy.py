@@ -8,6 +8,7 @@ from functools import cache
 
 from auto_lorebook.lore.names import words
 from auto_lorebook.lore.privacy import (
+    has_private_tag,
     hides_record,
     is_private,
     is_private_aside,
@@ -27,7 +28,6 @@ _PROSE = "markdown text unbroken html docx pdf pdf-mended script braced named he
 _JUDGED = ("code", "foundry-journal")  # the one has no secrets, and the other marks its own
 _LONGEST_SPOILER = 20  # turns
 _LABEL = re.compile(r"[\s>*_+•\[(-]*+([^:：\]\n]{1,60}?)[*_]*+[:：\]]")
-_TAG = re.compile(r"(?<!\S)#([\w/-]+)")
 _MARKUP = re.compile(r"""<\w+ [^<>]{0,200}?class=["']([^"'<>]{1,200})|\[(secret|spoiler)[\]:=]""")
 _TITLE = re.compile(r"(?![-*+•]|\d+[.)] )[^.!?。！？]{1,60}(?<![,;])")
 
@@ -141,8 +141,7 @@ def _labelled(turns: Sequence[Turn]) -> Iterator[int]:
     for at, turn in enumerate(turns):
         first_cell, is_row, _ = turn.text.partition(" | ")
         labels = [turn.speaker or "", _label(turn.text), first_cell if is_row else ""]
-        tags = (part for tag in _TAG.findall(turn.text) for part in tag.split("/"))
-        if any(map(is_aside, labels)) or any(map(is_private, tags)):
+        if any(map(is_aside, labels)) or has_private_tag(turn.text):
             yield at
 
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from auto_lorebook.lore.names import ACCENT
+
 _ALIKE = str.maketrans(
     dict.fromkeys("’‘ʼ`", "'")
     | dict.fromkeys("“”„", '"')
@@ -16,7 +18,6 @@ _OPTIONAL = re.compile(
     "[\u00ad\u200b-\u200f\u2060\ufe0f\u0640\u064b-\u0652\u0591-\u05bd\u05c1\u05c2]"
     "|(?<=[\u0400-\u04ff])\u0301"
 )
-_ACCENT = re.compile("(?<=[a-zA-Z\u0370-\u03ff])[\u0300-\u036f]+")
 _STROKED = str.maketrans("łŁøØđĐı", "lLoOdDi")
 
 
@@ -32,7 +33,7 @@ def respelled(text: str) -> str:
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
-    bare = _ACCENT.sub("", unicodedata.normalize("NFD", text))
+    bare = ACCENT.sub("", unicodedata.normalize("NFD", text))
     return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 

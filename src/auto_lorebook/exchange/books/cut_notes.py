@@ -16,7 +16,7 @@ from auto_lorebook.files.yaml_read import load
 from auto_lorebook.lore.entity import DEFAULT_SECTION, MAX_SUMMARY, RELATIONSHIPS, Fact, Relation
 from auto_lorebook.lore.errors import FileError
 from auto_lorebook.lore.names import name_key, words
-from auto_lorebook.lore.privacy import is_private
+from auto_lorebook.lore.privacy import TAG, is_private
 from auto_lorebook.lore.transcript import Turn
 from auto_lorebook.readers.formats import markdown
 from auto_lorebook.readers.source_file import SourceFile
@@ -26,7 +26,6 @@ LABEL = "Markdown notes"
 _FRONT = re.compile(r"---[ \t]*(\n.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\\]+)[^\[\]|]*(?:\|([^\[\]]*))?\]\]")
 _LINK = re.compile(r"\[([^\[\]]*)\]\(<?([^()<>:]+?\.md)(?:#[^()]*)?>?\)")
-_TAG = re.compile(r"(?<!\S)#([\w/-]+)")
 _BLOCK_ID = re.compile(r"(?:^| )\^[\w-]+$")
 _CALLOUT = re.compile(r"[> ]*> ?\[![\w-]+\][-+]? ?(.*)")
 _ITEM = re.compile(r"(\s*)(?:[-*+]|\d+[.)]) (.*)")
@@ -64,7 +63,7 @@ def _is_guarded(name: str) -> bool:
 
 
 def _is_all_tags(turn: Turn) -> bool:
-    return not _TAG.sub("", turn.text).strip()
+    return not TAG.sub("", turn.text).strip()
 
 
 def _private_lines(lines: Sequence[str]) -> Iterator[int]:
@@ -112,7 +111,7 @@ class _Note:
         labels = [self._properties.get("category"), self._properties.get("type"), *folders]
         secret = any(self._is(name, True) for name in self._properties if is_private(name))
         secret |= self._is("publish", False) or self._is("dg-publish", False)
-        loose = (t for turn in self._turns for t in _TAG.findall(turn.text) if _is_all_tags(turn))
+        loose = (t for turn in self._turns for t in TAG.findall(turn.text) if _is_all_tags(turn))
         secret |= any(map(is_private, [*folders, *self._tags, *loose]))
         summary = self._properties.get("summary") or self._properties.get("description")
         summary = text(summary) if isinstance(summary, str) else ""
@@ -148,7 +147,7 @@ class _Note:
             about = dict.fromkeys(by_name.get(name_key(target)) for target in shown)
             label = turn.text.partition(":")[0] if ":" in turn.text else ""
             secret = turn.secret or bool(secret_from) or turn.line in hidden or "||" in markup
-            secret = secret or any(map(is_private, [label, *_TAG.findall(turn.text)]))
+            secret = secret or any(map(is_private, [label, *TAG.findall(turn.text)]))
             said = _BLOCK_ID.sub("", turn.text).replace("||", "").strip()
             if not said or _is_all_tags(turn):
                 continue

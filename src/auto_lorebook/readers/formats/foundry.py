@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from auto_lorebook.lore.transcript import Turn
+from auto_lorebook.readers.chat_words import FOUNDRY_LINK
 from auto_lorebook.readers.elements import parse_html, seen_lines
 from auto_lorebook.readers.inline import unescape
 from auto_lorebook.readers.lines import Line, collapse, plain_lines
@@ -17,7 +18,6 @@ _HEAD = re.compile(
 )
 _RULE = re.compile(r"-{20,}")
 _TAG = re.compile(r"</\w{1,12}>|<(?:br|hr|img|p)\b", re.IGNORECASE)
-_LINK = re.compile(r"@\w{1,20}\[[^\[\]]*+\]\{([^{}]*+)\}")
 
 
 def recognises(file: SourceFile) -> bool:
@@ -54,7 +54,7 @@ def _messages(file: SourceFile) -> list[tuple[str | None, list[Line]]]:
 
 
 def _words(file: SourceFile, body: Sequence[Line]) -> Iterator[tuple[str, bool]]:
-    text = _LINK.sub(r"\1", " ".join(line.text for line in body))
+    text = FOUNDRY_LINK.sub(r"\1", " ".join(line.text for line in body))
     if not _TAG.search(text):
         yield collapse(unescape(text)), False
         return

@@ -5,15 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 
 from auto_lorebook.files.yaml_read import load
 from auto_lorebook.lore.errors import FileError
-from auto_lorebook.lore.privacy import hides_record, is_private, is_private_field, is_secret_callout
-from auto_lorebook.lore.stray_marks import marks_on, says_secret
+from auto_lorebook.lore.privacy import (
+    TAG,
+    has_private_tag,
+    hides_record,
+    is_private,
+    is_private_field,
+    is_secret_callout,
+)
+from auto_lorebook.lore.stray_marks import NO, marks_on, says_secret
 from auto_lorebook.readers.notes.tree import LEAVES, Node
 
-_TAG = re.compile(r"(?<!\S)#([\w/-]+)")
 # In a table, two bars may only be an empty cell.
 _SPOILER_IN_ROW = re.compile(r"\|\|[^\s|:-]|[^\s|:-]\|\||\|\|[^|]*\w[^|]*\|\|")
 _MISSPELT_CALLOUT = re.compile(r"[\[! ]{1,4}([\w -]{1,40})")
-_NO = ("false", "no", "off", "n", "0")
 
 
 def has_secret_properties(front_matter: Sequence[str]) -> bool:
@@ -25,21 +30,17 @@ def has_secret_properties(front_matter: Sequence[str]) -> bool:
     properties = {str(key).lower(): value for key, value in found.items()}
     tags = re.findall(r"[\w-]+", str([properties.get("tags"), properties.get("tag")]))
     return (
-        str(properties.get("secret", False)).lower() not in _NO
+        str(properties.get("secret", False)).lower() not in NO
         or any(hides_record(key, value) for key, value in properties.items())
         or any(map(is_private, tags))
         or any(marks_on({k: v for k, v in properties.items() if k != "title"}, "entity"))
     )
 
 
-def _has_private_tag(text: str) -> bool:
-    return any(is_private(part) for tag in _TAG.findall(text) for part in tag.split("/"))
-
-
 def is_tagged_secret(root: Node) -> bool:
     """A line of nothing but tags is about the whole note."""
     texts = (block.plain for block in root.children if block.kind == "paragraph")
-    return any(_has_private_tag(text) and not _TAG.sub("", text).strip() for text in texts)
+    return any(has_private_tag(text) and not TAG.sub("", text).strip() for text in texts)
 
 
 def _is_labelled(label: str) -> bool:
@@ -74,7 +75,7 @@ def marked_blocks(root: Node, lines: Sequence[str]) -> Iterator[Node]:
             or bars
             or _is_labelled(text.partition(":")[0])
             or any(_is_labelled(said.partition(":")[0]) for said in _later_lines(leaf))
-            or _has_private_tag(text)
+            or has_private_tag(text)
             or (stray_callout and is_secret_callout(stray_callout[1]))
             or (cells and (is_private(cells[0]) or _SPOILER_IN_ROW.search(lines[leaf.lines[0]])))
         ):
